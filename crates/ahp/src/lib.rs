@@ -1,0 +1,1 @@
+//! The analytic hierarchy process: weights, consistency and ranking.

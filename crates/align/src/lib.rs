@@ -1,0 +1,1 @@
+//! Registration of overlapping scans by ICP and normal coherence.

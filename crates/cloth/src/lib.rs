@@ -1,0 +1,1 @@
+//! Fabrics, arranging, sewing, draping and swatch tests.

@@ -1,0 +1,12 @@
+//! File formats, to and from plain scans, patterns and tables. One module a format.
+
+mod error;
+pub mod pattern;
+pub mod scan;
+pub mod study;
+mod text;
+mod whole_file;
+
+pub use error::{Cause, FormatError};
+pub use text::text_of;
+pub use whole_file::{extension_of, read_whole, write_whole};

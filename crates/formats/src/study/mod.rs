@@ -1,0 +1,1 @@
+//! Comparison matrices and AHP studies.

@@ -1,0 +1,20 @@
+//! Meshes, clouds, poses, fields, units and spatial queries; progress and cancellation.
+
+mod bounds;
+mod field;
+mod mesh;
+mod point_tree;
+mod progress;
+pub mod shapes;
+mod surface_tree;
+mod unit;
+mod weld;
+
+pub use bounds::Bounds;
+pub use field::Field;
+pub use mesh::Mesh;
+pub use point_tree::{Neighbour, PointTree};
+pub use progress::{Cancelled, Progress};
+pub use surface_tree::{SurfacePoint, SurfaceTree};
+pub use unit::Unit;
+pub use weld::Welding;

@@ -1,0 +1,36 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+/// The link between long work and whoever waits for it. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    latest: Mutex<(&'static str, f32)>,
+}
+
+impl Progress {
+    /// Says what is being done and how much of the whole (0 to 1) is finished. Fails once the work is cancelled.
+    pub fn report(&self, stage: &'static str, share: f32) -> Result<(), Cancelled> {
+        *self.0.latest.lock().unwrap_or_else(PoisonError::into_inner) = (stage, share.clamp(0.0, 1.0));
+        self.check()
+    }
+
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.0.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn latest(&self) -> (&'static str, f32) {
+        *self.0.latest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,1 @@
+//! A posable body from measurements.

@@ -1,0 +1,1 @@
+//! Pattern pieces, seams, grain, templates and meshing.

@@ -1,0 +1,1 @@
+//! The document: its records, edits, journal and store.

@@ -1,0 +1,1 @@
+//! Generated fragments whose true places are known.

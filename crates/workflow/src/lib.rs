@@ -1,0 +1,1 @@
+//! The operations that users ask for, shared by the window and the command line.
