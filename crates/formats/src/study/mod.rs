@@ -1,1 +1,28 @@
-//! Comparison matrices and AHP studies.
+//! Comparison matrices (CSV) and AHP studies (JSON).
+
+mod entry;
+mod json;
+mod matrix;
+
+use selvedge_ahp::Study;
+
+use crate::{Cause, extension_of, text_of};
+
+pub use json::is_study;
+
+/// A matrix becomes a study of one goal, named after the file, with no alternatives.
+pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Study, Cause> {
+    let text = text_of(bytes);
+    match extension_of(file_name).as_str() {
+        "json" => json::parse(&text),
+        _ => matrix::parse(&std::path::Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy(), &text),
+    }
+}
+
+fn check_names<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<(), Cause> {
+    let mut seen = std::collections::HashSet::new();
+    match names.into_iter().find(|name| !seen.insert(name.to_lowercase())) {
+        Some(name) => Err(Cause::damaged(format!("the name \"{name}\" is used twice"))),
+        None => Ok(()),
+    }
+}

@@ -69,7 +69,8 @@ struct Layer<'a> {
 impl<'a> Layer<'a> {
     fn new(scan: &'a Scan, view: &View, lighting: Lighting) -> Self {
         let mesh = &scan.mesh;
-        let projected: Vec<_> = (0..mesh.positions.len()).into_par_iter().map(|at| view.project(&mesh.point(at))).collect();
+        let projected: Vec<_> =
+            (0..mesh.positions.len()).into_par_iter().map(|at| view.project(&mesh.point(at))).collect();
         let light = view.view_from_world.inverse_transform_vector(&Vector3::new(-0.35, 0.45, 0.82)).cast::<f32>();
         let shade = |normal: &Vector3<f32>| AMBIENT + (1.0 - AMBIENT) * normal.dot(&light).abs().min(1.0);
         let brightness = match lighting {
@@ -84,7 +85,8 @@ impl<'a> Layer<'a> {
         let mut enter = |item: usize, top: f32, bottom: f32| {
             let bands = raster::centres_between(top, bottom, 0..view.height as usize);
             if !bands.is_empty() {
-                (bands.start / BAND_ROWS..=(bands.end - 1) / BAND_ROWS).for_each(|at| items_by_band[at].push(item as u32));
+                (bands.start / BAND_ROWS..=(bands.end - 1) / BAND_ROWS)
+                    .for_each(|at| items_by_band[at].push(item as u32));
             }
         };
         if mesh.is_cloud() {
@@ -136,7 +138,8 @@ mod tests {
         let (outer, inner) = (ball(1.0, [200, 0, 0]), ball(0.5, [0, 0, 200]));
         let view = View::framing(&outer.mesh.bounds().unwrap(), Vector3::z(), Vector3::y(), 200, 150);
         let picture = render(&[&outer, &inner], &view, Lighting::None);
-        let covered = picture.pixels().filter(|pixel| pixel[3] > 0).inspect(|pixel| assert_eq!(pixel.0, [200, 0, 0, 255]));
+        let covered =
+            picture.pixels().filter(|pixel| pixel[3] > 0).inspect(|pixel| assert_eq!(pixel.0, [200, 0, 0, 255]));
         let disc = std::f64::consts::PI * view.pixels_per_unit.powi(2);
         assert!((covered.count() as f64 / disc - 1.0).abs() < 0.01);
     }
