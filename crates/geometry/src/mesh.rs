@@ -125,7 +125,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 32, ..Default::default() })]
 
         #[test]
-        fn a_sphere_faces_outwards_under_any_scaling(x in 0.2..5.0, y in 0.2..5.0, mirrored: bool) {
+        fn a_sphere_faces_outwards_under_any_scaling(x in 0.2..5.0_f64, y in 0.2..5.0, mirrored: bool) {
             let scaling = vector![if mirrored { -x } else { x }, y, 1.0];
             let mesh = shapes::sphere(1.0, 12).transformed(&Matrix4::new_nonuniform_scaling(&scaling));
             prop_assert!(mesh.vertex_normals().iter().zip(&mesh.positions).all(|(normal, at)| normal.dot(&at.coords) > 0.0));
