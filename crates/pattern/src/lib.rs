@@ -1,1 +1,29 @@
 //! Pattern pieces, seams, grain, templates and meshing.
+//!
+//! Lengths are metres and angles radians. A piece is drawn as seen from its right (outer) side, with y up.
+
+mod check;
+mod crossing;
+mod edge;
+mod error;
+mod evidence;
+mod fastening;
+mod id;
+mod layering;
+mod pattern;
+mod piece;
+mod place;
+mod seam;
+mod track;
+mod whole;
+
+pub use edge::{Curve, Edge};
+pub use error::{PatternError, PieceFault, SeamFault};
+pub use evidence::{Evidence, Standing};
+pub use fastening::{Belt, Pin, PinnedTo, Spot};
+pub use id::{EdgeId, Ids, PieceId, SeamId};
+pub use pattern::Pattern;
+pub use piece::{FoldLine, Piece, Slit};
+pub use place::{BodyPlace, Level, Place, Site};
+pub use seam::{Pleat, Seam, Side, Stretch};
+pub use track::Track;

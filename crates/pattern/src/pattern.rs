@@ -1,0 +1,54 @@
+use crate::{Belt, Edge, EdgeId, Ids, Piece, PieceId, Pin, Seam, SeamId, Side};
+
+/// A garment, or several worn together, as flat pieces and what joins them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pattern {
+    pub name: String,
+    /// The name of the fabric of every piece that names none.
+    pub fabric: Option<String>,
+    pub pieces: Vec<Piece>,
+    pub seams: Vec<Seam>,
+    pub belts: Vec<Belt>,
+    pub pins: Vec<Pin>,
+    pub ids: Ids,
+}
+
+impl Pattern {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// Adds a piece with straight edges. Edge `k` runs from corner `k` to the next.
+    pub fn add_polygon(&mut self, name: &str, corners: &[[f64; 2]]) -> &mut Piece {
+        self.pieces.push_mut(Piece::polygon(&mut self.ids, name, corners))
+    }
+
+    /// Sews two sides together, start to start.
+    pub fn sew(&mut self, one: impl Into<Side>, other: impl Into<Side>) -> &mut Seam {
+        self.seams.push_mut(Seam::new(self.ids.seam(), one, other))
+    }
+
+    pub fn piece(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.iter().find(|piece| piece.id == id)
+    }
+
+    pub fn seam(&self, id: SeamId) -> Option<&Seam> {
+        self.seams.iter().find(|seam| seam.id == id)
+    }
+
+    /// An edge's piece and line.
+    pub fn edge(&self, id: EdgeId) -> Option<(&Piece, &Edge)> {
+        self.pieces.iter().find_map(|piece| Some((piece, piece.edges().find(|(found, _)| *found == id)?.1)))
+    }
+
+    /// A side's length once its pleats are folded. A missing edge counts for nothing.
+    pub fn sewn_length(&self, side: &Side) -> f64 {
+        let lengths = side.stretches.iter().filter_map(|s| Some(self.edge(s.edge)?.1.length() * (s.to - s.from).abs()));
+        lengths.sum::<f64>() - side.pleats.iter().map(|pleat| 2.0 * pleat.depth_m).sum::<f64>()
+    }
+
+    /// All the cloth in the pieces, with halves on the fold opened out.
+    pub fn area(&self) -> f64 {
+        self.pieces.iter().map(|piece| piece.area() * if piece.on_fold.is_some() { 2.0 } else { 1.0 }).sum()
+    }
+}
