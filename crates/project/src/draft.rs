@@ -1,0 +1,49 @@
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::blobs::Blobs;
+use crate::store::Store;
+use crate::{Fault, Project, ProjectError};
+
+/// A new project under a hidden name beside its own, which it takes only once it is whole.
+pub struct Draft {
+    hidden: TempPath,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// Empty, or a copy of the project at `base`. Every snapshot of it must be dropped before it is published.
+    pub fn begin(path: &Path, base: Option<&Path>) -> Result<(Self, Project), ProjectError> {
+        let source = base.map(|base| Store::open(base).map_err(|fault| fault.in_project(base))).transpose()?;
+        let begin = || {
+            if path.symlink_metadata().is_ok() {
+                return Err(Fault::Exists);
+            }
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let file =
+                tempfile::Builder::new().prefix(".selvedge-").make_in(folder, |at| std::fs::File::create_new(at));
+            let hidden = file.map_err(|error| std::io::Error::from(error.kind()))?.into_temp_path();
+            let store = Store::draft(&hidden, source.as_ref())?;
+            Ok((Self { hidden, path: path.to_owned() }, Project::load(path, Blobs::new(store, true))?))
+        };
+        begin().map_err(|fault| fault.in_project(path))
+    }
+
+    pub fn publish(self, project: Project) -> Result<(), ProjectError> {
+        drop(project);
+        let publish = || {
+            std::fs::File::options().write(true).open(&self.hidden)?.sync_all()?;
+            // SQLite would roll the journal of a deleted project of this name back into the new one.
+            let mut journal = self.path.clone().into_os_string();
+            journal.push("-journal");
+            if self.path.symlink_metadata().is_ok() {
+                return Err(Fault::Exists);
+            } else if Path::new(&journal).exists() {
+                std::fs::remove_file(journal)?;
+            }
+            self.hidden.persist_noclobber(&self.path).map_err(|error| error.error.into())
+        };
+        publish().map_err(|fault: Fault| fault.in_project(&self.path))
+    }
+}

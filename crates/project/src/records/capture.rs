@@ -1,0 +1,125 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Fragment;
+use crate::{Digest, Id};
+
+/// One scan or photograph of a fragment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Capture {
+    pub fragment: Id<Fragment>,
+    pub name: String,
+    pub role: Role,
+    pub source: Source,
+    /// `None` where it is unknown.
+    pub scale: Option<Scale>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Front,
+    /// A view of the whole fragment, or of a face that is not stated.
+    Whole,
+    Back,
+    Micrograph,
+}
+
+/// An original, and what has been done to it without changing it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub original: Original,
+    pub medium: Medium,
+    /// The part that is the fragment: a photograph's mask, or a bit for each triangle of a scan (each point of a cloud).
+    pub kept: Option<Digest>,
+    pub tilt: Option<Tilt>,
+}
+
+/// A file as it came, with any that it needs, such as its textures.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Original {
+    pub main: String,
+    pub files: BTreeMap<String, Digest>,
+}
+
+/// The size of what is kept, so that lists need not open the original.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Medium {
+    Scan { vertices: usize, triangles: usize, bounds: [[f64; 3]; 2], textured: bool, vertex_colours: bool },
+    Photograph { width: u32, height: u32, kept_size: [u32; 2] },
+}
+
+/// A rectangle seen at an angle, by which a tilted photograph is set straight.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tilt {
+    /// In the original's pixels: top left, top right, bottom right, bottom left.
+    pub corners: [[f64; 2]; 4],
+    pub size_m: [f64; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scale {
+    /// For a photograph, the unit is a pixel.
+    pub metres_per_unit: f64,
+    pub basis: ScaleBasis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScaleBasis {
+    /// The file says so.
+    File,
+    /// A person said so.
+    Stated,
+    /// From a known length in the capture.
+    Measured,
+    /// From another capture that it is registered to.
+    Registered,
+}
+
+/// Where one capture lies in another's frame. A capture is the moving one of at most one, and they form no loop.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Registration {
+    pub moving: Id<Capture>,
+    pub fixed: Id<Capture>,
+    /// Rows of a matrix, from the moving capture's own coordinates to the fixed one's.
+    pub fixed_from_moving: [[f64; 4]; 4],
+    pub confident: bool,
+    pub fit: Fit,
+    /// The moving capture's source, and the fixed one's.
+    pub made_from: [Source; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fit {
+    /// `rmse` is in the fixed scan's units.
+    Scans {
+        rmse: f64,
+        overlap: f64,
+        normal_coherence: f64,
+    },
+    Photographs {
+        score: f64,
+    },
+}
+
+/// A scan laid flat, in the scan's own units. Arrays are little-endian.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flattening {
+    pub capture: Id<Capture>,
+    pub made_from: Source,
+    /// Two `f32` for each flat vertex.
+    pub places: Digest,
+    /// A `u32` for each flat vertex: the scan's vertex that it came from.
+    pub source_vertices: Digest,
+    /// Three `u32` for each of the scan's triangles.
+    pub triangles: Digest,
+    /// An `f32` for each flat vertex, in percent.
+    pub strain: Digest,
+    pub pieces: usize,
+    pub mean_strain: f64,
+    pub max_strain: f64,
+}

@@ -1,0 +1,61 @@
+//! The SQLite file. It has a rollback journal, so a project at rest is one file that can be copied or mailed.
+
+mod chunks;
+mod migrations;
+mod rows;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, OpenFlags};
+
+pub use migrations::FORMAT_VERSION;
+
+use crate::{Digest, Fault};
+
+pub(crate) struct Store {
+    connection: Mutex<Connection>,
+    /// Blobs that were new to the file and that no entry cites yet.
+    uncited: Mutex<HashSet<Digest>>,
+}
+
+impl Store {
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        if !std::fs::metadata(path)?.is_file() {
+            return Err(Fault::NotAProject);
+        }
+        let store = Self::connect(path)?;
+        migrations::bring_up_to_date(&mut store.connection(), migrations::MIGRATIONS)?;
+        Ok(store)
+    }
+
+    /// Fills the empty file at `path`. Nobody sees a draft until it is whole, so it needs no protection from a crash.
+    pub fn draft(path: &Path, source: Option<&Self>) -> Result<Self, Fault> {
+        if let Some(source) = source {
+            source.connection().execute("VACUUM INTO ?1", [std::path::absolute(path)?.to_string_lossy()])?;
+        }
+        let store = Self::connect(path)?;
+        store.connection().execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;")?;
+        if source.is_none() {
+            migrations::create(&mut store.connection())?;
+        }
+        Ok(store)
+    }
+
+    fn connect(path: &Path) -> Result<Self, Fault> {
+        // An absolute path cannot be mistaken for one of SQLite's `file:` addresses.
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+        connection.pragma_update(None, "trusted_schema", false)?;
+        Ok(Self { connection: connection.into(), uncited: Mutex::default() })
+    }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn uncited(&self) -> MutexGuard<'_, HashSet<Digest>> {
+        self.uncited.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
