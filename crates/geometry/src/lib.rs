@@ -8,6 +8,7 @@ mod progress;
 pub mod shapes;
 mod surface_tree;
 mod unit;
+mod wedges;
 mod weld;
 
 pub use bounds::Bounds;
@@ -17,4 +18,5 @@ pub use point_tree::{Neighbour, PointTree};
 pub use progress::{Cancelled, Progress};
 pub use surface_tree::{SurfacePoint, SurfaceTree};
 pub use unit::Unit;
+pub use wedges::Wedges;
 pub use weld::Welding;
