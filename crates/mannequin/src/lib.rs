@@ -15,9 +15,10 @@ mod section;
 mod sizing;
 mod skeleton;
 mod subdivision;
+mod supports;
 
 pub use error::MannequinError;
 pub use mannequin::Mannequin;
 pub use measurements::{Build, Measurements};
 pub use pose::{Angle, ArmPose, LegPose, NeckPose, Pose};
-pub use skeleton::{Figure, Skeleton};
+pub use skeleton::{Figure, FigureKind, Skeleton};

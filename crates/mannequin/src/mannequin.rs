@@ -10,7 +10,7 @@ use crate::section::loop_round;
 use crate::sizing::{STATURE, Sizing};
 use crate::skeleton::pair;
 use crate::subdivision::Subdivision;
-use crate::{Figure, MannequinError, Measurements, Pose, Skeleton};
+use crate::{Figure, FigureKind, MannequinError, Measurements, Pose, Skeleton};
 
 /// Twice gives edges of about 12 mm on the trunk, and 3 mm on the fingers.
 const SUBDIVISIONS: usize = 2;
@@ -48,7 +48,12 @@ impl Mannequin {
             if misfit(&worst) < FIT_TOLERANCE {
                 return Ok(mannequin);
             }
-            mannequin.sizing.fitted_mut().into_iter().zip(ratios).for_each(|(factor, ratio)| *factor *= ratio.clamp(0.8, 1.25));
+            mannequin
+                .sizing
+                .fitted_mut()
+                .into_iter()
+                .zip(ratios)
+                .for_each(|(factor, ratio)| *factor *= ratio.clamp(0.8, 1.25));
         }
         Err(MannequinError::Unreachable { what: FITTED[worst], value_m: wanted_m[worst] })
     }
@@ -82,7 +87,7 @@ impl Mannequin {
             has_legs: true,
         };
         let positions = points.into_iter().map(|point| stood(point).cast()).collect();
-        Figure { mesh: Mesh::new(positions, self.subdivision.triangles()), skeleton }
+        Figure { kind: FigureKind::Body, mesh: Mesh::new(positions, self.subdivision.triangles()), skeleton }
     }
 
     fn surface(&self, cage: Vec<Point3<f64>>) -> Vec<Point3<f64>> {

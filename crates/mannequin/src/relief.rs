@@ -55,7 +55,8 @@ impl Relief {
     /// `reference` is the smoothed cage of the reference figure.
     pub fn new(build: Build, reference: &[Point3<f64>]) -> Self {
         let on_left = |point: &Point3<f64>| Point3::new(point.x.abs(), point.y, point.z);
-        let height = |point| STROKES.iter().map(|stroke| stroke.strength(on_left(point)) * build.pick(stroke.heights)).sum();
+        let height =
+            |point| STROKES.iter().map(|stroke| stroke.strength(on_left(point)) * build.pick(stroke.heights)).sum();
         let bust = |point: &Point3<f64>| {
             Vector3::new(0.25 * point.x.signum(), -0.12, 1.0) * bust(on_left(point)) * build.pick([3.9, 0.0, 0.0])
         };
@@ -71,7 +72,7 @@ impl Relief {
 
 impl Stroke {
     fn strength(&self, point: Point3<f64>) -> f64 {
-        let in_reaches = |to: Point3<f64>| (to - Point3::from(self.from)).component_div(&self.reach.into());
+        let in_reaches = |to: Point3<f64>| (to - Point3::from(self.from)).component_div(&Vector3::from(self.reach));
         let (line, offset) = (in_reaches(self.to.into()), in_reaches(point));
         let aside = offset - line * (offset.dot(&line) / line.norm_squared()).clamp(0.0, 1.0);
         (1.0 - aside.norm_squared()).max(0.0).powi(2)
@@ -80,7 +81,7 @@ impl Stroke {
 
 /// From 0 to 1: a dome that slopes gently from above and is rounded below.
 fn bust(point: Point3<f64>) -> f64 {
-    let (across, up) = (point.x - 7.4, point.y - 122.0);
+    let (across, up): (f64, f64) = (point.x - 7.4, point.y - 122.0);
     let distance = (across / 7.4).hypot(up / if up > 0.0 { 12.5 } else { 7.4 });
     let in_front = crate::sizing::ramp(0.0, 5.0, point.z);
     (1.0 - distance * distance).max(0.0).powf(if up > 0.0 { 1.5 + up / 8.0 } else { 1.5 }) * in_front

@@ -56,7 +56,8 @@ fn about(axis: Vector3<f64>, degrees: f64) -> UnitQuaternion<f64> {
 }
 
 fn neck(anatomy: &Anatomy, pose: &NeckPose) -> Chain {
-    let whole = about(Vector3::y(), pose.turn_deg) * about(Vector3::x(), pose.nod_deg) * about(-Vector3::z(), pose.tilt_deg);
+    let whole =
+        about(Vector3::y(), pose.turn_deg) * about(Vector3::x(), pose.nod_deg) * about(-Vector3::z(), pose.tilt_deg);
     let [base, skull] = anatomy.neck;
     [(base, whole.powf(0.5)), (skull, whole.powf(0.5)), (skull, UnitQuaternion::identity())]
 }

@@ -29,7 +29,8 @@ impl Loop {
     fn round(mut points: Vec<Point3<f64>>, normal: &Vector3<f64>) -> Option<Self> {
         let across = normal.cross(&Vector3::ith(normal.iamin(), 1.0));
         let along = normal.cross(&across);
-        let order = |a: &Point3<f64>, b: &Point3<f64>, axis: &Vector3<f64>| a.coords.dot(axis).total_cmp(&b.coords.dot(axis));
+        let order =
+            |a: &Point3<f64>, b: &Point3<f64>, axis: &Vector3<f64>| a.coords.dot(axis).total_cmp(&b.coords.dot(axis));
         points.sort_by(|a, b| order(a, b, &across).then_with(|| order(a, b, &along)));
         let mut hull = Vec::new();
         for _ in 0..2 {
@@ -64,7 +65,7 @@ pub(crate) fn section(mesh: &Mesh, through: &Point3<f64>, normal: &Vector3<f64>)
             starts.push(entry);
         }
     }
-    let follow = |start| {
+    let follow = |start: [usize; 2]| {
         let (mut points, mut waiting) = (Vec::new(), vec![start]);
         while let Some(edge @ [from, to]) = waiting.pop() {
             if let Some(next) = neighbours.remove(&edge) {

@@ -98,5 +98,6 @@ fn thickness(sizing: &Sizing, along: f64) -> f64 {
 
 /// From the arm's own directions to the figure's.
 fn raised(out: f64, along: f64, forward: f64) -> Vector3<f64> {
-    Rotation3::from_axis_angle(&Vector3::z_axis(), Arm::DRAWN_RAISE_DEG.to_radians()) * Vector3::new(out, -along, forward)
+    Rotation3::from_axis_angle(&Vector3::z_axis(), Arm::DRAWN_RAISE_DEG.to_radians())
+        * Vector3::new(out, -along, forward)
 }

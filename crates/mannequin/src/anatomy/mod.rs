@@ -82,7 +82,8 @@ impl Oval {
     /// The point `degrees` from the front, by way of +X.
     fn point(&self, degrees: f64) -> Point3<f64> {
         let (sine, cosine) = degrees.to_radians().sin_cos();
-        let swell = 1.0 + self.fullness[usize::from(cosine < 0.0)] * (2.0_f64.sqrt() - 1.0) * (2.0 * sine * cosine).powi(2);
+        let swell =
+            1.0 + self.fullness[usize::from(cosine < 0.0)] * (2.0_f64.sqrt() - 1.0) * (2.0 * sine * cosine).powi(2);
         let [y, z] = [0, 1].map(|i| self.back[i] + (self.front[i] - self.back[i]) * (1.0 + cosine * swell) / 2.0);
         Point3::new(self.half_width * sine * swell, y + self.lift * sine * sine.abs(), z)
     }

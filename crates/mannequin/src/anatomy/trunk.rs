@@ -116,12 +116,19 @@ fn row_round(oval: Oval) -> Row {
 fn sized(sizing: &Sizing, row: &Row, [x, y, z]: [f64; 3]) -> Point3<f64> {
     let Sizing { chest, waist, hips, neck, shoulders, .. } = *sizing;
     // A chest too broad for the arms to hang beside it grows in depth instead.
-    let chest_width = (chest * sizing.build.pick([1.0, 1.04, 1.0])).min(Arm::room_for_chest(sizing) / SHOULDERS[0][4][0]);
+    let chest_width =
+        (chest * sizing.build.pick([1.0, 1.04, 1.0])).min(Arm::room_for_chest(sizing) / SHOULDERS[0][4][0]);
     let chest_depth = chest * chest / chest_width;
     let hips_width = hips * sizing.build.pick([1.0, 0.97, 0.97]);
     let level = (row[0][1] + row[8][1]) / 2.0;
     let lower = |hips: f64, chest: f64| {
-        [(89.0, hips), (96.0, 0.7 * hips + 0.3 * waist), (102.0, 0.2 * hips + 0.8 * waist), (107.5, waist), (122.0, chest)]
+        [
+            (89.0, hips),
+            (96.0, 0.7 * hips + 0.3 * waist),
+            (102.0, 0.2 * hips + 0.8 * waist),
+            (107.5, waist),
+            (122.0, chest),
+        ]
     };
     let upper_width = [(127.0, chest_width), (135.0, shoulders), (139.5, shoulders), (144.0, neck)];
     let upper_depth = [(127.0, chest_depth), (144.0, neck)];
