@@ -27,7 +27,6 @@ impl Stretch {
 }
 
 /// A knife pleat caught in a seam: the cloth doubles back for `depth_m` and goes on, so it takes up twice that.
-/// Two that meet make a box pleat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pleat {
     /// How far along the flat side the first fold is.

@@ -50,6 +50,13 @@ impl Track {
         candidates.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0.0, f64::INFINITY))
     }
 
+    /// At each point but the ends: its share, and the angle through which the line turns there, either way.
+    pub(crate) fn bends(&self) -> impl Iterator<Item = (f64, f64)> + '_ {
+        self.points.array_windows().zip(&self.reached[1..]).map(|([a, b, c], reached)| {
+            (reached / self.length(), (b - a).perp(&(c - b)).atan2((b - a).dot(&(c - b))).abs())
+        })
+    }
+
     fn step_at(&self, share: f64) -> usize {
         let distance = share * self.length();
         self.reached.partition_point(|&reached| reached <= distance).clamp(1, self.points.len() - 1) - 1
