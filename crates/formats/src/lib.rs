@@ -2,6 +2,7 @@
 
 mod error;
 pub mod pattern;
+pub mod photo;
 pub mod scan;
 pub mod study;
 mod text;

@@ -1,11 +1,12 @@
 //! The files that make up one scan, and how a reader asks for them.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use selvedge_imaging::Texture;
+use selvedge_imaging::codec::open_decoder;
 
 use super::neighbourhood::{Neighbourhood, steps};
 use crate::{Cause, extension_of};
@@ -27,13 +28,15 @@ pub struct Bundle {
 pub(super) enum Kind {
     Picture,
     Materials,
+    Buffer,
 }
 
 impl Kind {
     fn admits(self, name: &Path) -> bool {
         let extensions: &[&str] = match self {
-            Self::Picture => &["jpg", "jpeg", "png", "tif", "tiff", "webp"],
+            Self::Picture => &crate::photo::EXTENSIONS,
             Self::Materials => &["mtl"],
+            Self::Buffer => &["bin", "glbin", "glbuf"],
         };
         extensions.contains(&extension_of(name).as_str())
     }
@@ -102,7 +105,7 @@ impl Reader {
 }
 
 pub(super) fn is_picture(bytes: &[u8]) -> bool {
-    image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().is_ok_and(|file| file.into_dimensions().is_ok())
+    open_decoder(bytes).is_ok()
 }
 
 /// Reads straight into shared memory, since a copy would double what a large scan needs.

@@ -27,6 +27,12 @@ pub(super) struct Draft {
     fans: Vec<Range<usize>>,
 }
 
+impl From<Mesh> for Draft {
+    fn from(mesh: Mesh) -> Self {
+        Self { mesh, fans: Vec::new() }
+    }
+}
+
 impl Draft {
     /// `uvs` is used where there is one for each corner.
     pub fn add_face(&mut self, corners: &[u32], uvs: &[[f32; 2]], material: u16) {

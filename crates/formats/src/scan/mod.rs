@@ -2,6 +2,7 @@
 
 mod bundle;
 mod draft;
+mod gltf;
 mod neighbourhood;
 mod node;
 mod obj;
@@ -58,6 +59,7 @@ fn read(reader: &mut Reader) -> Result<Loaded, Cause> {
         "obj" => obj::read(&bytes, reader)?,
         "ply" => ply::read(&bytes, reader)?,
         "stl" => stl::read(&bytes)?,
+        "glb" | "gltf" => gltf::read(&bytes, reader)?,
         other => return Err(unknown_kind(other)),
     };
     let mut warnings = std::mem::take(&mut reader.warnings);
@@ -74,6 +76,7 @@ pub fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
         "obj" => obj::write(path, nodes),
         "ply" => ply::write(path, nodes),
         "stl" => stl::write(path, nodes),
+        "glb" | "gltf" => gltf::write(path, nodes),
         other => Err(unknown_kind(other).in_file(path)),
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use selvedge_geometry::Mesh;
-use selvedge_imaging::{Material, Texture};
+use selvedge_imaging::{Material, Picture, Texture};
 
 use crate::scan::Node;
 use crate::scan::node::needs_double_precision;
@@ -62,10 +62,8 @@ fn write_textures(path: &Path, nodes: &[Node]) -> Result<(Vec<String>, Vec<Vec<u
     let (mut names, mut numbers) = (Vec::new(), vec![Vec::new(); nodes.len()]);
     if nodes.iter().any(|node| node.scan.is_textured()) {
         // Once there is a texture every face has one, so plain faces get a blank.
-        let mut blank = std::io::Cursor::new(Vec::new());
-        let encoded = image::RgbImage::from_pixel(1, 1, [255; 3].into()).write_to(&mut blank, image::ImageFormat::Png);
-        encoded.map_err(|error| Cause::damaged(error).in_file(path))?;
-        let blank = Texture { name: String::new(), encoded: blank.into_inner().into() };
+        let blank = Texture::png("blank", &Picture::from_pixel(1, 1, [255; 3].into()));
+        let blank = blank.map_err(|error| Cause::from(error).in_file(path))?;
         for (node, numbers) in nodes.iter().zip(&mut numbers) {
             for material in 0..node.scan.materials.len().max(1) {
                 let texture = node.scan.materials.get(material).and_then(|material| material.texture.as_ref());
