@@ -7,5 +7,5 @@ pub enum MannequinError {
     #[error("no figure has a {what} of {:.1} cm together with the other measurements", value_m * 100.0)]
     Unreachable { what: &'static str, value_m: f64 },
     #[error("the mesh is not a standing figure: {0}")]
-    NotAFigure(String),
+    NotAFigure(&'static str),
 }

@@ -6,6 +6,7 @@
 mod anatomy;
 mod cage;
 mod error;
+mod estimate;
 mod mannequin;
 mod measurements;
 mod pose;
@@ -16,6 +17,8 @@ mod sizing;
 mod skeleton;
 mod subdivision;
 mod supports;
+#[cfg(test)]
+mod tests;
 
 pub use error::MannequinError;
 pub use mannequin::Mannequin;

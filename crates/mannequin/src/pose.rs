@@ -66,9 +66,9 @@ impl Default for Pose {
 
 impl Pose {
     /// Arms halfway up and legs a little apart: the easiest to dress.
-    pub const STANDING: Self = Self::of([arm(45.0, 0.0, 6.0); 2], [leg(0.0, 2.5, 0.0); 2]);
-    pub const ARMS_OUT: Self = Self::of([arm(90.0, 0.0, 0.0); 2], [leg(0.0, 2.5, 0.0); 2]);
-    pub const ARMS_LOWERED: Self = Self::of([arm(13.0, -2.0, 14.0); 2], [leg(0.0, 0.0, 0.0); 2]);
+    pub const STANDING: Self = Self::of([arm(45.0, 0.0, 6.0); 2], [leg(0.0, 3.0, 0.0); 2]);
+    pub const ARMS_OUT: Self = Self::of([arm(90.0, 0.0, 0.0); 2], [leg(0.0, 3.0, 0.0); 2]);
+    pub const ARMS_LOWERED: Self = Self::of([arm(11.0, -2.0, 14.0); 2], [leg(0.0, 0.0, 0.0); 2]);
     pub const WALKING: Self =
         Self::of([arm(14.0, -16.0, 14.0), arm(14.0, 12.0, 28.0)], [leg(18.0, 0.5, 10.0), leg(-10.0, 0.5, 6.0)]);
     pub const SEATED: Self = Self::of([arm(15.0, 8.0, 62.0); 2], [leg(82.0, 4.0, 80.0); 2]);

@@ -3,6 +3,7 @@
 use nalgebra::{Point3, Vector3};
 
 use crate::Build;
+use crate::sizing::ramp;
 
 /// A soft swelling or hollow along a line on the reference figure's left half, in centimetres.
 struct Stroke {
@@ -20,25 +21,25 @@ const fn stroke(from: [f64; 3], to: [f64; 3], reach: [f64; 3], heights: [f64; 3]
 
 const STROKES: [Stroke; 14] = [
     // Collarbone, the hollow above it, and the notch between the two.
-    stroke([2.5, 138.8, 3.8], [13.0, 139.2, 0.8], [2.2, 2.0, 3.0], [0.35, 0.35, 0.2]),
+    stroke([2.5, 138.8, 3.8], [13.0, 139.2, 0.8], [2.8, 2.4, 3.2], [0.3, 0.3, 0.15]),
     stroke([5.5, 141.0, 1.0], [9.0, 141.0, -0.2], [2.8, 2.0, 2.2], [-0.3, -0.25, -0.15]),
-    stroke([0.0, 140.2, 3.0], [0.0, 141.0, 3.0], [1.9, 2.2, 3.0], [-0.3, -0.3, -0.15]),
+    stroke([0.0, 140.2, 3.0], [0.0, 141.0, 3.0], [2.4, 2.6, 3.0], [-0.2, -0.2, -0.1]),
     // The cord of the neck.
-    stroke([1.8, 141.0, 2.5], [4.7, 150.0, -1.0], [1.9, 1.9, 1.9], [0.15, 0.25, 0.08]),
+    stroke([1.8, 141.0, 2.5], [4.7, 150.0, -1.0], [2.4, 2.4, 2.4], [0.1, 0.18, 0.05]),
     // The breast muscle.
-    stroke([5.5, 124.5, 10.0], [9.5, 125.5, 8.0], [6.5, 6.5, 7.0], [0.0, 1.0, 0.15]),
+    stroke([5.0, 125.0, 10.0], [10.0, 126.5, 7.5], [6.5, 7.0, 8.0], [0.0, 0.65, 0.1]),
     // Shoulder blade and spine.
     stroke([7.0, 126.0, -10.5], [8.5, 133.0, -10.0], [5.0, 6.0, 5.0], [0.4, 0.6, 0.35]),
-    stroke([0.0, 100.0, -8.0], [0.0, 112.0, -7.0], [3.0, 8.0, 5.0], [-0.5, -0.6, -0.4]),
+    stroke([0.0, 100.0, -8.0], [0.0, 112.0, -7.0], [3.0, 8.0, 5.0], [-0.35, -0.45, -0.3]),
     stroke([0.0, 119.0, -9.0], [0.0, 132.0, -10.5], [3.0, 8.0, 5.0], [-0.3, -0.35, -0.25]),
     // The seat.
-    stroke([7.5, 85.0, -12.5], [7.5, 87.0, -12.5], [8.0, 8.5, 8.0], [0.9, 0.7, 0.6]),
-    stroke([0.0, 82.0, -9.0], [0.0, 89.0, -12.0], [2.8, 6.0, 5.0], [-0.6, -0.6, -0.4]),
+    stroke([7.5, 85.0, -12.5], [7.5, 87.0, -12.5], [8.0, 8.5, 8.0], [0.7, 0.4, 0.4]),
+    stroke([0.0, 82.0, -9.0], [0.0, 89.0, -12.0], [2.8, 6.0, 5.0], [-0.3, -0.3, -0.2]),
     // The belly, and the shallow line above it.
-    stroke([0.0, 97.0, 10.5], [0.0, 100.0, 10.5], [9.0, 8.0, 6.0], [0.3, 0.0, 0.6]),
+    stroke([0.0, 97.0, 10.5], [0.0, 100.0, 10.5], [9.0, 8.0, 6.0], [0.2, -0.3, 0.5]),
     stroke([0.0, 106.0, 10.0], [0.0, 116.0, 10.5], [3.0, 6.0, 4.0], [-0.2, -0.25, 0.0]),
     // Kneecap and the inner calf.
-    stroke([8.7, 48.0, 5.0], [8.7, 49.5, 5.0], [3.2, 3.4, 3.0], [0.4, 0.5, 0.35]),
+    stroke([8.7, 48.0, 5.0], [8.7, 49.5, 5.0], [4.0, 4.5, 3.5], [0.25, 0.35, 0.2]),
     stroke([5.5, 33.0, -6.0], [5.5, 36.0, -6.0], [4.0, 7.0, 4.5], [0.25, 0.5, 0.1]),
 ];
 
@@ -58,7 +59,9 @@ impl Relief {
         let height =
             |point| STROKES.iter().map(|stroke| stroke.strength(on_left(point)) * build.pick(stroke.heights)).sum();
         let bust = |point: &Point3<f64>| {
-            Vector3::new(0.25 * point.x.signum(), -0.12, 1.0) * bust(on_left(point)) * build.pick([3.9, 0.0, 0.0])
+            let side =
+                |sign: f64| Vector3::new(0.22 * sign, -0.05, 1.0) * bust(Point3::new(sign * point.x, point.y, point.z));
+            (side(1.0) + side(-1.0)) * build.pick([3.7, 0.0, 0.0])
         };
         Self { heights: reference.iter().map(height).collect(), bust: reference.iter().map(bust).collect() }
     }
@@ -81,8 +84,7 @@ impl Stroke {
 
 /// From 0 to 1: a dome that slopes gently from above and is rounded below.
 fn bust(point: Point3<f64>) -> f64 {
-    let (across, up): (f64, f64) = (point.x - 7.4, point.y - 122.0);
-    let distance = (across / 7.4).hypot(up / if up > 0.0 { 12.5 } else { 7.4 });
-    let in_front = crate::sizing::ramp(0.0, 5.0, point.z);
-    (1.0 - distance * distance).max(0.0).powf(if up > 0.0 { 1.5 + up / 8.0 } else { 1.5 }) * in_front
+    let (across, up): (f64, f64) = (point.x - 7.4, point.y - 122.8);
+    let distance = (across / 8.9).hypot(up / (10.2 + 1.6 * (up / 4.0).tanh()));
+    (1.0 - distance.powf(2.2)).max(0.0).powf(2.4) * ramp(0.0, 6.0, point.z)
 }

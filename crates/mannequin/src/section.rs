@@ -51,7 +51,13 @@ impl Loop {
 
 /// The loops in which the plane `through` a point cuts a welded mesh.
 pub(crate) fn section(mesh: &Mesh, through: &Point3<f64>, normal: &Vector3<f64>) -> Vec<Loop> {
-    let heights: Vec<f64> = mesh.points().map(|point| (point - through).dot(normal)).collect();
+    let cuts = contours(mesh, |point| (point - through).dot(normal));
+    cuts.into_iter().filter_map(|points| Loop::round(points, normal)).collect()
+}
+
+/// The points of each connected line, on a welded mesh, along which `height` is zero.
+pub(crate) fn contours(mesh: &Mesh, height: impl Fn(Point3<f64>) -> f64) -> Vec<Vec<Point3<f64>>> {
+    let heights: Vec<f64> = mesh.points().map(height).collect();
     let mut neighbours: HashMap<[usize; 2], Vec<[usize; 2]>> = HashMap::new();
     let mut starts = Vec::new();
     for triangle in &mesh.triangles {
@@ -73,9 +79,9 @@ pub(crate) fn section(mesh: &Mesh, through: &Point3<f64>, normal: &Vector3<f64>)
                 waiting.extend(next);
             }
         }
-        Loop::round(points, normal)
+        points
     };
-    starts.into_iter().filter_map(follow).collect()
+    starts.into_iter().map(follow).filter(|points| !points.is_empty()).collect()
 }
 
 /// The loop of a section whose centre is nearest to the point that it was cut through.

@@ -51,8 +51,8 @@ impl Sizing {
         Self {
             build: *build,
             head: build.pick([1.0, 1.0, 1.24]) / tallness.powf(0.6),
-            extremities: build.pick([1.0, 1.08, 1.06]),
-            neck_length: build.pick([1.0, 0.92, 0.85]),
+            extremities: build.pick([0.98, 1.06, 1.06]),
+            neck_length: build.pick([1.08, 1.0, 0.95]),
             crotch_height: build.pick([CROTCH, 78.5, 76.5]) * tallness.powf(build.pick([0.1, 0.1, 0.3])),
             ..Self::REFERENCE
         }
@@ -68,7 +68,13 @@ impl Sizing {
     pub fn height(&self, y: f64) -> f64 {
         let chin = STATURE - (STATURE - CHIN) * self.head;
         let shoulder = chin - (CHIN - SHOULDER) * self.neck_length;
-        let knots = [(0.0, 0.0), (CROTCH, self.crotch_height), (SHOULDER, shoulder), (CHIN, chin), (STATURE, STATURE)];
+        let knots = [
+            (0.0, 0.0),
+            (CROTCH, self.crotch_height),
+            (SHOULDER, shoulder),
+            (CHIN, chin),
+            (STATURE + 1.0, STATURE + self.head),
+        ];
         interpolate(&knots, y)
     }
 

@@ -13,14 +13,14 @@ const WRIST: f64 = 53.5;
 /// Distance from the shoulder; how much further along the inner side is; the radii outwards, inwards, forwards and
 /// backwards; and how much of the shoulder's turn the ring follows.
 const RINGS: [(f64, f64, [f64; 4], f64); 11] = [
-    (3.4, 3.0, [4.6, 3.7, 5.1, 5.3], 0.65),
-    (8.4, 1.6, [4.8, 3.7, 5.0, 5.1], 0.95),
-    (14.0, 0.3, [4.0, 3.8, 4.6, 4.8], 1.0),
-    (20.5, 0.0, [3.6, 3.6, 4.3, 4.3], 1.0),
-    (25.5, 0.0, [3.4, 3.4, 3.4, 3.6], 1.0),
-    (29.0, 0.0, [3.5, 3.6, 3.2, 3.8], 1.0),
-    (32.5, 0.0, [3.8, 3.7, 3.9, 3.6], 1.0),
-    (37.5, 0.0, [3.6, 3.5, 4.1, 3.7], 1.0),
+    (3.8, 3.4, [5.0, 3.8, 5.3, 5.5], 0.7),
+    (9.0, 1.9, [5.0, 3.8, 5.1, 5.2], 0.97),
+    (14.5, 0.5, [4.2, 3.9, 4.5, 4.7], 1.0),
+    (20.5, 0.0, [3.8, 3.8, 4.2, 4.2], 1.0),
+    (25.5, 0.0, [3.5, 3.5, 3.5, 3.6], 1.0),
+    (29.0, 0.0, [3.5, 3.5, 3.3, 3.7], 1.0),
+    (32.5, 0.0, [3.7, 3.6, 3.8, 3.6], 1.0),
+    (37.5, 0.0, [3.6, 3.5, 3.9, 3.7], 1.0),
     (45.0, 0.0, [2.5, 2.5, 3.1, 3.0], 1.0),
     (50.8, 0.0, [1.9, 1.9, 2.6, 2.6], 1.0),
     (53.8, 0.0, [1.8, 1.8, 2.6, 2.6], 1.0),
@@ -50,7 +50,7 @@ impl Arm {
 
     /// The greatest half-width of the chest at the armpit.
     pub(super) fn room_for_chest(sizing: &Sizing) -> f64 {
-        SHOULDER[0] * sizing.shoulders - RINGS[0].2[1] * sizing.arm
+        SHOULDER[0] * sizing.shoulders - 0.75 * RINGS[0].2[1] * sizing.arm
     }
 
     /// Finds how low the arm can hang beside a cage that holds the trunk and leg.
@@ -60,7 +60,7 @@ impl Arm {
         let raise_to_clear = |node: &Node| {
             let (out, down) = (node.at.x - self.shoulder.x, self.shoulder.y - node.at.y);
             let room = interpolate(&inner_radii, down / sizing.arm_length()) + CLEARANCE;
-            (down > 11.0).then(|| out.atan2(down) + (room / out.hypot(down)).min(1.0).asin())
+            (down > 12.0).then(|| out.atan2(down) + (room / out.hypot(down)).min(1.0).asin())
         };
         self.least_raise_deg = body.nodes.iter().filter_map(raise_to_clear).fold(0.0, f64::max).to_degrees();
     }

@@ -21,15 +21,15 @@ const ACROSS: [(f64, bool); 10] = [
 /// From the forefinger: its corners in the knuckles' ring, where across the hand it starts and ends, its length, and
 /// how far it bends in degrees.
 const FINGERS: [([usize; 4], [f64; 2], f64, f64); 4] = [
-    ([1, 2, 3, 4], [2.85, 2.3], 7.7, 30.0),
-    ([0, 1, 4, 5], [0.95, 0.65], 8.5, 37.0),
-    ([9, 0, 5, 6], [-0.95, -1.0], 8.0, 43.0),
-    ([8, 9, 6, 7], [-2.85, -2.6], 6.4, 47.0),
+    ([1, 2, 3, 4], [2.85, 2.45], 7.7, 30.0),
+    ([0, 1, 4, 5], [0.95, 0.75], 8.5, 37.0),
+    ([9, 0, 5, 6], [-0.95, -0.95], 8.0, 43.0),
+    ([8, 9, 6, 7], [-2.85, -2.7], 6.4, 47.0),
 ];
 
 /// The centre of each of the thumb's rings, and half its thickness.
 const THUMB: [([f64; 3], f64); 4] =
-    [([-1.2, 5.0, 4.3], 1.35), ([-1.9, 7.3, 5.0], 1.1), ([-2.3, 9.4, 5.0], 1.0), ([-2.5, 11.0, 4.9], 0.7)];
+    [([-1.2, 4.6, 4.7], 1.3), ([-1.9, 7.2, 5.3], 1.1), ([-2.3, 9.4, 5.2], 1.0), ([-2.5, 11.0, 4.9], 0.7)];
 
 pub(super) fn draw(cage: &mut Cage, wrist: &[u32; 10], node: impl Fn([f64; 3]) -> Node) {
     let [heel, middle, knuckles] = PALM.map(|[along, back, palm, half_width, arch]| {
@@ -60,8 +60,9 @@ pub(super) fn draw(cage: &mut Cage, wrist: &[u32; 10], node: impl Fn([f64; 3]) -
             along += (share - done) * length * cosine;
             done = share;
             let across = start + (end - start) * share;
-            [(1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
-                .map(|(up, side)| node([height + up * half * cosine, along + up * half * sine, across + side * half]))
+            [(1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(up, side)| {
+                node([height + up * half * cosine, along + up * half * sine, across + side * half * 0.88])
+            })
         });
         digit(cage, corners.map(|corner| knuckles[corner]), rings);
     }
