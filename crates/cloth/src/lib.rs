@@ -1,1 +1,20 @@
 //! Fabrics, arranging, sewing, draping and swatch tests.
+//!
+//! Lengths are metres. Y is up, and a body faces +Z.
+
+mod crossings;
+mod drape;
+mod error;
+mod fabric;
+mod lanes;
+mod obstacle;
+mod solver;
+pub mod swatch;
+
+pub use drape::{Drape, DrapeOptions, DrapedPiece, Frame, Previous, Support, drape, drape_from};
+pub use error::DrapeError;
+pub use fabric::{Fabric, FabricError};
+use obstacle::Obstacle;
+
+/// In m/s².
+pub const GRAVITY: f64 = 9.81;

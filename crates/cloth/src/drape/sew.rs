@@ -1,0 +1,96 @@
+//! Draws the seams shut round the body, with no weight and no friction, so that the cloth can slide into place.
+
+use super::fitting::Fitting;
+use crate::DrapeError;
+use crate::lanes::Vector;
+use crate::solver::{Conditions, Handling, Hold, Sheet, Solver};
+
+/// In edges a step: how fast the longest thread is drawn in.
+const DRAWING_SPEED: f32 = 0.024;
+const STEPS_TO_A_FRAME: usize = 16;
+const FEWEST_FRAMES: usize = 8;
+/// How long seams are given to catch up with their threads.
+const MOST_CLOSING_FRAMES: usize = 120;
+/// In edges: a gap that counts as closed, and the widest that may still be welded shut.
+const CLOSED: f32 = 0.15;
+const WELDABLE: f32 = 1.5;
+const DRAG: f32 = 20.0;
+/// Flat pieces that have far to go are starched, or they would crumple on the way.
+const STARCH: f32 = 50.0;
+
+/// How the pieces stand before they are sewn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    /// Flat and well apart. They may have to pass through each other on the first half of the way.
+    Hinted,
+    /// Round the body, in order and crossing nothing.
+    Wrapped,
+}
+
+impl Fitting<'_> {
+    /// Takes a position for each vertex, and returns one for each node.
+    pub fn sew(&mut self, positions: &[Vector], start: Start) -> Result<Vec<Vector>, DrapeError> {
+        let sheet = self.garment.unsewn(positions, &self.obstacle);
+        let turns = self.garment.layers.len();
+        let conditions = Conditions {
+            gravity: 0.0,
+            friction: 0.0,
+            drag: Some(DRAG),
+            self_contact: start == Start::Wrapped,
+            arms_ignored: true,
+            layers_kept: true,
+            slack: vec![1.0; turns],
+        };
+        let starch = if start == Start::Hinted { STARCH } else { 1.0 };
+        let mut solver = Solver::new(&sheet, Handling::Sewing { starch }, conditions, &self.obstacle);
+        for turn in 0..turns {
+            let steps = longest_thread(&sheet, &solver.positions(), turn) / (DRAWING_SPEED * sheet.edge);
+            let frames = (steps as usize / STEPS_TO_A_FRAME).max(FEWEST_FRAMES);
+            for frame in 1..=frames + MOST_CLOSING_FRAMES {
+                let share = (frame as f32 / frames as f32).min(1.0);
+                solver.conditions.slack[turn] = 1.0 - share;
+                if share >= 0.5 && !std::mem::replace(&mut solver.conditions.self_contact, true) {
+                    solver.look_again(&self.obstacle);
+                }
+                solver.run(STEPS_TO_A_FRAME, &self.obstacle);
+                let positions = solver.positions();
+                self.show("Sewing", 0.25 * (turn as f32 + share) / turns as f32, &positions)?;
+                if frame >= frames && longest_thread(&sheet, &positions, turn) < CLOSED * sheet.edge {
+                    break;
+                }
+            }
+        }
+        let positions = solver.positions();
+        self.check_seams(&positions)?;
+        Ok(self.garment.welded(&positions))
+    }
+
+    pub fn check_seams(&self, positions: &[Vector]) -> Result<(), DrapeError> {
+        let stitches = self.garment.mesh.seams.iter().flat_map(|seam| seam.pairs.iter().map(|pair| (seam.id, *pair)));
+        let gaps =
+            stitches.map(|(seam, [a, b])| ((positions[a as usize] - positions[b as usize]).norm(), seam, [a, b]));
+        let widest = gaps.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|widest| widest.0 > WELDABLE * self.garment.edge());
+        widest.map_or(Ok(()), |(gap, seam, ends)| {
+            let label = self.garment.pattern.seam(seam).map_or_else(|| "a seam".to_owned(), |seam| seam.label());
+            let [one, other] = ends.map(|vertex| self.garment.name_at(vertex));
+            let seam = if one == other {
+                format!("{label}, in \"{one}\",")
+            } else {
+                format!("{label}, between \"{one}\" and \"{other}\",")
+            };
+            Err(DrapeError::SeamStaysOpen { seam, gap_cm: 100.0 * f64::from(gap) })
+        })
+    }
+}
+
+/// How much is still to be drawn in.
+fn longest_thread(sheet: &Sheet, positions: &[Vector], turn: usize) -> f32 {
+    let lengths = sheet.threads.iter().filter(|thread| thread.turn == turn).map(|thread| {
+        let end = match thread.to {
+            Hold::Node(node) => positions[node as usize],
+            Hold::Point(point) => point,
+        };
+        (end - positions[thread.node as usize]).norm() - thread.length
+    });
+    lengths.fold(0.0, f32::max)
+}

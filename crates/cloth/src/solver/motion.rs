@@ -1,0 +1,188 @@
+//! The second half of a step: the nodes that one patch owns collect their forces, meet the body and move.
+//!
+//! Time is counted in steps. A node's mass is not its true one but the least that keeps the step stable, which changes
+//! the way to rest and not the state of rest.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::patch::Patch;
+use crate::Obstacle;
+use crate::lanes::{LANES, Quad, Row, Rows, SetLanes, Vector, Wide, Wide3};
+
+/// Forces are taken this share of a step ahead, which damps the stiffest vibrations.
+const LOOK_AHEAD: f32 = 0.15;
+/// A step is stable above (1 + 2 × `LOOK_AHEAD`) / 4.
+pub const MASS_FOR_STIFFNESS: f32 = 0.34;
+/// Mass that a contact called for is shed slowly, since a mass that flickered would pump in energy.
+const MASS_KEPT: f32 = 0.99;
+/// Contacts press across the cloth and the membrane pulls along it, so only this share of the lesser adds to the greater.
+const OVERLAP: f32 = 0.5;
+/// The body pushes a node out by this share of its depth in each step.
+const BODY_STIFFNESS: f32 = 0.4;
+/// The body is looked up afresh once a node has moved this far, or by this share of its gap.
+const RESAMPLE_M: f32 = 0.0003;
+const RESAMPLE_SHARE: f32 = 0.35;
+
+/// Sixteen nodes.
+#[derive(Clone, Default)]
+pub struct Block {
+    /// A node is at `base + moved`. Steps too small to change an `f32` position still add up in `moved`.
+    pub base: Rows,
+    pub moved: Rows,
+    pub velocity: Rows,
+    /// In newtons. Nought for a clamped node and for a lane with no node.
+    pub weight: Row,
+    pub elastic_stiffness: Row,
+    pub mass: Row,
+    pub friction: Row,
+    /// How far from the body the node is kept.
+    pub clearance: Row,
+    /// The body near each node, as a plane: where it was looked up, the distance there and its gradient.
+    pub sampled_at: Rows,
+    pub distance: Row,
+    pub outward: Rows,
+    /// A bit for each lane.
+    pub skirts_arms: u16,
+}
+
+impl Block {
+    pub fn position(&self, lane: usize) -> Vector {
+        self.base.get(lane) + self.moved.get(lane)
+    }
+
+    /// Moves the base to the node, losing nothing to rounding.
+    pub fn rebase(&mut self) {
+        for (base, moved) in self.base.0.iter_mut().zip(&mut self.moved.0) {
+            for (base, moved) in base.0.iter_mut().zip(&mut moved.0) {
+                let sum = *base + *moved;
+                (*base, *moved) = (sum, *moved - (sum - *base));
+            }
+        }
+    }
+
+    pub fn sample_body(&mut self, lane: usize, obstacle: &Obstacle, arms_ignored: bool) {
+        let at = self.position(lane);
+        let (distance, outward) = obstacle.sample(at, arms_ignored && self.skirts_arms >> lane & 1 == 1);
+        self.sampled_at.set(lane, at);
+        self.distance.0[lane] = distance;
+        self.outward.set(lane, outward);
+    }
+}
+
+/// Where a block's forces are to be found.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub patch: u32,
+    pub place: u32,
+}
+
+/// What is the same for every node in one step.
+pub struct Pace<'a> {
+    pub gravity: f32,
+    pub friction: f32,
+    /// The share of its velocity that a node keeps.
+    pub kept: f32,
+    pub longest_move: f32,
+    pub obstacle: &'a Obstacle,
+    pub arms_ignored: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Stir {
+    /// Twice the kinetic energy.
+    pub energy: f32,
+    /// Squares of the greatest speed, and of the furthest that a node is from its base.
+    pub speed_squared: f32,
+    pub moved_squared: f32,
+}
+
+impl Stir {
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            energy: self.energy + other.energy,
+            speed_squared: self.speed_squared.max(other.speed_squared),
+            moved_squared: self.moved_squared.max(other.moved_squared),
+        }
+    }
+}
+
+/// The nodes that one patch owns.
+pub struct Region<'a> {
+    pub blocks: &'a mut [Block],
+    pub sources: &'a [Vec<Source>],
+    /// Where the next step's forces are taken.
+    pub points: &'a mut [[Quad; LANES]],
+    pub stir: Stir,
+}
+
+impl Region<'_> {
+    pub fn advance(&mut self, level: Level, patches: &[Patch], pace: &Pace) {
+        dispatch!(level, simd => self.advance_blocks(simd, patches, pace));
+    }
+
+    #[inline(always)]
+    fn advance_blocks<S: Simd>(&mut self, simd: S, patches: &[Patch], pace: &Pace) {
+        let [mut energy, mut fastest, mut furthest] = [Wide::splat(simd, 0.0); 3];
+        for ((block, sources), points) in self.blocks.iter_mut().zip(self.sources).zip(&mut *self.points) {
+            let (mut force, contact) = collect(simd, patches, sources);
+            let (elastic, weight) = (block.elastic_stiffness.load(simd), block.weight.load(simd));
+            let needed = elastic.min(contact).mul_add(OVERLAP, elastic.max(contact)) * MASS_FOR_STIFFNESS;
+            let mass = needed.max(block.mass.load(simd) * MASS_KEPT).max(1e-12);
+            block.mass.store(mass);
+            force.y = weight.mul_add(-pace.gravity, force.y);
+
+            let before = block.velocity.load(simd);
+            let unhindered = (before * Wide::splat(simd, pace.kept)).plus(force, mass.recip());
+            let limit = weight.simd_gt(0.0).select(Wide::splat(simd, pace.longest_move), weight);
+            let velocity = meet_body(simd, block, unhindered, pace).capped(limit);
+            let moved = block.moved.load(simd) + velocity;
+            block.velocity.store(velocity);
+            block.moved.store(moved);
+            *points = (block.base.load(simd) + moved.plus(velocity, Wide::splat(simd, LOOK_AHEAD))).to_quads(mass);
+
+            energy = velocity.norm_squared().mul_add(mass, energy);
+            (fastest, furthest) = (fastest.max(velocity.norm_squared()), furthest.max(moved.norm_squared()));
+        }
+        self.stir = Stir {
+            energy: energy.reduce_sum(),
+            speed_squared: fastest.reduce_max(),
+            moved_squared: furthest.reduce_max(),
+        };
+    }
+}
+
+#[inline(always)]
+fn collect<S: Simd>(simd: S, patches: &[Patch], sources: &[Source]) -> (Wide3<S>, Wide<S>) {
+    let mut rows = [Wide::splat(simd, 0.0); 4];
+    for source in sources {
+        let sums = &patches[source.patch as usize].window.sums[source.place as usize * LANES..][..LANES];
+        for (row, four) in rows.iter_mut().zip(sums.as_flattened().as_chunks().0) {
+            *row += Wide::load_array_ref(simd, four);
+        }
+    }
+    Wide3::from_quads(rows)
+}
+
+/// The velocity once the body has pushed and rubbed.
+#[inline(always)]
+fn meet_body<S: Simd>(simd: S, block: &mut Block, velocity: Wide3<S>, pace: &Pace) -> Wide3<S> {
+    let (position, clearance) = (block.base.load(simd) + block.moved.load(simd), block.clearance.load(simd));
+    let trusted = ((block.distance.load(simd) - clearance) * RESAMPLE_SHARE).max(RESAMPLE_M);
+    let stale = (position - block.sampled_at.load(simd)).norm_squared().simd_gt(trusted * trusted);
+    for lane in SetLanes(stale.to_bitmask()) {
+        block.sample_body(lane, pace.obstacle, pace.arms_ignored);
+    }
+    let outward = block.outward.load(simd);
+    let ahead = (position - block.sampled_at.load(simd)).plus(block.velocity.load(simd), Wide::splat(simd, 0.3));
+    let depth = clearance - block.distance.load(simd) - ahead.dot(outward);
+    if depth.simd_gt(0.0).all_false() {
+        return velocity;
+    }
+    // In a crease the gradient is short, and so the push fades where the two sides would cancel.
+    let push = depth.max(0.0).min(clearance * 2.0) * BODY_STIFFNESS;
+    let steepness = outward.norm_squared().max(1e-6);
+    let sliding = velocity.plus(outward, -velocity.dot(outward) / steepness);
+    let held = sliding.capped(push * steepness * block.friction.load(simd) * pace.friction);
+    (velocity - held).plus(outward, push)
+}
