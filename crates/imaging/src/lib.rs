@@ -1,13 +1,22 @@
 //! Pictures with a mask and a scale, textured scans, and the triangle rasteriser.
 
 pub mod codec;
+mod cut_out;
+mod grid;
 mod mask;
 mod picture;
 pub mod profile;
+mod rectify;
+mod reduce;
+mod register;
 pub mod render;
 mod scan;
 pub mod srgb;
 
+pub use cut_out::{CutOut, cut_out};
 pub use mask::{Brush, DamagedMask, Frame, Mask, Outline};
 pub use picture::{Picture, colour_at, shrunk, size_within};
+pub use rectify::{Rectification, TiltError};
+pub use reduce::{ReduceError, reduced};
+pub use register::{Faces, RegisterError, Registration, register};
 pub use scan::{Material, Scan, Texture};

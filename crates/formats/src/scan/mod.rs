@@ -1,5 +1,6 @@
 //! Scans: meshes and clouds with their colours and textures, as OBJ, PLY, STL and glTF.
 
+mod budget;
 mod bundle;
 mod draft;
 mod gltf;
@@ -18,6 +19,7 @@ use std::path::Path;
 use selvedge_geometry::Unit;
 use selvedge_imaging::Scan;
 
+pub use budget::{Budget, BudgetError, fit_budget};
 pub use bundle::Bundle;
 use bundle::Reader;
 pub use node::Node;

@@ -2,6 +2,7 @@
 
 mod brush;
 mod bytes;
+mod morphology;
 mod outline;
 mod pieces;
 
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 pub use self::brush::Brush;
 pub use self::bytes::DamagedMask;
 pub use self::outline::Outline;
+pub(crate) use self::pieces::Piece;
 
 /// A set of pixels. It is kept as runs along the rows, so its cost follows its outline and not its area.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,12 +43,17 @@ impl Mask {
     }
 
     pub fn from_fn(width: u32, height: u32, is_in: impl Fn(u32, u32) -> bool + Sync) -> Self {
-        let row = |y| {
-            let mut runs = Vec::new();
-            (0..width).filter(|&x| is_in(x, y)).for_each(|x| add_run(&mut runs, x..x + 1));
-            runs
+        Self::full(width, height).filtered(is_in)
+    }
+
+    /// Those of its pixels that pass a test.
+    pub fn filtered(&self, passes: impl Fn(u32, u32) -> bool + Sync) -> Self {
+        let row = |(y, runs): (usize, &Vec<Range<u32>>)| {
+            let mut kept = Vec::new();
+            runs.iter().cloned().flatten().filter(|&x| passes(x, y as u32)).for_each(|x| add_run(&mut kept, x..x + 1));
+            kept
         };
-        Self { width, rows: (0..height).into_par_iter().map(row).collect() }
+        Self { width: self.width, rows: self.rows.par_iter().enumerate().map(row).collect() }
     }
 
     pub fn width(&self) -> u32 {
@@ -105,6 +112,10 @@ impl Mask {
         let mut both = self.clone();
         both.rows.iter_mut().zip(&other.rows).for_each(|(runs, more)| *runs = merged(runs, more, self.width));
         both
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        self.without(&other.inverted())
     }
 
     pub fn without(&self, other: &Self) -> Self {

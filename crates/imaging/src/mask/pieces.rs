@@ -12,6 +12,19 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    pub fn pixels(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        self.runs.iter().flat_map(|(y, run)| run.clone().map(move |x| (x, *y)))
+    }
+
+    /// The share of its pixels that pass a test.
+    pub fn share(&self, passes: impl Fn((u32, u32)) -> bool) -> f32 {
+        self.pixels().filter(|&at| passes(at)).count() as f32 / self.area as f32
+    }
+
+    pub fn share_in(&self, mask: &Mask) -> f32 {
+        self.share(|(x, y)| mask.contains(x, y))
+    }
+
     pub fn bounds(&self) -> Frame {
         let (left, right) = self.runs.iter().fold((u32::MAX, 0), |(l, r), (_, run)| (l.min(run.start), r.max(run.end)));
         let (top, bottom) = (self.runs[0].0, self.runs[self.runs.len() - 1].0 + 1);
@@ -62,10 +75,13 @@ impl Mask {
         mask
     }
 
+    pub(crate) fn keeping(&self, keep: impl Fn(&Piece) -> bool) -> Self {
+        self.of_pieces(self.pieces().iter().filter(|piece| keep(piece)))
+    }
+
     /// With every hole of fewer than `pixels` filled.
     pub fn without_holes_under(&self, pixels: u64) -> Self {
-        let gaps = self.inverted().pieces();
-        self.union(&self.of_pieces(gaps.iter().filter(|gap| gap.area < pixels && !gap.touches_edge(self))))
+        self.union(&self.inverted().keeping(|gap| gap.area < pixels && !gap.touches_edge(self)))
     }
 
     /// One mask for each fragment in the frame, from the top down. Crumbs go with the fragment that they lie nearest.
