@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn a_tape_bridges_hollows() {
         let fluted = shapes::sheet(8, 1, |u, v| {
-            let (angle, radius) = (TAU * u.fract(), if (u * 8.0) as u32 % 2 == 0 { 1.0 } else { 0.3 });
+            let (angle, radius) = (TAU * u.fract(), if ((u * 8.0) as u32).is_multiple_of(2) { 1.0 } else { 0.3 });
             Point3::new(radius * angle.sin(), v, radius * angle.cos())
         });
         let fluted = Welding::of(&fluted.positions).apply(&fluted);

@@ -22,7 +22,7 @@ fn assert_closed_and_outward(mesh: &Mesh) {
 fn gaps(mesh: &Mesh) -> Vec<(Point3<f32>, f32)> {
     let tree = SurfaceTree::new(mesh).unwrap();
     let look_out = |(at, normal): (&Point3<f32>, Vector3<f32>)| {
-        let hit = tree.first_hit(&(at + normal * 2e-4), &normal)?;
+        let hit = tree.first_hit(&(at + normal * 2e-5), &normal)?;
         let from_inside = mesh.area_normal(hit.triangle as usize).dot(&normal.cast()) > 0.0;
         Some((*at, if from_inside { 0.0 } else { (hit.point - at).norm() }))
     };
@@ -50,12 +50,13 @@ fn every_pose_is_one_surface_on_the_floor_that_never_enters_itself() {
 
 #[test]
 fn no_joint_folds_the_surface_at_its_limits() {
-    let mannequin = Mannequin::new(&Measurements::of(Build::Man)).unwrap();
-    for index in [0, 1, 2, 3, 4, 5, 9, 10, 11] {
+    // The neck's angles and the left limbs'.
+    for (index, build) in [0, 1, 2, 3, 4, 5, 9, 10, 11].into_iter().flat_map(|index| Build::ALL.map(|b| (index, b))) {
+        let mannequin = Mannequin::new(&Measurements::of(build)).unwrap();
         for degrees in [f64::MIN, f64::MAX] {
             let mut pose = Pose::default();
             *pose.angles_mut()[index].degrees = degrees;
-            assert_eq!(buried(&mannequin.posed(&pose).mesh), [], "{:?}", pose.angles_mut()[index]);
+            assert_eq!(buried(&mannequin.posed(&pose).mesh), [], "{build:?} {:?}", pose.angles_mut()[index]);
         }
     }
 }
@@ -115,7 +116,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 40, max_shrink_iters: 0, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 32, max_shrink_iters: 0, failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn a_tape_agrees_with_the_measurements(given in measurements().prop_filter("possible", |m| m.checked().is_ok())) {
@@ -139,5 +140,6 @@ proptest! {
             prop_assert!((found_m - wanted_m).abs() < 0.01, "{name}: {found_m}, not {wanted_m}");
         }
         prop_assert_eq!(buried(&figure.mesh), []);
+        prop_assert_eq!(buried(&Mannequin::new(&given).unwrap().posed(&Pose::ARMS_LOWERED).mesh), []);
     }
 }

@@ -29,7 +29,7 @@ const FINGERS: [([usize; 4], [f64; 2], f64, f64); 4] = [
 
 /// The centre of each of the thumb's rings, and half its thickness.
 const THUMB: [([f64; 3], f64); 4] =
-    [([-1.2, 4.6, 4.7], 1.3), ([-1.9, 7.2, 5.3], 1.1), ([-2.3, 9.4, 5.2], 1.0), ([-2.5, 11.0, 4.9], 0.7)];
+    [([-1.1, 4.5, 4.9], 1.25), ([-1.8, 7.0, 5.6], 1.1), ([-2.3, 9.3, 5.4], 1.0), ([-2.5, 10.9, 5.0], 0.7)];
 
 pub(super) fn draw(cage: &mut Cage, wrist: &[u32; 10], node: impl Fn([f64; 3]) -> Node) {
     let [heel, middle, knuckles] = PALM.map(|[along, back, palm, half_width, arch]| {
@@ -45,7 +45,7 @@ pub(super) fn draw(cage: &mut Cage, wrist: &[u32; 10], node: impl Fn([f64; 3]) -
     cage.strip(&[&heel[3..], &heel[..3]].concat(), &[&middle[3..], &middle[..3]].concat());
     cage.tube(&middle, &knuckles);
 
-    let thumb = THUMB.iter().zip([50.0_f64, 15.0, 0.0, 0.0]).map(|(&([x, y, z], half), splay_deg)| {
+    let thumb = THUMB.iter().zip([55.0_f64, 12.0, 0.0, 0.0]).map(|(&([x, y, z], half), splay_deg)| {
         let (sine, cosine) = splay_deg.to_radians().sin_cos();
         [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
             .map(|(up, out)| node([x + up * half, y - out * half * sine, z + out * half * cosine]))
