@@ -1,0 +1,72 @@
+//! Sets flattened pieces side by side.
+
+use crate::Planar;
+use crate::arap::Layout;
+
+/// The gap between pieces, as a share of the side of a square that holds them all.
+const GAP_SHARE: f64 = 0.02;
+
+/// The low and the high corner of the box round some places.
+pub fn corners_of(places: &[Planar]) -> (Planar, Planar) {
+    let far = Planar::new(f64::INFINITY, f64::INFINITY);
+    places.iter().fold((far, -far), |(low, high), at| {
+        (Planar::new(low.re.min(at.re), low.im.min(at.im)), Planar::new(high.re.max(at.re), high.im.max(at.im)))
+    })
+}
+
+/// Turns each piece to lie along x, and sets them in rows from the origin upwards, the largest first.
+pub fn arrange(layouts: &mut Vec<Layout>) {
+    let mut sized: Vec<_> = layouts.drain(..).map(|mut layout| (layout.area(), level(&mut layout), layout)).collect();
+    sized.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let side = sized.iter().map(|(_, size, _)| size.re * size.im).sum::<f64>().sqrt();
+    let row_length = sized.iter().fold(1.5 * side, |longest, (_, size, _)| longest.max(size.re));
+    let (mut corner, mut row_top) = (Planar::default(), 0.0_f64);
+    for (_, size, mut layout) in sized {
+        // Crumbs lie closer, or thousands of them would dwarf the cloth.
+        let gap = (GAP_SHARE * side).min(size.re);
+        if corner.re + size.re > row_length {
+            corner = Planar::new(0.0, row_top);
+        }
+        layout.places.iter_mut().for_each(|place| *place += corner);
+        corner.re += size.re + gap;
+        row_top = row_top.max(corner.im + size.im + gap);
+        layouts.push(layout);
+    }
+}
+
+/// Turns a piece to the smallest box, longer than it is high, with its low corner at the origin. Gives the box's size.
+fn level(layout: &mut Layout) -> Planar {
+    let border = (0..layout.nodes.len()).filter(|&edge| layout.patch.twin(edge).is_none());
+    let hull = convex_hull(border.map(|edge| layout.places[layout.nodes[edge] as usize]).collect());
+    let size_under = |turn: Planar| {
+        let (low, high) = corners_of(&hull.iter().map(|place| place * turn).collect::<Vec<_>>());
+        high - low
+    };
+    // The smallest box has a side along one of the hull's. Of a round piece's many, the longest are enough.
+    let mut sides: Vec<_> = (0..hull.len()).map(|at| hull[(at + 1) % hull.len()] - hull[at]).collect();
+    sides.sort_by(|a, b| b.norm_sqr().total_cmp(&a.norm_sqr()));
+    let turns = sides.iter().take(64).map(|side| Planar::cis(-side.arg())).map(|turn| (turn, size_under(turn)));
+    let smallest = turns.min_by(|(_, a), (_, b)| (a.re * a.im).total_cmp(&(b.re * b.im)));
+    let turn = smallest.map_or(1.0.into(), |(turn, size)| if size.im > size.re { turn * Planar::i() } else { turn });
+    layout.places.iter_mut().for_each(|place| *place *= turn);
+    let (low, high) = corners_of(&layout.places);
+    layout.places.iter_mut().for_each(|place| *place -= low);
+    high - low
+}
+
+/// Andrew's monotone chain.
+fn convex_hull(mut places: Vec<Planar>) -> Vec<Planar> {
+    places.sort_by(|a, b| a.re.total_cmp(&b.re).then(a.im.total_cmp(&b.im)));
+    let chain = |places: &mut dyn Iterator<Item = &Planar>| {
+        let mut chain: Vec<Planar> = Vec::new();
+        for &place in places {
+            while matches!(chain[..], [.., a, b] if ((b - a).conj() * (place - a)).im <= 0.0) {
+                chain.pop();
+            }
+            chain.push(place);
+        }
+        chain.pop();
+        chain
+    };
+    [chain(&mut places.iter()), chain(&mut places.iter().rev())].concat()
+}

@@ -1,0 +1,119 @@
+//! The three kinds of cut: a seam from an opening to the edge, a dart from a strained place to the edge, and a cut
+//! right across. All follow the shortest way along the mesh's edges.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use selvedge_geometry::Mesh;
+
+use crate::fans::Fans;
+use crate::patch::{Patch, next, previous};
+
+/// A border shorter than this share of the root of the area is a hole in the cloth, not the mouth of a tube.
+const LEAST_OPENING: f64 = 0.15;
+
+/// The shortest ways from some fans to all the others.
+struct Ways {
+    distances: Vec<f64>,
+    /// For each fan, the edge by which its way arrives and the fan that it comes from.
+    arrivals: Vec<Option<(usize, usize)>>,
+}
+
+pub struct Cutter<'a> {
+    mesh: &'a Mesh,
+    patch: &'a Patch,
+    fans: Fans,
+    /// Each border with its length, the longest first.
+    borders: Vec<(f64, Vec<usize>)>,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(mesh: &'a Mesh, patch: &'a Patch) -> Self {
+        let measured = |border: Vec<usize>| (border.iter().map(|&edge| patch.edge_length(mesh, edge)).sum(), border);
+        let mut borders: Vec<(f64, _)> = patch.borders().into_iter().map(measured).collect();
+        borders.sort_by(|a, b| b.0.total_cmp(&a.0));
+        Self { mesh, patch, fans: Fans::of(patch), borders }
+    }
+
+    /// The patch with its second longest border joined to its longest. `None` if it has no second opening.
+    pub fn seam(&self, area: f64) -> Option<Patch> {
+        let (_, opening) = self.borders.get(1).filter(|(length, _)| *length > LEAST_OPENING * area.sqrt())?;
+        let ways = self.ways_from(self.fans_at(&self.borders[0].1));
+        self.cut_back(&ways, self.fans_at(opening).min_by(|&a, &b| ways.distances[a].total_cmp(&ways.distances[b]))?)
+    }
+
+    /// The patch with a slit from its edge to a place that is both much strained and far inside.
+    pub fn dart(&self, strain_of_triangle: &[f64]) -> Option<Patch> {
+        let ways = self.ways_from(self.fans_at(&self.borders.first()?.1));
+        let need = |corner: usize| strain_of_triangle[corner / 3] * ways.distances[self.fan(corner)].powi(2);
+        self.cut_back(&ways, self.fan((0..self.patch.twins.len()).max_by(|&a, &b| need(a).total_cmp(&need(b)))?))
+    }
+
+    /// The parts left by a cut midway between the patch's two farthest ends. There are at least two, unless the patch
+    /// is one triangle.
+    pub fn halves(&self) -> Vec<Patch> {
+        let beyond = |ways: &Ways| {
+            self.ways_from((0..self.fans.count()).max_by(|&a, &b| ways.distances[a].total_cmp(&ways.distances[b])))
+        };
+        let one = beyond(&self.ways_from([0]));
+        let other = beyond(&one);
+        let lead = |corner: usize| one.distances[self.fan(corner)] - other.distances[self.fan(corner)];
+        let count = self.patch.triangles.len();
+        let mut order: Vec<(f64, usize)> = (0..count).map(|at| ((3 * at..3 * at + 3).map(lead).sum(), at)).collect();
+        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let nearer = order.partition_point(|&(lead, _)| lead < 0.0).clamp(count.div_ceil(4), count - count.div_ceil(4));
+        apart(self.patch, order[..nearer].iter().map(|&(_, triangle)| triangle))
+    }
+
+    fn fan(&self, corner: usize) -> usize {
+        self.fans.of_corner[corner] as usize
+    }
+
+    fn fans_at(&self, border: &[usize]) -> impl Iterator<Item = usize> {
+        border.iter().map(|&edge| self.fan(edge))
+    }
+
+    /// Dijkstra's method. Distances are not negative, so their bits sort as they do.
+    fn ways_from(&self, starts: impl IntoIterator<Item = usize>) -> Ways {
+        let count = self.fans.count();
+        let mut ways = Ways { distances: vec![f64::INFINITY; count], arrivals: vec![None; count] };
+        let mut queue: BinaryHeap<_> = starts.into_iter().map(|fan| Reverse((0, fan))).collect();
+        queue.iter().for_each(|&Reverse((_, fan))| ways.distances[fan] = 0.0);
+        while let Some(Reverse((bits, fan))) = queue.pop() {
+            if f64::from_bits(bits) > ways.distances[fan] {
+                continue;
+            }
+            let steps = self.fans.corners(fan).flat_map(|at| [(at, next(at)), (previous(at), previous(at))]);
+            for (edge, end) in steps.map(|(edge, corner)| (edge, self.fan(corner))) {
+                let distance = ways.distances[fan] + self.patch.edge_length(self.mesh, edge);
+                if distance < ways.distances[end] {
+                    (ways.distances[end], ways.arrivals[end]) = (distance, Some((edge, fan)));
+                    queue.push(Reverse((distance.to_bits(), end)));
+                }
+            }
+        }
+        ways
+    }
+
+    /// `None` if there is nothing to cut on the way.
+    fn cut_back(&self, ways: &Ways, mut fan: usize) -> Option<Patch> {
+        let mut patch = self.patch.clone();
+        while let Some((edge, from)) = ways.arrivals[fan] {
+            patch.cut(edge);
+            fan = from;
+        }
+        (patch.twins != self.patch.twins).then_some(patch)
+    }
+}
+
+/// The parts left when `chosen` triangles are cut from the rest.
+pub fn apart(patch: &Patch, chosen: impl IntoIterator<Item = usize>) -> Vec<Patch> {
+    let (mut patch, mut is_chosen) = (patch.clone(), vec![false; patch.triangles.len()]);
+    chosen.into_iter().for_each(|triangle| is_chosen[triangle] = true);
+    for edge in 0..patch.twins.len() {
+        if patch.twin(edge).is_some_and(|twin| is_chosen[edge / 3] != is_chosen[twin / 3]) {
+            patch.cut(edge);
+        }
+    }
+    patch.parts()
+}
