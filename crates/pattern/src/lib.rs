@@ -4,6 +4,7 @@
 
 mod check;
 mod crossing;
+mod draft;
 mod edge;
 mod error;
 mod evidence;
@@ -18,6 +19,7 @@ mod seam;
 mod track;
 mod whole;
 
+pub use draft::{Dimension, Draft, DraftError, Measure, Published, ShownOn, Wearer};
 pub use edge::{Curve, Edge};
 pub use error::{PatternError, PieceFault, SeamFault};
 pub use evidence::{Evidence, Standing};
