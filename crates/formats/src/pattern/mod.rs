@@ -1,25 +1,55 @@
 //! Sewing patterns.
 
+mod drawing;
+mod dxf;
 mod garmentcode;
 mod own;
+mod pdf;
+mod svg;
+#[cfg(test)]
+mod whole_files;
 
 use std::path::Path;
 
+use selvedge_geometry::Unit;
 use selvedge_pattern::{Draft, Pattern};
 
 use crate::{Cause, FormatError, extension_of, text_of, write_whole};
+use drawing::Sheet;
+pub use drawing::lay_out;
 
 /// The extensions that [`parse`] takes.
-pub const EXTENSIONS: &[&str] = &["json"];
+pub const EXTENSIONS: &[&str] = &["json", "dxf", "svg"];
+/// The extensions that [`write`] takes.
+pub const WRITTEN_EXTENSIONS: &[&str] = &["json", "dxf", "svg", "pdf"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct WriteOptions {}
+pub struct WriteOptions {
+    /// For PDF.
+    pub paper: Paper,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Paper {
+    /// One page as large as the pattern, for a plotter.
+    #[default]
+    Whole,
+    /// Overlapping pages to be pasted together.
+    A4,
+}
 
 /// A valid pattern, and what the user should be told about it.
 pub fn parse(file_name: &str, bytes: &[u8]) -> Result<(Draft, Vec<String>), Cause> {
+    parse_with_unit(file_name, bytes, None)
+}
+
+/// `unit` says what the numbers mean in a DXF file, or in an SVG file that has no size on paper.
+pub fn parse_with_unit(file_name: &str, bytes: &[u8], unit: Option<Unit>) -> Result<(Draft, Vec<String>), Cause> {
     let name = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
     let (draft, mut warnings) = match extension_of(file_name).as_str() {
         "json" => parse_json(&name, &text_of(bytes))?,
+        "dxf" => drafted(dxf::parse(&name, bytes, unit)?)?,
+        "svg" => drafted(svg::parse(&name, bytes, unit)?)?,
         other => {
             return Err(Cause::unsupported(format!(
                 "a pattern is read from {}, not \".{other}\"",
@@ -32,9 +62,12 @@ pub fn parse(file_name: &str, bytes: &[u8]) -> Result<(Draft, Vec<String>), Caus
 }
 
 /// The extension chooses the format. Only JSON keeps the formulas, places and evidence.
-pub fn write(path: &Path, draft: &Draft, _options: &WriteOptions) -> Result<(), FormatError> {
+pub fn write(path: &Path, draft: &Draft, options: &WriteOptions) -> Result<(), FormatError> {
     write_whole(path, |file| match extension_of(path).as_str() {
         "json" => own::write(draft, file),
+        "dxf" => Ok(dxf::write(&Sheet::of(draft.pattern()), file)?),
+        "svg" => Ok(svg::write(&Sheet::of(draft.pattern()), file)?),
+        "pdf" => pdf::write(&Sheet::of(draft.pattern()), options.paper, file),
         other => Err(Cause::unsupported(format!("a pattern cannot be written as \".{other}\""))),
     })
 }
