@@ -48,3 +48,26 @@ fn convert<T: Copy + Default + Sync>(
         },
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn adobe_rgb_comes_out_as_the_same_colour_at_either_depth() {
+        let icc = ColorProfile::new_adobe_rgb().encode().unwrap();
+        let shallow = DynamicImage::from(Picture::from_pixel(300, 300, [150, 80, 60].into()));
+        for image in [shallow.to_rgba16().into(), shallow] {
+            let found = to_srgb(&image, &icc).unwrap()[(299, 299)].0;
+            // Worked by hand, from the two spaces' published primaries and curves.
+            assert!(found.iter().zip([170, 79, 56]).all(|(found, wanted)| found.abs_diff(wanted) <= 1), "{found:?}");
+        }
+    }
+
+    #[test]
+    fn linear_grey_is_brightened() {
+        let icc = ColorProfile::new_gray_with_gamma(1.0).encode().unwrap();
+        let found = to_srgb(&image::GrayImage::from_pixel(2, 2, [55].into()).into(), &icc).unwrap()[(1, 1)].0;
+        assert!(found.iter().all(|level| level.abs_diff(128) <= 1), "{found:?}");
+    }
+}

@@ -1,6 +1,8 @@
 //! Photographs: JPEG, PNG, TIFF and WebP are read, upright and in sRGB; PNG and TIFF are written.
 
 mod jpeg;
+#[cfg(test)]
+mod tests;
 
 use std::io::Cursor;
 use std::path::Path;

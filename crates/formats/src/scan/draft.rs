@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use nalgebra::{Point3, Vector3};
+use rayon::prelude::*;
 use selvedge_geometry::{Bounds, Mesh};
 
 use super::{polygon, within_limit};
@@ -10,6 +11,9 @@ use crate::Cause;
 
 /// A mesh nearer to zero than this many times its size loses nothing that matters as `f32`.
 const NEAR_IN_SIZES: f64 = 8.0;
+
+/// Colours that stay below this run to 1 and not to 255. Exporters overshoot 1 a little where they blend.
+pub(super) const BRIGHTEST_SHARE: f32 = 2.0;
 
 /// An origin for the mesh that these points are a sample of: zero on each axis where that will do.
 pub(super) fn origin_for(sample: impl IntoIterator<Item = Point3<f64>>) -> Vector3<f64> {
@@ -64,7 +68,8 @@ impl Draft {
         let vertices = mesh.positions.len();
         within_limit(vertices, "vertices")?;
         within_limit(mesh.triangles.len(), "triangles")?;
-        if mesh.triangles.as_flattened().iter().max().is_some_and(|&highest| highest as usize >= vertices) {
+        let highest = |block: &[u32]| block.iter().copied().fold(0, u32::max);
+        if mesh.triangles.as_flattened().par_chunks(1 << 16).any(|block| highest(block) as usize >= vertices) {
             return Err(Cause::damaged(format!("a face cites a vertex that is not among the {vertices} in the file")));
         }
         fill_attributes(&mut mesh);
@@ -102,7 +107,6 @@ fn fill_attributes(mesh: &mut Mesh) {
 
 /// Bytes from colours that run either to 1 or to 255.
 pub(super) fn colour_bytes(colours: &[[f32; 3]]) -> Vec<[u8; 3]> {
-    // Exporters overshoot 1 a little where they blend.
-    let scale = if colours.as_flattened().iter().any(|&value| value >= 2.0) { 1.0 } else { 255.0 };
+    let scale = if colours.as_flattened().iter().any(|&value| value >= BRIGHTEST_SHARE) { 1.0 } else { 255.0 };
     colours.iter().map(|colour| colour.map(|value| (value * scale + 0.5) as u8)).collect()
 }

@@ -12,6 +12,8 @@ mod polygon;
 mod repair;
 mod side_file;
 mod stl;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::path::Path;

@@ -5,6 +5,8 @@ use selvedge_geometry::Mesh;
 
 use crate::Cause;
 
+const BLOCK: usize = 1 << 14;
+
 pub(super) fn repair(mesh: &mut Mesh, warnings: &mut Vec<String>) -> Result<(), Cause> {
     if mesh.positions.is_empty() {
         return Err(Cause::damaged("it holds no vertices, so it is not a scan"));
@@ -34,8 +36,8 @@ fn retain<T>(values: &mut Vec<T>, kept: &[bool]) {
     values.retain(|_| kept.next() == Some(&true));
 }
 
-fn keep_triangles(mesh: &mut Mesh, keep: impl Fn([u32; 3]) -> bool) {
-    if !mesh.triangles.iter().all(|&triangle| keep(triangle)) {
+fn keep_triangles(mesh: &mut Mesh, keep: impl Fn([u32; 3]) -> bool + Sync) {
+    if !mesh.triangles.par_chunks(BLOCK).all(|block| block.iter().all(|&triangle| keep(triangle))) {
         let kept: Vec<_> = mesh.triangles.iter().map(|&triangle| keep(triangle)).collect();
         retain(&mut mesh.triangles, &kept);
         retain(&mut mesh.corner_uvs, &kept);
@@ -44,21 +46,17 @@ fn keep_triangles(mesh: &mut Mesh, keep: impl Fn([u32; 3]) -> bool) {
 }
 
 fn drop_undefined_vertices(mesh: &mut Mesh) -> usize {
-    let kept: Vec<_> = mesh.positions.iter().map(|point| point.iter().all(|value| value.is_finite())).collect();
+    let kept: Vec<_> = mesh.positions.par_iter().map(|point| point.iter().all(|value| value.is_finite())).collect();
     if kept.contains(&false) {
         keep_triangles(mesh, |triangle| triangle.iter().all(|&vertex| kept[vertex as usize]));
-        let new_index = starts(kept.iter().map(|&kept| kept.into()));
+        let new_index: Vec<u32> =
+            kept.iter().scan(0, |next, &kept| Some(std::mem::replace(next, *next + u32::from(kept)))).collect();
         mesh.triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = new_index[*vertex as usize]);
         retain(&mut mesh.positions, &kept);
         retain(&mut mesh.normals, &kept);
         retain(&mut mesh.colours, &kept);
     }
     kept.len() - mesh.positions.len()
-}
-
-/// The sum of all that comes before each count.
-fn starts(counts: impl Iterator<Item = u32>) -> Vec<u32> {
-    counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect()
 }
 
 /// Gives every triangle after the second on an edge its own vertices, at the end of the list. No surface is lost.
@@ -90,30 +88,39 @@ fn edges(&[a, b, c]: &[u32; 3]) -> [(u32, u32); 3] {
     [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to)))
 }
 
-/// The edges that more than two triangles share, in order. Filing edges by their lower vertex spares a full sort.
+/// The edges that more than two triangles share, in order.
 fn crowded_edges(mesh: &Mesh) -> Vec<(u32, u32)> {
-    let mut counts = vec![0; mesh.positions.len()];
-    mesh.triangles.iter().flat_map(edges).for_each(|(low, _)| counts[low as usize] += 1);
-    let mut ends = starts(counts.iter().copied());
-    let mut highs = vec![0; 3 * mesh.triangles.len()];
-    mesh.triangles.iter().flat_map(edges).for_each(|(low, high)| {
-        highs[ends[low as usize] as usize] = high;
-        ends[low as usize] += 1;
-    });
-    const BLOCK: usize = 1 << 14;
-    let in_block = |(block, (ends, counts)): (usize, (&[u32], &[u32]))| {
-        let (mut crowded, mut sorted) = (Vec::new(), Vec::new());
-        for (offset, (&end, &count)) in ends.iter().zip(counts).enumerate().filter(|(_, (_, count))| **count > 2) {
-            sorted.clear();
-            sorted.extend_from_slice(&highs[(end - count) as usize..end as usize]);
-            sorted.sort_unstable();
-            let low = (block * BLOCK + offset) as u32;
-            crowded.extend(sorted.windows(3).filter(|run| run[0] == run[2]).map(|run| (low, run[0])));
-        }
-        crowded.dedup();
-        crowded
+    let is_suspect = suspect_vertices(mesh);
+    let suspects = |triangles: &[[u32; 3]]| {
+        let is_near =
+            |corners: &&[u32; 3]| corners.iter().map(|&vertex| u8::from(is_suspect[vertex as usize])).sum::<u8>() > 1;
+        let edges = triangles.iter().filter(is_near).flat_map(edges);
+        edges.filter(|&(low, high)| is_suspect[low as usize] && is_suspect[high as usize]).collect::<Vec<_>>()
     };
-    ends.par_chunks(BLOCK).zip(counts.par_chunks(BLOCK)).enumerate().flat_map_iter(in_block).collect()
+    let mut edges: Vec<_> = mesh.triangles.par_chunks(BLOCK).flat_map_iter(suspects).collect();
+    edges.par_sort_unstable();
+    edges.chunk_by(|a, b| a == b).filter(|uses| uses.len() > 2).map(|uses| uses[0]).collect()
+}
+
+/// The ends of every crowded edge, and of a few others. Sorting all edges would take longer than reading the file.
+///
+/// Of three triangles on an edge, two run along it the same way. So each vertex keeps a byte for each of the first
+/// eight that it leads to, and an edge is suspect if its byte is there already or there is no room for it.
+fn suspect_vertices(mesh: &Mesh) -> Vec<bool> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut seen = vec![0_u64; mesh.positions.len()];
+    let mut is_suspect = vec![false; mesh.positions.len()];
+    for &[a, b, c] in &mesh.triangles {
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            let (bytes, byte) = (&mut seen[from as usize], u64::from(to.wrapping_mul(0x9e37_79b1) >> 24).max(1));
+            let differences = *bytes ^ (byte * ONES);
+            if (differences.wrapping_sub(ONES) & !differences & (ONES << 7)) | (*bytes >> 56) != 0 {
+                (is_suspect[from as usize], is_suspect[to as usize]) = (true, true);
+            }
+            *bytes = *bytes << 8 | byte;
+        }
+    }
+    is_suspect
 }
 
 /// Makes the normals unit ones. Those that the file left blank come from the triangles.
@@ -130,6 +137,32 @@ fn settle_normals(mesh: &mut Mesh) {
         for (normal, computed) in mesh.normals.iter_mut().zip(computed).filter(|(given, _)| given.norm_squared() == 0.0)
         {
             *normal = computed;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use nalgebra::Point3;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn no_edge_is_left_crowded_and_no_surface_is_lost(mut triangles in prop::collection::vec([0..30_u32, 0..30, 0..30], 1..150)) {
+            triangles.retain(|[a, b, c]| a != b && b != c && c != a);
+            let tangle = Mesh::new((0..30).map(|at| Point3::new(at, at * at, 0).cast()).collect(), triangles);
+            let mut mended = tangle.clone();
+            repair(&mut mended, &mut Vec::new()).unwrap();
+            let mut uses = BTreeMap::new();
+            mended.triangles.iter().flat_map(edges).for_each(|edge| *uses.entry(edge).or_insert(0) += 1);
+            prop_assert!(uses.values().all(|&count| count <= 2));
+            prop_assert!((0..tangle.triangles.len()).all(|triangle| mended.corners(triangle) == tangle.corners(triangle)));
         }
     }
 }

@@ -24,7 +24,8 @@ pub(super) fn statement(line: &str) -> (&str, &str) {
 /// The unit that a comment such as "File units = millimeters" declares.
 pub(super) fn declared_unit(comment: &str) -> Option<Unit> {
     let comment = comment.to_lowercase();
-    let words = || comment.split([' ', '\t', ':', '=', ',', '#', '(', ')']).map(|word| word.trim_end_matches('.'));
+    let words =
+        || comment.split([' ', '\t', '\r', '\n', ':', '=', ',', '#', '(', ')']).map(|word| word.trim_end_matches('.'));
     words().find(|word| matches!(*word, "unit" | "units"))?;
     let mut units = words().filter_map(|word| match word.trim_end_matches('s') {
         "mm" | "millimeter" | "millimetre" => Some(Unit::Millimetre),

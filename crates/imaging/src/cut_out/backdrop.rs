@@ -18,8 +18,7 @@ pub struct Backdrop {
     /// Where it meets the frame.
     pub seeds: Mask,
     pub grain: f32,
-    /// How many times as grainy the rest of the picture is.
-    pub calm: f32,
+    pub grain_of_rest: f32,
     /// How far the rest of the picture usually is from its colour, in levels.
     pub contrast: f32,
     /// Its share of the frame.
@@ -44,18 +43,23 @@ impl Backdrop {
             unexplained = unexplained.without(&like);
             let grain = quantile(seeds.pixels().map(|at| view.grain[at]), 0.5);
             let rest: Vec<_> = like.grown(2).inverted().pixels().step_by(7).collect();
-            let calm = (quantile(rest.iter().map(|&at| view.grain[at]), 0.5) + LEAST_GRAIN) / (grain + LEAST_GRAIN);
+            let grain_of_rest = quantile(rest.iter().map(|&at| view.grain[at]), 0.5);
             let contrast = quantile(rest.iter().map(|&at| (view.smooth[at] - colour).norm()), 0.5);
-            Some(Self { colour, share: seeds.area() as f32 / rim.area() as f32, seeds, grain, calm, contrast })
+            Some(Self { colour, share: seeds.area() as f32 / rim.area() as f32, seeds, grain, grain_of_rest, contrast })
         };
         // Beyond a point, more calm says nothing: a label or a table's edge may be smoother than the backdrop.
-        let merit = |backdrop: &Self| backdrop.share * backdrop.calm.min(4.0).powi(2);
+        let merit = |backdrop: &Self| backdrop.share * backdrop.calm().min(4.0).powi(2);
         std::iter::from_fn(candidate).take(CANDIDATES).max_by(|a, b| merit(a).total_cmp(&merit(b)))
+    }
+
+    /// How many times as grainy the rest of the picture is.
+    pub fn calm(&self) -> f32 {
+        (self.grain_of_rest + LEAST_GRAIN) / (self.grain + LEAST_GRAIN)
     }
 
     /// Whether it is clearly something other than the cloth.
     pub fn is_plain(&self) -> bool {
-        (self.share > 0.02 && self.calm > 2.0 && self.contrast > 100.0)
+        (self.share > 0.02 && self.calm() > 2.0 && self.contrast > 100.0)
             || (self.surrounds() && self.grain < WOVEN_GRAIN)
     }
 

@@ -36,7 +36,10 @@ pub fn cloth_among(view: &View, things: &Mask) -> Mask {
     let grain = |piece: &Piece| quantile(piece.pixels().map(|at| view.grain[at]), 0.5);
     let is_grey = |piece: &Piece| piece.share(|at| is_neutral(view.colours[at])) > 0.85;
     let is_printed = |piece: &Piece| rectangularity(piece) > 0.85 && is_in_flat_patches(view, piece);
-    let (mut pieces, printed): (Vec<_>, Vec<_>) = pieces.iter().partition(|piece| !is_printed(piece));
+    // The white of a scale bar may pass for holes.
+    let printed =
+        things.without_holes_under(view.area() / 200).keeping(|piece| piece.area >= crumb && is_printed(piece));
+    let (mut pieces, printed): (Vec<_>, Vec<_>) = pieces.iter().partition(|piece| piece.share_in(&printed) < 0.5);
     if pieces.is_empty() {
         pieces = printed;
     }
@@ -47,7 +50,9 @@ pub fn cloth_among(view: &View, things: &Mask) -> Mask {
     let is_table = |piece: &Piece| {
         piece.touches_edge(things) && (piece.share_in(&margin) > 0.9 || 4.0 * grain(piece) < main_grain)
     };
-    let is_lettering = |piece: &Piece| is_grey(piece) && piece.share_in(&core) < 0.1;
+    let is_lettering = |piece: &Piece| {
+        is_grey(piece) && (piece.share_in(&core) < 0.1 || (piece.area < main.area / 20 && rectangularity(piece) > 0.85))
+    };
     let cloth =
         pieces.into_iter().filter(|piece| piece.area > main.area / 4 || !(is_table(piece) || is_lettering(piece)));
     let cloth = things.of_pieces(cloth);
@@ -69,8 +74,9 @@ fn is_in_flat_patches(view: &View, piece: &Piece) -> bool {
         let colour: Colour = view.colours[at];
         is_neutral(colour) && (colour.mean() - darkest).abs().min((colour.mean() - lightest).abs()) < 20.0
     };
+    let is_small = piece.area < view.area() / 6;
     let is_black_and_white = darkest < 70.0 && lightest > 170.0 && piece.share(is_ink_or_paper) > 0.6;
-    is_black_and_white || (piece.area < view.area() / 6 && piece.share(|at| view.roughness[at] < 1.5) > 0.3)
+    is_black_and_white || (is_small && lightest - darkest > 100.0 && piece.share(|at| view.roughness[at] < 2.0) > 0.3)
 }
 
 /// The share that a piece takes up of the smallest rectangle round it, at any angle.

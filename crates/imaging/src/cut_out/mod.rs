@@ -9,6 +9,8 @@ mod backdrop;
 mod clutter;
 mod edge;
 mod plain;
+#[cfg(test)]
+mod tests;
 mod view;
 mod woven;
 
@@ -59,8 +61,9 @@ fn parted(view: &View, backdrop: &Backdrop, labels: &Mask) -> Option<(Mask, Mask
         is_mount().then(|| woven::extent(view, backdrop, labels))?
     };
     let cloth = clutter::cloth_among(view, &bare.union(labels).inverted());
-    // Lines on a ground with some grain of its own are embroidery.
-    let is_embroidery = backdrop.grain > 1.0 && 2 * cloth.eroded(4).area() < cloth.area();
+    // Lines all over a ground that has some grain of its own are embroidery.
+    let is_all_over = cloth.bounds().is_some_and(|frame| u64::from(frame.width * frame.height) > view.area() * 9 / 10);
+    let is_embroidery = is_plain && backdrop.grain > 1.0 && is_all_over && 2 * cloth.eroded(8).area() < cloth.area();
     let is_stain = (cloth.area() as f64) < LEAST_CLOTH * view.area() as f64;
     (!is_embroidery && !is_stain).then_some((cloth, bare, is_plain))
 }

@@ -4,6 +4,7 @@ use super::backdrop::Backdrop;
 use super::view::{Difference, View, quantile};
 use crate::Mask;
 use crate::grid::{Colour, Grid};
+use crate::mask::Piece;
 
 /// The share of the light that is left in the deepest shadow.
 const DEEPEST_SHADOW: f32 = 0.4;
@@ -11,16 +12,18 @@ const DEEPEST_SHADOW: f32 = 0.4;
 pub fn extent(view: &View, backdrop: &Backdrop) -> Mask {
     let is_smooth = smooth_areas(view, backdrop);
     let open = open_ground(view, backdrop, &is_smooth);
+    let lit = open.filtered(|x, y| Difference::of(view.smooth[(x, y)], backdrop.colour).light > 0.85);
     let ground = view.smooth.spread_from(&open).blurred(4);
+    let lit_ground = view.smooth.spread_from(&lit);
     let differences = ground.alike(|at| Difference::of(view.colours[at], ground[at]));
-    let noise = |of: fn(Difference) -> f32| 1.5 * quantile(open.pixels().step_by(5).map(|at| of(differences[at])), 0.9);
+    let noise = |of: fn(Difference) -> f32| 1.5 * quantile(lit.pixels().step_by(5).map(|at| of(differences[at])), 0.9);
     let (tint_noise, light_noise) = (noise(|each| each.tint), noise(|each| (each.light - 1.0).abs()));
 
     // The farther even the palest of the cloth is from the backdrop, the more may be put down to light and dirt.
     let leeway =
         quantile(open.grown(3).inverted().pixels().step_by(5).map(|at| (view.colours[at] - ground[at]).norm()), 0.15);
     let sure = ground.mask(|at| {
-        let Difference { light, tint } = differences[at];
+        let Difference { light, tint } = Difference::of(view.colours[at], lit_ground[at]);
         tint < tint_noise + 4.0 + 0.1 * leeway && (light - 1.0).abs() < (light_noise + 0.04 + 0.0006 * leeway).min(0.25)
     });
     let core = sure.union(&open).inverted().eroded(1);
@@ -33,17 +36,23 @@ pub fn extent(view: &View, backdrop: &Backdrop) -> Mask {
 
     // A speck of the backdrop's colour is a hole only where the cloth's own threads come nowhere near that colour.
     let variety = view.colours.alike(|at| (view.colours[at] - cloth[at]).abs()).spread_from(&core).blurred(3);
-    let stands_out = |at| (cloth[at] - ground[at]).norm() > 5.0 * variety[at].norm();
-    let bare = likely.union(&sure).union(&open).keeping(|piece| {
-        let is_clear = || piece.share_in(&is_smooth) > 0.25 || piece.share(stands_out) > 0.5;
-        piece.share_in(&open) > 0.0 || (piece.area >= 4 && piece.share_in(&sure) > 0.25 && is_clear())
-    });
+    let prominence = |at| (cloth[at] - view.colours[at]).norm() / variety[at].norm();
+    let is_smooth = is_smooth.eroded(1).grown(1);
+
+    let is_hole = |piece: &Piece| {
+        // It takes some room to tell a grainy backdrop from a smooth stretch of thread.
+        let is_calm = || piece.area as f32 > 10.0 * backdrop.grain.powi(2) && piece.share_in(&is_smooth) > 0.25;
+        piece.area >= 4 && piece.share_in(&sure) > 0.25 && (is_calm() || piece.share(|at| prominence(at) > 5.0) > 0.3)
+    };
+    let bare = likely.union(&sure).union(&open).keeping(|piece| piece.share_in(&open) > 0.0 || is_hole(piece));
     bare.union(&hard_shadows(view, &bare, &ground))
 }
 
 /// Where the picture is about as smooth as the backdrop, or changes evenly as in a soft shadow.
 fn smooth_areas(view: &View, backdrop: &Backdrop) -> Mask {
-    let limit = backdrop.grain * backdrop.calm.sqrt().clamp(1.3, 2.0) + 1.2;
+    // Shadows are noisier than the lit backdrop, and rough cloth leaves room to allow for that.
+    let room = (0.25 * backdrop.grain_of_rest).min(5.0);
+    let limit = room.max(backdrop.grain * backdrop.calm().sqrt().clamp(1.3, 2.0) + 1.2);
     view.roughness.mask(|at| view.roughness[at] < limit || view.unevenness[at] < 0.25 * limit)
 }
 

@@ -21,7 +21,7 @@ pub fn extent(view: &View, backdrop: &Backdrop, labels: &Mask) -> Mask {
     let noise = |of: fn(Difference) -> f32| 2.2 * quantile(margin.pixels().map(|at| of(differences[at])), 0.9);
     let (tint_noise, light_noise) = (noise(|each| each.tint), noise(|each| (each.light - 1.0).abs()));
     let unlike = even.mask(|at| differences[at].tint > tint_noise || (differences[at].light - 1.0).abs() > light_noise);
-    let unlike =
-        unlike.without(&labels.grown(2 * BLUR)).keeping(|piece| piece.area > 40 && !piece.touches_edge(&unlike));
+    let mount_edge = view.rim(even.width.min(even.height) / 25);
+    let unlike = unlike.without(&labels.grown(2 * BLUR)).without(&mount_edge).keeping(|piece| piece.area > 40);
     unlike.grown(BRIDGE).without_holes_under(view.area() / 50).eroded(BRIDGE + 1).inverted()
 }

@@ -1,11 +1,13 @@
 //! The records of a PLY body, in any of its three encodings, cut into blocks that can be read side by side.
 
-use super::header::{Element, Encoding, Role, Scalar};
+use rayon::prelude::*;
+
+use super::header::{Element, Encoding, Property, Role, Scalar};
 use crate::Cause;
 use crate::scan::cut_short;
 use crate::scan::words::number;
 
-const BLOCK_RECORDS: usize = 1 << 13;
+pub const BLOCK_RECORDS: usize = 1 << 13;
 
 /// One vertex or face.
 #[derive(Default)]
@@ -41,6 +43,27 @@ pub fn blocks<'a>(body: &mut &'a [u8], element: &'a Element, encoding: Encoding)
         Ok(block)
     };
     (0..element.count).step_by(BLOCK_RECORDS).map(block).collect()
+}
+
+/// Takes faces off the front of `body` if they are as most scanners write them: triangles of 32-bit indices alone.
+pub fn bare_triangles(body: &mut &[u8], element: &Element, encoding: Encoding) -> Option<Vec<[u32; 3]>> {
+    let [Property { scalar: Scalar::I32 | Scalar::U32, length: Some(Scalar::U8), .. }] = element.properties[..] else {
+        return None;
+    };
+    let (records, rest) = body.split_at_checked(13 * element.count).filter(|_| encoding == Encoding::LittleEndian)?;
+    let records = records.as_chunks::<13>().0;
+    if element.name != "face"
+        || !records.par_chunks(BLOCK_RECORDS).all(|block| block.iter().all(|record| record[0] == 3))
+    {
+        return None;
+    }
+    *body = rest;
+    Some(
+        records
+            .par_iter()
+            .map(|record| [0, 1, 2].map(|at| u32::from_le_bytes(record[1..].as_chunks().0[at])))
+            .collect(),
+    )
 }
 
 impl<'a> Block<'a> {
