@@ -4,10 +4,11 @@
 //! scans' slopes, not the square of one. Noise, which the scans do not share, then holds nothing.
 
 use nalgebra::{Isometry3, Matrix3, Matrix6, Vector3, Vector6};
+use selvedge_geometry::DEVIATIONS_PER_MEDIAN;
 
 use crate::icp::{FEWEST_PAIRS, LEAST_TONE_DEVIATION};
 use crate::normal_coherence;
-use crate::pairs::{DEVIATIONS_PER_MEDIAN, Pair, Pairs};
+use crate::pairs::{Grain, Pair, Pairs};
 use crate::pyramid::{Couple, SEARCHED};
 
 /// Surfaces this near, in cells, ought to be the same surface.
@@ -22,8 +23,8 @@ const LEAST_LIKENESS: f32 = 0.6;
 const MOST_PAIRS: usize = 1500;
 
 const LEAST_OVERLAP: f32 = 0.12;
-const LEAST_AGREEMENT: f32 = 0.75;
-const MOST_PLAY_IN_CELLS: f32 = 0.6;
+const LEAST_AGREEMENT: f32 = 0.65;
+const MOST_PLAY_IN_CELLS: f32 = 0.85;
 
 /// Why a registration is not to be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +62,7 @@ impl Fit {
     pub fn of(couple: Couple, pose: &Isometry3<f64>, finest: usize) -> Self {
         let mut fit = Self { overlap: 0.0, agreement: 0.0, play: f32::INFINITY };
         for level in SEARCHED..=finest {
-            let cell = couple.fixed.levels[level].cell_size;
-            let pairs = Pairs::find(couple.level(level), pose, NEAR_IN_CELLS, MOST_PAIRS);
+            let pairs = Pairs::find(couple, Grain::Surfels(level), pose, NEAR_IN_CELLS, MOST_PAIRS);
             if pairs.pairs.len() < 2 * FEWEST_PAIRS {
                 break;
             }
@@ -72,7 +72,7 @@ impl Fit {
                 fit.overlap = touching / pairs.tried;
                 fit.agreement = touching / pairs.pairs.iter().map(|pair| pair.weight).sum::<f32>();
             }
-            fit.play = fit.play.min(play(&pairs, cell).unwrap_or(f32::INFINITY) / cell);
+            fit.play = fit.play.min(play(&pairs).unwrap_or(f32::INFINITY) / pairs.cell_size);
         }
         fit
     }
@@ -102,14 +102,14 @@ struct Witness {
     trust: f64,
 }
 
-fn witnesses(pairs: &Pairs, cell: f32) -> Vec<Witness> {
+fn witnesses(pairs: &Pairs) -> Vec<Witness> {
     let witness = |pair: &Pair, slopes: &[Vector3<f32>; 2], gap: f32, deviation: f32| Witness {
         responses: slopes.map(|slope| pairs.response(pair, &(slope / deviation))),
         gap: gap.abs() / deviation,
         weight: f64::from(pair.weight),
         trust: f64::from(normal_coherence::weight(pair.coherence)),
     };
-    let deviation = pairs.deviation(|pair| pair.gap).max(LEAST_DEVIATION_IN_CELLS * cell);
+    let deviation = pairs.deviation(|pair| pair.gap).max(LEAST_DEVIATION_IN_CELLS * pairs.cell_size);
     let mut all: Vec<_> = pairs.pairs.iter().map(|pair| witness(pair, &pair.normals, pair.gap, deviation)).collect();
     if likeness(pairs) > LEAST_LIKENESS {
         let deviation = pairs.deviation(|pair| pair.tone_gap).max(LEAST_TONE_DEVIATION);
@@ -127,8 +127,8 @@ fn likeness(pairs: &Pairs) -> f32 {
 }
 
 /// `None` when some motion is not held at all.
-fn play(pairs: &Pairs, cell: f32) -> Option<f32> {
-    let witnesses = witnesses(pairs, cell);
+fn play(pairs: &Pairs) -> Option<f32> {
+    let witnesses = witnesses(pairs);
     let mut shared = Matrix6::<f64>::zeros();
     for Witness { responses: [ours, theirs], weight, trust, .. } in &witnesses {
         shared += (ours * (weight * trust)) * theirs.transpose();

@@ -2,9 +2,9 @@
 
 use nalgebra::{Isometry3, Matrix6, Translation3, Vector3, Vector6};
 
-use crate::level::Level;
 use crate::normal_coherence;
-use crate::pairs::{Pairs, mean};
+use crate::pairs::{Grain, Pairs, mean};
+use crate::pyramid::Couple;
 
 /// Six unknowns need a good many more pairs than six to be trusted at all.
 pub const FEWEST_PAIRS: usize = 10;
@@ -48,12 +48,13 @@ pub struct Effort {
     pub settled: f32,
 }
 
-pub fn refine(levels: (&Level, &Level), pose: &mut Isometry3<f64>, effort: Effort) -> Stop {
-    let (cell, mut reach) = (levels.1.cell_size, effort.reach);
+pub fn refine(couple: Couple, grain: Grain, pose: &mut Isometry3<f64>, effort: Effort) -> Stop {
+    let mut reach = effort.reach;
     for _ in 0..effort.rounds {
-        let pairs = Pairs::find(levels, pose, reach, effort.most_pairs);
+        let pairs = Pairs::find(couple, grain, pose, reach, effort.most_pairs);
+        let cell = pairs.cell_size;
         let deviation = pairs.deviation(|pair| pair.gap).max(LEAST_DEVIATION_IN_CELLS * cell);
-        let Some(step) = solve(&pairs, deviation, levels.0.is_coloured && levels.1.is_coloured) else {
+        let Some(step) = solve(&pairs, deviation) else {
             return Stop::NoOverlap;
         };
         let (turn, shift) = (step.fixed_rows::<3>(0).into_owned(), step.fixed_rows::<3>(3).into_owned());
@@ -75,11 +76,11 @@ fn trust(gap: f32, deviation: f32) -> f32 {
 
 /// The small turn about the pairs' centre, and the shift, that best close the gaps. Shape and colour each count by
 /// their own deviation, so neither needs a weight chosen for it.
-fn solve(pairs: &Pairs, deviation: f32, is_coloured: bool) -> Option<Vector6<f64>> {
+fn solve(pairs: &Pairs, deviation: f32) -> Option<Vector6<f64>> {
     if pairs.pairs.len() < FEWEST_PAIRS {
         return None;
     }
-    let tone_deviation = is_coloured.then(|| pairs.deviation(|pair| pair.tone_gap).max(LEAST_TONE_DEVIATION));
+    let tone_deviation = pairs.is_coloured.then(|| pairs.deviation(|pair| pair.tone_gap).max(LEAST_TONE_DEVIATION));
     let (mut stiffness, mut pull) = (Matrix6::<f64>::zeros(), Vector6::<f64>::zeros());
     for pair in &pairs.pairs {
         let mut add = |slope: Vector3<f32>, gap: f32, weight: f32| {

@@ -3,9 +3,9 @@
 use std::f32::consts::{FRAC_PI_4, TAU};
 
 use nalgebra::{Isometry3, Matrix3, Point3, Rotation3, UnitQuaternion, Vector3};
+use selvedge_geometry::{median, spread};
 
 use crate::level::{Level, Surfel};
-use crate::samples::{median, spread};
 
 /// Surfels pair up from this far apart, in cells, where their direction is sure, to where few pairs would lie within
 /// an overlap.

@@ -1,18 +1,19 @@
 //! Surfels of one scan paired with the nearest of the other, and what each pair says about the pose.
 
-use nalgebra::{Isometry3, Point3, Vector3, Vector6};
+use nalgebra::{Isometry3, IsometryMatrix3, Point3, Vector3, Vector6};
 use rayon::prelude::*;
+use selvedge_geometry::{DEVIATIONS_PER_MEDIAN, median, spread};
 
 use crate::level::Level;
 use crate::normal_coherence::coherence;
-use crate::samples::{median, spread};
+use crate::pyramid::Couple;
 
 /// A surfel farther than this along the surface from its nearest lies beyond the other scan's edge.
 const FARTHEST_ALONG_IN_CELLS: f32 = 0.85;
-/// Turns the median size of normally distributed values into their standard deviation.
-pub const DEVIATIONS_PER_MEDIAN: f32 = 1.48;
+const PAIRS_IN_A_TASK: usize = 600;
 
 /// In the fixed scan's frame. Each array holds the moving scan's value, then the fixed scan's.
+#[derive(Clone, Copy)]
 pub struct Pair {
     pub place: Point3<f32>,
     /// Turned to the same side.
@@ -26,52 +27,107 @@ pub struct Pair {
     pub weight: f32,
 }
 
+impl Pair {
+    /// Of two places that lie in these cells. `None` where the first is beyond the fixed scan's edge.
+    #[inline]
+    fn new(
+        (moving, fixed): (&Level, &Level),
+        cells: [usize; 2],
+        pose: &IsometryMatrix3<f32>,
+        [place, partner]: [Point3<f32>; 2],
+    ) -> Option<Self> {
+        let (ours, theirs, offset) = (&moving.surfels[cells[0]], &fixed.surfels[cells[1]], place - partner);
+        let along_squared = offset.norm_squared() - offset.dot(&theirs.normal).powi(2);
+        let weight = ours.weight * theirs.weight.sqrt();
+        if weight == 0.0 || along_squared > (FARTHEST_ALONG_IN_CELLS * fixed.cell_size).powi(2) {
+            return None;
+        }
+        let normal = pose * ours.normal;
+        let normals = [normal * normal.dot(&theirs.normal).signum(), theirs.normal];
+        let tone_slopes = [pose * ours.tone_slope, theirs.tone_slope];
+        let between_cells = pose * moving.cells[cells[0]].centre - fixed.cells[cells[1]].centre;
+        Some(Self {
+            place,
+            normals,
+            tone_slopes,
+            gap: offset.dot(&mean(&normals)),
+            tone_gap: theirs.tone + between_cells.dot(&mean(&tone_slopes)) - ours.tone,
+            coherence: coherence(&normal, &theirs.normal),
+            weight,
+        })
+    }
+}
+
 pub struct Pairs {
     pub pairs: Vec<Pair>,
-    /// The weight of all the moving surfels that were tried, paired or not.
+    /// The weight of all that were tried, paired or not.
     pub tried: f32,
     pub centre: Point3<f32>,
+    pub cell_size: f32,
+    pub is_coloured: bool,
+}
+
+/// What is paired.
+#[derive(Clone, Copy)]
+pub enum Grain {
+    /// The surfels of this level, which average noise away.
+    Surfels(usize),
+    /// The scans' own points, which keep every sharp detail. Their normals and tones are those of the finest surfels.
+    Points,
 }
 
 impl Pairs {
-    /// Pairs up to `most` moving surfels with fixed ones about `reach` cells away or less.
-    pub fn find((moving, fixed): (&Level, &Level), pose: &Isometry3<f64>, reach: f32, most: usize) -> Self {
-        let rotation = pose.rotation.to_rotation_matrix().cast::<f32>();
-        let shift = pose.translation.vector.cast::<f32>();
-        let pair_up = |&index: &usize| {
-            let place = rotation * moving.cells[index].centre + shift;
-            let nearest = fixed.nearest(&place, reach)?;
-            let (ours, theirs) = (&moving.surfels[index], &fixed.surfels[nearest]);
-            let offset = place - fixed.cells[nearest].centre;
-            let along_squared = offset.norm_squared() - offset.dot(&theirs.normal).powi(2);
-            if theirs.weight == 0.0 || along_squared > (FARTHEST_ALONG_IN_CELLS * fixed.cell_size).powi(2) {
-                return None;
+    /// Pairs up to `most` of the moving scan's surfels or points with the fixed scan's. Surfels look about `reach`
+    /// cells away.
+    pub fn find(couple: Couple, grain: Grain, pose: &Isometry3<f64>, reach: f32, most: usize) -> Self {
+        let pose = IsometryMatrix3::from_parts(pose.translation, pose.rotation.to_rotation_matrix()).cast::<f32>();
+        match grain {
+            Grain::Surfels(level) => {
+                let levels @ (moving, fixed) = couple.level(level);
+                let chosen = spread(moving.cells.len(), most).filter(|&index| moving.surfels[index].weight > 0.0);
+                let chosen: Vec<_> = chosen.collect();
+                let tried = chosen.iter().map(|&index| moving.surfels[index].weight).sum();
+                Self::gathered(levels, &chosen, tried, |index| {
+                    let place = pose * moving.cells[index].centre;
+                    let nearest = fixed.nearest(&place, reach)?;
+                    Pair::new(levels, [index, nearest], &pose, [place, fixed.cells[nearest].centre])
+                })
             }
-            let normal = rotation * ours.normal;
-            let normals = [normal * normal.dot(&theirs.normal).signum(), theirs.normal];
-            let tone_slopes = [rotation * ours.tone_slope, theirs.tone_slope];
-            Some(Pair {
-                place,
-                normals,
-                tone_slopes,
-                gap: offset.dot(&mean(&normals)),
-                tone_gap: theirs.tone + offset.dot(&mean(&tone_slopes)) - ours.tone,
-                coherence: coherence(&normal, &theirs.normal),
-                weight: ours.weight * theirs.weight.sqrt(),
-            })
+            Grain::Points => {
+                let levels @ (moving, _) = couple.level(couple.finest());
+                let chosen: Vec<_> = spread(couple.moving.points.len(), most).collect();
+                Self::gathered(levels, &chosen, chosen.len() as f32, |index| {
+                    let point = &couple.moving.points[index];
+                    let place = pose * point;
+                    let (nearest, cell) = couple.fixed.nearest_point(&place)?;
+                    Pair::new(levels, [moving.nearest(point, 0.0)?, cell], &pose, [place, nearest])
+                })
+            }
+        }
+    }
+
+    fn gathered(
+        (moving, fixed): (&Level, &Level),
+        chosen: &[usize],
+        tried: f32,
+        pair_up: impl Fn(usize) -> Option<Pair> + Sync,
+    ) -> Self {
+        let pair_all = |chunk: &[usize]| {
+            let mut pairs = Vec::with_capacity(chunk.len());
+            pairs.extend(chunk.iter().filter_map(|&index| pair_up(index)));
+            pairs
         };
-        let chosen: Vec<_> = spread(moving.cells.len(), most).filter(|&at| moving.surfels[at].weight > 0.0).collect();
-        let mut pairs: Vec<Pair> = if chosen.len() < 2000 {
-            chosen.iter().filter_map(pair_up).collect()
-        } else {
-            chosen.par_iter().with_min_len(500).filter_map(pair_up).collect()
+        let mut pairs = match chosen.len() {
+            ..=PAIRS_IN_A_TASK => pair_all(chosen),
+            _ => chosen.par_chunks(PAIRS_IN_A_TASK).map(pair_all).collect::<Vec<_>>().concat(),
         };
-        if moving.is_coloured && fixed.is_coloured {
+        let is_coloured = moving.is_coloured && fixed.is_coloured;
+        if is_coloured {
             let exposure = median(&mut pairs.iter().map(|pair| pair.tone_gap).collect::<Vec<_>>());
             pairs.iter_mut().for_each(|pair| pair.tone_gap -= exposure);
         }
         let centre = pairs.iter().map(|pair| pair.place.coords).sum::<Vector3<f32>>() / pairs.len().max(1) as f32;
-        Self { tried: chosen.iter().map(|&index| moving.surfels[index].weight).sum(), pairs, centre: centre.into() }
+        Self { pairs, tried, centre: centre.into(), cell_size: fixed.cell_size, is_coloured }
     }
 
     /// The standard deviation of a gap, unmoved by outliers.

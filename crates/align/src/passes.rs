@@ -4,7 +4,7 @@ use nalgebra::Isometry3;
 use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Mesh, Progress};
 
-use crate::pairs::Pairs;
+use crate::pairs::{Grain, Pairs};
 use crate::pose_graph::{Tie, relax};
 use crate::pyramid::{Couple, Pyramid, SEARCHED, Scale};
 use crate::samples::Samples;
@@ -109,7 +109,8 @@ fn prepare(passes: &[&Mesh], progress: &Progress) -> Result<Vec<Pyramid>, AlignE
 
 /// The couple's pose, if it is sure. Passes that are already placed together are only refined, and only if they meet.
 fn link(couple: Couple, expected: Option<Isometry3<f64>>, progress: &Progress) -> Result<Option<Answer>, Cancelled> {
-    let meet = |pose| Pairs::find(couple.level(SEARCHED), &pose, 2.0, SPOTS_TRIED).pairs.len() > SPOTS_TRIED / 20;
+    let meet =
+        |pose| Pairs::find(couple, Grain::Surfels(SEARCHED), &pose, 2.0, SPOTS_TRIED).pairs.len() > SPOTS_TRIED / 20;
     if !(couple.moving.has_surface() && couple.fixed.has_surface() && expected.is_none_or(meet)) {
         return Ok(None);
     }
@@ -120,7 +121,7 @@ fn tie(couple: Couple, passes: [usize; 2], pose: &Isometry3<f64>) -> Tie {
     if couple.moving.area > couple.fixed.area {
         return tie(couple.swapped(), [passes[1], passes[0]], &pose.inverse());
     }
-    let pairs = Pairs::find(couple.level(SEARCHED), pose, 0.5, SPOTS_TRIED).pairs;
+    let pairs = Pairs::find(couple, Grain::Surfels(SEARCHED), pose, 0.5, SPOTS_TRIED).pairs;
     let places = pairs.iter().map(|pair| pair.place.cast::<f64>());
     Tie { passes, spots: places.map(|place| [pose.inverse_transform_point(&place), place]).collect() }
 }

@@ -1,10 +1,10 @@
 //! A scan at every scale, in a frame of its own whose unit is the cell of the level that is searched.
 
 use nalgebra::{Isometry3, Point3, Translation3, UnitQuaternion, Vector3};
-use selvedge_geometry::{Cancelled, Progress};
+use selvedge_geometry::{Cancelled, Progress, grouped, spread};
 
 use crate::level::{Cell, Level};
-use crate::samples::{Samples, spread};
+use crate::samples::Samples;
 
 /// The smallest scan covers this many squares of the searched level: enough to tell its parts apart.
 const SEARCHED_CELLS: f64 = 700.0;
@@ -15,7 +15,7 @@ const FINEST_CELL_IN_SPACINGS: f64 = 2.0;
 const FINEST_COLOURED_CELL_IN_SPACINGS: f64 = 1.5;
 /// The index of the searched level. The levels before it are coarser, and widen the reach of a refinement.
 pub const SEARCHED: usize = 2;
-const END: u32 = u32::MAX;
+const POINT_REACH_IN_CELLS: f32 = 0.33;
 
 /// What the pyramids of scans must share to be compared.
 #[derive(Clone, Copy)]
@@ -47,9 +47,8 @@ pub struct Pyramid {
     unit: f64,
     /// In the scan's units.
     scan_from_frame: Isometry3<f64>,
-    /// The points of each finest cell, as a linked list.
-    last_in_cell: Vec<u32>,
-    earlier_in_cell: Vec<u32>,
+    /// Where the points of each finest cell begin.
+    cell_starts: Vec<u32>,
 }
 
 impl Pyramid {
@@ -62,19 +61,15 @@ impl Pyramid {
         let points: Vec<Point3<f32>> = samples.points.iter().map(|at| (into_frame * (at - middle)).into()).collect();
 
         let is_coloured = scale.is_coloured && !samples.brightness.is_empty();
-        let (mut last_in_cell, mut earlier_in_cell) = (Vec::new(), Vec::with_capacity(points.len()));
+        let mut cell_of = Vec::with_capacity(points.len());
         let parts = points.iter().enumerate().map(|(index, &centre)| Cell {
             centre,
             count: 1.0,
             brightness: samples.brightness.get(index).copied().unwrap_or(0.0),
         });
-        let mut levels = vec![Level::new(parts, 0.5_f32.powi(scale.finer_levels), is_coloured, |cell| {
-            if cell == last_in_cell.len() {
-                last_in_cell.push(END);
-            }
-            let point = earlier_in_cell.len() as u32;
-            earlier_in_cell.push(std::mem::replace(&mut last_in_cell[cell], point));
-        })];
+        let finest = Level::new(parts, 0.5_f32.powi(scale.finer_levels), is_coloured, |cell| cell_of.push(cell as u32));
+        let (cell_starts, points) = grouped(finest.cells.len(), cell_of.iter().map(|&cell| cell as usize).zip(points));
+        let mut levels = vec![finest];
         for finer in 0..scale.finer_levels as usize + SEARCHED {
             progress.check()?;
             let finer = &levels[finer];
@@ -83,7 +78,7 @@ impl Pyramid {
         levels.reverse();
         let scan_from_frame = Isometry3::from_parts((samples.origin + middle.coords.cast()).into(), turn);
         let area = (samples.area / scale.unit.powi(2)) as f32;
-        Ok(Self { levels, points, area, unit: scale.unit, scan_from_frame, last_in_cell, earlier_in_cell })
+        Ok(Self { levels, points, area, unit: scale.unit, scan_from_frame, cell_starts })
     }
 
     pub fn finest(&self) -> &Level {
@@ -94,20 +89,16 @@ impl Pyramid {
         self.levels[SEARCHED].surfels.iter().any(|surfel| surfel.weight > 0.0)
     }
 
-    /// The nearest point within about half a finest cell.
-    pub fn nearest_point(&self, to: &Point3<f32>) -> Option<Point3<f32>> {
-        let mut nearest = (f32::INFINITY, None);
-        self.finest().grid.around(to, 0.5, |cell| {
-            let mut index = self.last_in_cell[cell] as usize;
-            while let Some(point) = self.points.get(index) {
-                let squared = (point - to).norm_squared();
-                if squared < nearest.0 {
-                    nearest = (squared, Some(*point));
-                }
-                index = self.earlier_in_cell[index] as usize;
+    /// The nearest point within about a third of a finest cell, and the cell that it lies in.
+    pub fn nearest_point(&self, to: &Point3<f32>) -> Option<(Point3<f32>, usize)> {
+        let mut nearest = (f32::INFINITY, 0, 0);
+        self.finest().grid.around(to, POINT_REACH_IN_CELLS, |cell| {
+            for index in self.cell_starts[cell] as usize..self.cell_starts[cell + 1] as usize {
+                let squared = (self.points[index] - to).norm_squared();
+                nearest = std::hint::select_unpredictable(squared < nearest.0, (squared, index, cell), nearest);
             }
         });
-        nearest.1
+        nearest.0.is_finite().then(|| (self.points[nearest.1], nearest.2))
     }
 
     /// The root mean square distance between the places where two poses put this scan.

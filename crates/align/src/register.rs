@@ -1,9 +1,9 @@
 use nalgebra::Isometry3;
 use selvedge_geometry::{Mesh, Progress};
 
-use crate::normal_coherence::coherence;
+use crate::pairs::{Grain, Pair, Pairs};
 use crate::pyramid::{Couple, Pyramid, Scale};
-use crate::samples::{Samples, spread};
+use crate::samples::Samples;
 use crate::search::{Answer, best_pose};
 use crate::{AlignError, Doubt, Role, Stop};
 
@@ -73,26 +73,16 @@ pub fn register(moving: &Mesh, fixed: &Mesh, start: Start, progress: &Progress) 
 impl Registration {
     /// The figures come from the scans' own points, since surfels average the noise away and would flatter them.
     pub(crate) fn measured(couple: Couple, answer: &Answer) -> Self {
-        let (pose, (moving, fixed)) = (answer.pose.cast::<f32>(), couple.level(couple.finest()));
-        let measure = |index: usize| {
-            let point = &couple.moving.points[index];
-            let place = pose * point;
-            let nearest = couple.fixed.nearest_point(&place)?;
-            let ours = moving.surfels[moving.nearest(point, 0.0)?].normal;
-            let theirs = fixed.surfels[fixed.nearest(&nearest, 0.0)?].normal;
-            let coherence = coherence(&(pose * ours), &theirs);
-            (coherence > 0.0).then(|| (f64::from((place - nearest).dot(&theirs)), f64::from(coherence)))
-        };
-        let tried = spread(couple.moving.points.len(), MEASURED_POINTS);
-        let met: Vec<_> = tried.clone().filter_map(measure).collect();
-        let count = met.len().max(1) as f64;
+        let Pairs { pairs, tried, .. } = Pairs::find(couple, Grain::Points, &answer.pose, 0.5, MEASURED_POINTS);
+        let mean =
+            |of: fn(&Pair) -> f32| pairs.iter().fold(0.0, |sum, pair| sum + f64::from(of(pair)) / pairs.len() as f64);
         Self {
             pose: couple.pose_between_scans(&answer.pose),
             confident: answer.doubt.is_none(),
             doubt: answer.doubt,
-            rmse: (met.iter().fold(0.0, |sum, (gap, _)| sum + gap * gap) / count).sqrt() * couple.unit(),
-            overlap: met.len() as f64 / tried.len() as f64,
-            normal_coherence: met.iter().fold(0.0, |sum, (_, coherence)| sum + coherence) / count,
+            rmse: mean(|pair| pair.gap.powi(2)).sqrt() * couple.unit(),
+            overlap: pairs.len() as f64 / f64::from(tried),
+            normal_coherence: mean(|pair| pair.coherence),
             stop: answer.stop,
         }
     }

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use nalgebra::{Point3, Vector3};
-use selvedge_geometry::Mesh;
+use selvedge_geometry::{Mesh, median, spread};
 
 /// More points than this add time and no accuracy that a scanner could match.
 const MOST_SAMPLES: usize = 1_500_000;
@@ -19,19 +19,29 @@ pub struct Samples {
     pub area: f64,
 }
 
-fn brightness_of([red, green, blue]: [u8; 3]) -> f32 {
-    0.3 * f32::from(red) + 0.55 * f32::from(green) + 0.15 * f32::from(blue)
-}
+/// How much each of red, green and blue adds to brightness.
+const BRIGHTNESS: Vector3<f32> = Vector3::new(0.3, 0.55, 0.15);
 
 impl Samples {
     /// `None` when there is no surface.
     pub fn of(mesh: &Mesh) -> Option<Self> {
         let area = mesh.area();
-        let mut samples = if area > 0.0 { Self::on_triangles(mesh, area) } else { Self::from_cloud(mesh)? };
-        if samples.brightness.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.01) {
-            samples.brightness.clear();
+        let count = if area > 0.0 { mesh.triangles.len().max(FEWEST_MESH_SAMPLES) } else { mesh.positions.len() };
+        let (mut points, mut brightness) = (Vec::with_capacity(count.min(MOST_SAMPLES)), Vec::new());
+        mesh.for_each_sample(count.min(MOST_SAMPLES), |sample| {
+            points.push(sample.place);
+            if !mesh.colours.is_empty() {
+                brightness.push(sample.colour.dot(&BRIGHTNESS));
+            }
+        });
+        if points.len() < FEWEST_POINTS {
+            return None;
         }
-        (samples.area > 0.0 && samples.area.is_finite()).then_some(samples)
+        if brightness.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.01) {
+            brightness.clear();
+        }
+        let area = if area > 0.0 { area } else { area_of_cloud(&points) };
+        area.is_finite().then_some(Self { origin: mesh.origin, points, brightness, area })
     }
 
     /// The usual distance between neighbouring points.
@@ -44,56 +54,6 @@ impl Samples {
         let few: Vec<_> = self.points.iter().step_by(self.points.len().div_ceil(255)).collect();
         Point3::from([0, 1, 2].map(|axis| median(&mut few.iter().map(|point| point[axis]).collect::<Vec<_>>())))
     }
-
-    fn on_triangles(mesh: &Mesh, area: f64) -> Self {
-        let count = mesh.triangles.len().clamp(FEWEST_MESH_SAMPLES, MOST_SAMPLES);
-        let mut samples = Self { origin: mesh.origin, points: Vec::with_capacity(count), brightness: vec![], area };
-        let (mut owed, mut place) = (0.5, [0.5_f32; 2]);
-        for (triangle, vertices) in mesh.triangles.iter().enumerate() {
-            owed += mesh.area_normal(triangle).norm() / 2.0 / area * count as f64;
-            let [a, b, c] = mesh.corners(triangle);
-            while owed >= 1.0 {
-                owed -= 1.0;
-                // Steps by the plastic number's powers cover a square evenly; its far half is folded back.
-                place = [place[0] + 0.754_877_7, place[1] + 0.569_840_3].map(|at| if at < 1.0 { at } else { at - 1.0 });
-                let [u, v] = if place[0] + place[1] > 1.0 { place.map(|at| 1.0 - at) } else { place };
-                samples.points.push(a + (b - a) * u + (c - a) * v);
-                if !mesh.colours.is_empty() {
-                    let [a, b, c] = vertices.map(|vertex| brightness_of(mesh.colours[vertex as usize]));
-                    samples.brightness.push(a + (b - a) * u + (c - a) * v);
-                }
-            }
-        }
-        samples
-    }
-
-    fn from_cloud(mesh: &Mesh) -> Option<Self> {
-        if mesh.positions.len() < FEWEST_POINTS {
-            return None;
-        }
-        let kept = spread(mesh.positions.len(), MOST_SAMPLES);
-        let points: Vec<_> = kept.clone().map(|index| mesh.positions[index]).collect();
-        let brightness = kept.map_while(|index| mesh.colours.get(index).copied().map(brightness_of)).collect();
-        Some(Self { origin: mesh.origin, area: area_of_cloud(&points), points, brightness })
-    }
-}
-
-/// Up to `most` of `count` indices, in order: one from each equal stretch, at a place that varies so as not to beat
-/// with a scanner's rows.
-pub fn spread(count: usize, most: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-    let taken = count.min(most);
-    (0..taken).map(move |stretch| {
-        if taken == count {
-            return stretch;
-        }
-        let (from, to) = (stretch * count / taken, (stretch + 1) * count / taken);
-        from + fastrand::Rng::with_seed(stretch as u64).usize(..to - from)
-    })
-}
-
-/// Zero for no values.
-pub fn median(values: &mut [f32]) -> f32 {
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1 }
 }
 
 /// From the size of the disc that holds a few of a thinned cloud's points.

@@ -8,13 +8,15 @@ use selvedge_geometry::{Cancelled, Progress};
 use crate::fit::{Doubt, Fit};
 use crate::icp::{self, Effort, Stop};
 use crate::pair_feature::Cue;
+use crate::pairs::{Grain, Pairs};
 use crate::pyramid::{Couple, SEARCHED};
 use crate::vote::likely_poses;
 
 /// Enough to tell a promising pose from a hopeless one.
 const TRIAL: Effort = Effort { rounds: 10, most_pairs: 350, reach: 1.5, settled: 0.04 };
 const APPROACH: Effort = Effort { rounds: 25, most_pairs: 1200, reach: 1.2, settled: 0.02 };
-const FINISH: Effort = Effort { rounds: 25, most_pairs: 30_000, reach: 0.8, settled: 0.01 };
+const FINISH: Effort = Effort { rounds: 25, most_pairs: 30_000, reach: 0.8, settled: 0.015 };
+const POLISH: Effort = Effort { rounds: 6, most_pairs: 4000, reach: 0.5, settled: 0.008 };
 /// Poses that put the scan within this many searched cells of each other are one answer.
 const SAME_ANSWER_IN_CELLS: f64 = 0.5;
 /// A trial is followed down to the finest level if it scores this share of the best.
@@ -54,18 +56,29 @@ pub fn best_pose(couple: Couple, start: Option<Isometry3<f64>>, progress: &Progr
         let answer = best_pose(couple.swapped(), start.map(|pose| pose.inverse()), progress)?;
         return Ok(Answer { pose: answer.pose.inverse(), ..answer });
     }
-    match start {
-        Some(start) => near(couple, start, progress),
-        None => anywhere(couple, progress),
+    let mut answer = match start {
+        Some(start) => near(couple, start, progress)?,
+        None => anywhere(couple, progress)?,
+    };
+    if answer.doubt != Some(Doubt::CouldSlide) && is_sharper_than_its_surfels(couple, &answer.pose) {
+        icp::refine(couple, Grain::Points, &mut answer.pose, POLISH);
     }
+    Ok(answer)
+}
+
+/// Whether the gaps between surfels come from rounding the shape off, which the points themselves do not do, and not
+/// from noise, which is worse among the points.
+fn is_sharper_than_its_surfels(couple: Couple, pose: &Isometry3<f64>) -> bool {
+    let deviation = |grain| Pairs::find(couple, grain, pose, 0.5, 400).deviation(|pair| pair.gap);
+    deviation(Grain::Points) < 1.5 * deviation(Grain::Surfels(couple.finest()))
 }
 
 fn descend(couple: Couple, mut pose: Isometry3<f64>, from: usize, progress: &Progress) -> Result<Answer, Cancelled> {
     for level in from..couple.finest() {
         progress.check()?;
-        icp::refine(couple.level(level), &mut pose, APPROACH);
+        icp::refine(couple, Grain::Surfels(level), &mut pose, APPROACH);
     }
-    let stop = icp::refine(couple.level(couple.finest()), &mut pose, FINISH);
+    let stop = icp::refine(couple, Grain::Surfels(couple.finest()), &mut pose, FINISH);
     Ok(Answer::judged(couple, pose, stop, couple.finest()))
 }
 
@@ -98,7 +111,7 @@ fn anywhere(couple: Couple, progress: &Progress) -> Result<Answer, Cancelled> {
         let mut poses = likely_poses(couple, level, cue, voters, progress)?;
         poses.truncate(tried);
         let trial = |mut pose| {
-            let stop = icp::refine(couple.level(level), &mut pose, TRIAL);
+            let stop = icp::refine(couple, Grain::Surfels(level), &mut pose, TRIAL);
             Answer::judged(couple, pose, stop, level)
         };
         let mut trials = ranked(couple, poses.into_par_iter().map(trial).collect());

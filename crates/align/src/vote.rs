@@ -7,12 +7,11 @@ use std::f64::consts::{PI, TAU};
 
 use nalgebra::{Isometry3, Vector3};
 use rayon::prelude::*;
-use selvedge_geometry::{Cancelled, Progress};
+use selvedge_geometry::{Cancelled, Progress, grouped, spread};
 
 use crate::level::Level;
 use crate::pair_feature::{Anchor, Binning, Cue, KEYS};
 use crate::pyramid::Couple;
-use crate::samples::spread;
 
 /// The steps into which a turn about the normal is divided.
 const TURNS: usize = 32;
@@ -36,14 +35,7 @@ impl Table {
             pairs
         };
         let pairs: Vec<Vec<(u16, u32)>> = anchors.par_iter().enumerate().map(pairs_of).collect();
-        let mut starts = vec![0_u32; KEYS + 1];
-        pairs.iter().flatten().for_each(|&(key, _)| starts[usize::from(key)] += 1);
-        (1..=KEYS).for_each(|key| starts[key] += starts[key - 1]);
-        let mut entries = vec![0; starts[KEYS] as usize];
-        for &(key, entry) in pairs.iter().flatten() {
-            starts[usize::from(key)] -= 1;
-            entries[starts[usize::from(key)] as usize] = entry;
-        }
+        let (starts, entries) = grouped(KEYS, pairs.iter().flatten().map(|&(key, entry)| (usize::from(key), entry)));
         Self { starts, entries }
     }
 

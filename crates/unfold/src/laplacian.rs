@@ -4,6 +4,7 @@ use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::linalg::cholesky::{LltRef, SymbolicCholesky, SymmetricOrdering, factorize_symbolic_cholesky};
 use faer::sparse::{SparseColMatRef, SymbolicSparseColMatRef};
 use faer::{Conj, Mat, Par, Side};
+use selvedge_geometry::grouped;
 
 use crate::patch::next;
 use crate::{Planar, UnfoldError};
@@ -82,14 +83,7 @@ impl<'a> Laplacian<'a> {
 
 fn upper_pattern(nodes: &[u32], count: usize) -> (Vec<u32>, Vec<u32>) {
     let entries = (0..nodes.len()).map(|edge| (nodes[edge].min(nodes[next(edge)]), nodes[edge].max(nodes[next(edge)])));
-    let mut starts = vec![0_u32; count + 1];
-    entries.clone().for_each(|(_, column)| starts[column as usize] += 1);
-    (1..=count).for_each(|column| starts[column] += starts[column - 1]);
-    let mut repeated = vec![0; nodes.len()];
-    for (row, column) in entries {
-        starts[column as usize] -= 1;
-        repeated[starts[column as usize] as usize] = row;
-    }
+    let (starts, mut repeated) = grouped(count, entries.map(|(row, column)| (column as usize, row)));
     let (mut column_starts, mut rows) = (vec![0], Vec::with_capacity(4 * count));
     for column in 0..count {
         let above = &mut repeated[starts[column] as usize..starts[column + 1] as usize];

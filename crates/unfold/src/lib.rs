@@ -20,7 +20,7 @@ mod turns;
 
 pub use error::UnfoldError;
 pub use flatten::{FlatPiece, FlattenOptions, Flattening, MOST_TRIANGLES, flatten};
-pub use picture::{FlatPicture, MOST_PIXELS};
+pub use picture::{FlatPicture, MOST_PIXELS, picture};
 
 /// A place, a step or a turn in the plane.
 type Planar = nalgebra::Complex<f64>;

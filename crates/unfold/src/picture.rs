@@ -27,40 +27,40 @@ impl Flattening {
     pub fn scan(&self, materials: &[Material]) -> Scan {
         Scan { mesh: self.mesh.clone(), materials: materials.to_vec() }
     }
+}
 
-    /// Draws the scan's own colours, unlit, from the front. With no resolution given it keeps the detail of the
-    /// textures, or of the vertex colours.
-    pub fn picture(&self, materials: &[Material], pixels_per_unit: Option<f64>) -> Result<FlatPicture, UnfoldError> {
-        let bounds = self.mesh.bounds().ok_or(UnfoldError::NoArea)?;
-        let (size, centre) = (bounds.size(), bounds.centre());
-        let pixels_per_unit = pixels_per_unit.unwrap_or_else(|| {
-            let pixels = self.detail(materials) * size.x * size.y / self.mesh.area();
-            (pixels.clamp(USUAL_PIXELS.0, USUAL_PIXELS.1) / (size.x * size.y)).sqrt()
-        });
-        if !(pixels_per_unit > 0.0 && pixels_per_unit.is_finite()) {
-            return Err(UnfoldError::Resolution);
-        }
-        let [width, height] = [size.x, size.y].map(|side| (side * pixels_per_unit).ceil().max(1.0));
-        if width * height > MOST_PIXELS as f64 {
-            return Err(UnfoldError::PictureTooLarge(width, height));
-        }
-        let view_from_world = Isometry3::translation(-centre.x, -centre.y, 0.0);
-        let view = View { view_from_world, pixels_per_unit, width: width as u32, height: height as u32 };
-        Ok(FlatPicture { image: render(&[&self.scan(materials)], &view, Lighting::None), view })
+/// Draws a flattened scan in its own colours, unlit, from the front. With no resolution given it keeps the detail of
+/// the textures, or of the vertex colours.
+pub fn picture(flat: &Scan, pixels_per_unit: Option<f64>) -> Result<FlatPicture, UnfoldError> {
+    let bounds = flat.mesh.bounds().filter(|_| flat.mesh.area() > 0.0).ok_or(UnfoldError::NoArea)?;
+    let (size, centre) = (bounds.size(), bounds.centre());
+    let pixels_per_unit = pixels_per_unit.unwrap_or_else(|| {
+        let pixels = detail(flat) * size.x * size.y / flat.mesh.area();
+        (pixels.clamp(USUAL_PIXELS.0, USUAL_PIXELS.1) / (size.x * size.y)).sqrt()
+    });
+    if !(pixels_per_unit > 0.0 && pixels_per_unit.is_finite()) {
+        return Err(UnfoldError::Resolution);
     }
+    let [width, height] = [size.x, size.y].map(|side| (side * pixels_per_unit).ceil().max(1.0));
+    if width * height > MOST_PIXELS as f64 {
+        return Err(UnfoldError::PictureTooLarge(width, height));
+    }
+    let view_from_world = Isometry3::translation(-centre.x, -centre.y, 0.0);
+    let view = View { view_from_world, pixels_per_unit, width: width as u32, height: height as u32 };
+    Ok(FlatPicture { image: render(&[flat], &view, Lighting::None), view })
+}
 
-    /// How many pixels the surface's colours are worth.
-    fn detail(&self, materials: &[Material]) -> f64 {
-        let texels_of = |material: &Material| {
-            let reader = ImageReader::new(Cursor::new(&material.texture.as_ref()?.encoded[..]));
-            let (width, height) = reader.with_guessed_format().ok()?.into_dimensions().ok()?;
-            Some(f64::from(width) * f64::from(height))
-        };
-        let texels: Vec<f64> = materials.iter().map(|material| texels_of(material).unwrap_or(0.0)).collect();
-        let covered = self.mesh.corner_uvs.iter().enumerate().map(|(triangle, [a, b, c])| {
-            let share = ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).abs() / 2.0;
-            f64::from(share) * texels.get(self.mesh.material_of(triangle)).unwrap_or(&0.0)
-        });
-        covered.sum::<f64>().max(PIXELS_FOR_A_TRIANGLE * self.mesh.triangles.len() as f64)
-    }
+/// How many pixels the surface's colours are worth.
+fn detail(Scan { mesh, materials }: &Scan) -> f64 {
+    let texels_of = |material: &Material| {
+        let reader = ImageReader::new(Cursor::new(&material.texture.as_ref()?.encoded[..]));
+        let (width, height) = reader.with_guessed_format().ok()?.into_dimensions().ok()?;
+        Some(f64::from(width) * f64::from(height))
+    };
+    let texels: Vec<f64> = materials.iter().map(|material| texels_of(material).unwrap_or(0.0)).collect();
+    let covered = mesh.corner_uvs.iter().enumerate().map(|(triangle, [a, b, c])| {
+        let share = ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).abs() / 2.0;
+        f64::from(share) * texels.get(mesh.material_of(triangle)).unwrap_or(&0.0)
+    });
+    covered.sum::<f64>().max(PIXELS_FOR_A_TRIANGLE * mesh.triangles.len() as f64)
 }
