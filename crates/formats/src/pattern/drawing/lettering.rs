@@ -46,18 +46,25 @@ pub(super) fn letter(pattern: &Pattern, piece: &Piece, lines: &[Stroke]) -> (Str
     let centre = merits.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(middle, |(_, spot)| spot);
 
     let (room, grain) = (clearance(&centre).max(0.002), Vector2::new(piece.grain.cos(), piece.grain.sin()));
-    let clear =
-        |reach: &f64| [centre + grain * *reach, centre - grain * *reach].iter().all(|end| clearance(end) > room / 2.0);
-    let reaches =
-        (1..=8).map(|step| room * f64::from(step) / 2.0).take_while(|reach| clear(reach) && *reach < size / 3.0);
-    let reach = reaches.last().unwrap_or(0.0).max(0.75 * room);
+    let reach_along = |way: Vector2<f64>| {
+        let clear = |reach: f64| [reach, -reach].iter().all(|end| clearance(&(centre + way * *end)) > room / 2.0);
+        let reaches = (1..=12).map(|step| room * f64::from(step) / 2.0);
+        reaches.take_while(|reach| clear(*reach) && *reach < size / 3.0).last().unwrap_or(0.0).max(0.75 * room)
+    };
+    let across = Vector2::new(-grain.y, grain.x);
+    let (reach, reach_across) = (reach_along(grain), reach_along(across));
     let arrow = Stroke::new(Role::Grain, vec![span(centre - grain * reach, centre + grain * reach, Curve::Straight)]);
 
-    let angle = upright(grain);
+    // The words follow the arrow, except on a band that is cut across the grain.
+    let (angle, centre, length) = if reach_across > 4.0 * reach {
+        (upright(across), centre + across * 0.55 * reach_across, 0.9 * reach_across)
+    } else {
+        (upright(grain), centre, 1.6 * reach)
+    };
     let up = Vector2::new(-angle.sin(), angle.cos());
     let (name, notes) = (printable(&piece.name), notes(pattern, piece));
-    let height = height_to_fit(&name, 2.0 * reach).min((room / 3.0).clamp(SMALLEST_M, LARGEST_M));
-    let small = height_to_fit(&notes, 2.0 * reach).min((0.55 * height).max(SMALLEST_M));
+    let height = height_to_fit(&name, length).min((room / 3.0).clamp(SMALLEST_M, LARGEST_M));
+    let small = height_to_fit(&notes, length).min((0.55 * height).max(SMALLEST_M));
     let mut labels = vec![
         Label { text: name, at: centre + up * 0.5 * height, height, angle },
         Label { text: notes, at: centre - up * (0.35 * height + small), height: small, angle },

@@ -106,36 +106,33 @@ fn spline_points(spline: &Record) -> Option<Vec<Point2<f64>>> {
     Some(spans.flat_map(|knot| (0..=STEPS_BETWEEN_KNOTS).map(move |step| at(knot, step))).collect())
 }
 
-/// A smooth curve through a spline's fit points, for the programs that write nothing else.
+/// The cubic spline through the fit points, by chord length, which is how CAD programs complete one that has no others.
 fn fitted_points(spline: &Record) -> Vec<Point2<f64>> {
     let mut points = spline.points(11);
     points.dedup();
-    let closed = points.len() > 2 && (spline.has_flag(CLOSED) || points.first() == points.last());
+    let closed = points.len() > 2 && spline.has_flag(CLOSED);
     if closed && points.first() != points.last() {
         points.push(points[0]);
     }
-    let last = points.len().saturating_sub(1);
-    let heading = |index: usize| {
-        let before = if index > 0 {
-            index - 1
-        } else if closed {
-            last - 1
-        } else {
-            0
-        };
-        let after = if index < last {
-            index + 1
-        } else if closed {
-            1
-        } else {
-            last
-        };
-        (points[after] - points[before]).try_normalize(0.0).unwrap_or_default()
-    };
+    let chords: Vec<_> = points.array_windows().map(|[start, end]| (end - start, (end - start).norm())).collect();
+    let last = chords.len();
+    let stated = |code| spline.point(code).coords.try_normalize(0.0).filter(|_| !closed);
+    let mut slopes = vec![Vector2::zeros(); points.len()];
+    // Each sweep at least halves the error in the slopes that make the curvature continuous.
+    for index in (0..40 * points.len()).map(|step| step % points.len()) {
+        let before = index.checked_sub(1).or(closed.then(|| last - 1)).map(|at| (chords[at], slopes[at]));
+        let after = (index < last).then_some(index).or(closed.then_some(0)).map(|at| (chords[at], slopes[at + 1]));
+        let (mut sum, mut weight) = (Vector2::zeros(), 0.0);
+        for ((chord, length), slope) in before.into_iter().chain(after) {
+            sum += (3.0 * chord / length - slope) / length;
+            weight += 2.0 / length;
+        }
+        let given = if index == 0 { stated(12) } else { stated(13).filter(|_| index == last) };
+        slopes[index] = given.unwrap_or(sum / weight);
+    }
     let between = |index: usize| {
-        let (start, end) = (points[index], points[index + 1]);
-        let third = (end - start).norm() / 3.0;
-        span(start, end, Curve::Cubic(start + heading(index) * third, end - heading(index + 1) * third)).track()
+        let (start, end, third) = (points[index], points[index + 1], chords[index].1 / 3.0);
+        span(start, end, Curve::Cubic(start + slopes[index] * third, end - slopes[index + 1] * third)).track()
     };
     (0..last).flat_map(|index| between(index).points().to_vec()).collect()
 }

@@ -39,9 +39,8 @@ pub(crate) fn write(sheet: &Sheet, file: &mut dyn Write) -> Result<()> {
 
 /// R12 allows 31 letters, digits and underscores. The number keeps it unique.
 fn block_name(number: usize, piece: &str) -> String {
-    let plain =
-        piece.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter.to_ascii_uppercase() } else { '_' });
-    format!("{}_{number}", plain.take(24).collect::<String>())
+    let words = piece.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    format!("{:.24}_{number}", words.collect::<Vec<_>>().join("_").to_uppercase())
 }
 
 fn layer_of(role: Role) -> u8 {

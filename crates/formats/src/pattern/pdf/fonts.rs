@@ -1,11 +1,12 @@
-//! Sets text in fonts that every PDF reader supplies, so none is embedded.
+//! Sets text in fonts that PDF readers supply, so none is embedded.
 
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo};
+use pdf_writer::writers::Encoding;
 use pdf_writer::{Finish, Name, Pdf, Rect, Ref, Str};
 
 /// Helvetica with the Western European letters.
 const WESTERN: Name = Name(b"Western");
-/// Helvetica again, with whichever other letters the document uses, asked for by their Unicode names.
+/// Tahoma, or the reader's stand-in for it, with whichever other letters the document uses, asked for by their Unicode names.
 const OTHER: Name = Name(b"Other");
 /// Adobe's standard Chinese font, which has the kana too.
 const HAN: Name = Name(b"Han");
@@ -47,18 +48,23 @@ impl Fonts {
 
     /// Writes the fonts that were used, and returns them by name.
     pub fn write(&self, pdf: &mut Pdf, next: &mut Ref) -> Vec<(Name<'static>, Ref)> {
-        let helvetica = Name(b"Helvetica");
         let mut fonts = vec![(WESTERN, next.bump())];
-        pdf.type1_font(fonts[0].1).base_font(helvetica).encoding_predefined(Name(b"WinAnsiEncoding"));
+        pdf.type1_font(fonts[0].1).base_font(Name(b"Helvetica")).encoding_predefined(Name(b"WinAnsiEncoding"));
         if !self.others.is_empty() {
             let names: Vec<String> =
                 self.others.iter().map(|letter| format!("uni{:04X}", u32::from(*letter))).collect();
-            let mut font = pdf.type1_font(fonts.push_mut((OTHER, next.bump())).1);
-            font.base_font(helvetica)
-                .first_char(0)
-                .last_char((names.len() - 1) as u8)
-                .widths(names.iter().map(|_| 580.0));
-            font.encoding_custom().differences().consecutive(0, names.iter().map(|name| Name(name.as_bytes())));
+            let (tahoma, descriptor) = (Name(b"Tahoma"), next.bump());
+            let mut font = pdf.indirect(fonts.push_mut((OTHER, next.bump())).1).dict();
+            font.pair(Name(b"Type"), Name(b"Font")).pair(Name(b"Subtype"), Name(b"TrueType"));
+            font.pair(Name(b"BaseFont"), tahoma).pair(Name(b"FontDescriptor"), descriptor);
+            font.pair(Name(b"FirstChar"), 0).pair(Name(b"LastChar"), names.len() as i32 - 1);
+            font.insert(Name(b"Widths")).array().items(names.iter().map(|_| 580));
+            let mut encoding = font.insert(Name(b"Encoding")).start::<Encoding>();
+            encoding.base_encoding(Name(b"WinAnsiEncoding"));
+            encoding.differences().consecutive(0, names.iter().map(|name| Name(name.as_bytes())));
+            encoding.finish();
+            font.finish();
+            describe(pdf, descriptor, tahoma, FontFlags::NON_SYMBOLIC);
         }
         if self.uses_han {
             let (song, glyphs, descriptor) = (Name(b"STSong-Light"), next.bump(), next.bump());
@@ -71,13 +77,15 @@ impl Fonts {
                 .base_font(song)
                 .system_info(collection)
                 .font_descriptor(descriptor);
-            let mut metrics = pdf.font_descriptor(descriptor);
-            metrics
-                .name(song)
-                .flags(FontFlags::SERIF | FontFlags::SYMBOLIC)
-                .bbox(Rect::new(0.0, -250.0, 1000.0, 880.0));
-            metrics.italic_angle(0.0).ascent(880.0).descent(-120.0).cap_height(880.0).stem_v(90.0);
+            describe(pdf, descriptor, song, FontFlags::SERIF | FontFlags::SYMBOLIC);
         }
         fonts
     }
+}
+
+/// Usual metrics, by which a reader chooses a stand-in.
+fn describe(pdf: &mut Pdf, id: Ref, name: Name, flags: FontFlags) {
+    let mut metrics = pdf.font_descriptor(id);
+    metrics.name(name).flags(flags).bbox(Rect::new(0.0, -250.0, 1000.0, 880.0));
+    metrics.italic_angle(0.0).ascent(880.0).descent(-120.0).cap_height(730.0).stem_v(90.0);
 }

@@ -41,6 +41,14 @@ fn every_kind_of_curve_has_its_true_area() {
 }
 
 #[test]
+fn a_closed_spline_through_points_on_a_circle_is_that_circle() {
+    let angles = (0..12).map(|step| f64::from(step) * PI / 6.0);
+    let points: String = angles.map(|angle| format!("11 {} 21 {} ", 10.0 * angle.cos(), 10.0 * angle.sin())).collect();
+    let (pieces, _) = read("cap.dxf", &file(CENTIMETRES, "", &format!("0 SPLINE 8 cap 70 1 71 3 {points}")));
+    assert_pieces(&pieces, &[("cap", 100.0 * PI)]);
+}
+
+#[test]
 fn lines_in_any_order_chain_past_guides_copies_and_small_gaps() {
     let lines = [
         [0.0, 0.0, 40.0, 60.0],
