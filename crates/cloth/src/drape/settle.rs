@@ -5,7 +5,7 @@ use super::maps::face_strain;
 use crate::DrapeError;
 use crate::crossings::CrossingTest;
 use crate::lanes::Vector;
-use crate::solver::{Conditions, Handling, RestWatch, Solver};
+use crate::solver::{Conditions, Handling, RestWatch, Solver, set_after};
 
 pub const STEPS_TO_A_FRAME: usize = 64;
 /// Times are the solver's. Weight comes on gradually, while the cloth stiffens to bear it.
@@ -46,6 +46,7 @@ impl Fitting<'_> {
         let (mut stand_offs, mut shown) = (0, 0.0_f32);
         loop {
             solver.conditions.gravity = (0.2 + seconds / WEIGHTING_S).min(1.0);
+            solver.conditions.set = set_after(seconds);
             let lapse = solver.run(STEPS_TO_A_FRAME, &self.obstacle);
             seconds += lapse;
             let positions = solver.positions();

@@ -15,6 +15,8 @@ const MOST_CLOSING_FRAMES: usize = 120;
 const CLOSED: f32 = 0.15;
 const WELDABLE: f32 = 1.5;
 const DRAG: f32 = 20.0;
+/// The share of the way from which hinted pieces feel each other.
+const CONTACT_FROM: f32 = 0.5;
 /// Flat pieces that have far to go are starched, or they would crumple on the way.
 const STARCH: f32 = 50.0;
 
@@ -36,6 +38,7 @@ impl Fitting<'_> {
             gravity: 0.0,
             friction: 0.0,
             drag: Some(DRAG),
+            set: 0.0,
             self_contact: start == Start::Wrapped,
             arms_ignored: true,
             layers_kept: true,
@@ -49,7 +52,7 @@ impl Fitting<'_> {
             for frame in 1..=frames + MOST_CLOSING_FRAMES {
                 let share = (frame as f32 / frames as f32).min(1.0);
                 solver.conditions.slack[turn] = 1.0 - share;
-                if share >= 0.5 && !std::mem::replace(&mut solver.conditions.self_contact, true) {
+                if share >= CONTACT_FROM && !std::mem::replace(&mut solver.conditions.self_contact, true) {
                     solver.look_again(&self.obstacle);
                 }
                 solver.run(STEPS_TO_A_FRAME, &self.obstacle);

@@ -75,14 +75,14 @@ impl DistanceField {
             let brick = self.bricks.get(self.brick_of[self.coarse.index([x / SIDE, y / SIDE, z / SIDE])] as usize);
             brick.map_or(f32::NAN, |brick| brick[z % SIDE].0[x % SIDE + SIDE * (y % SIDE)])
         });
-        if distance.is_nan() { self.sample_roughly(at) } else { (distance, gradient) }
+        if distance.abs() < BAND_M { (distance, gradient.cap_magnitude(1.0)) } else { self.sample_roughly(at) }
     }
 
     pub fn sample_roughly(&self, at: Vector) -> (f32, Vector) {
         let (distance, gradient) = self.coarse.interpolate(at, |node| self.coarse_distances[self.coarse.index(node)]);
         let far_corner = self.coarse.position(self.coarse.counts.map(|count| count - 1));
         let beyond = (self.coarse.corner - at).sup(&(at - far_corner)).max();
-        (if beyond > 0.0 { distance.hypot(beyond) } else { distance }, gradient)
+        (if beyond > 0.0 { distance.hypot(beyond) } else { distance }, gradient.cap_magnitude(1.0))
     }
 
     /// Fills the coarse grid, by handing each brick's point of the surface on along each axis in turn.
@@ -113,8 +113,8 @@ impl DistanceField {
             });
         }
         let signed = |(index, best): (usize, &(f32, Vector, u32))| {
-            let exact = self.bricks.get(self.brick_of[index] as usize).map_or(f32::MAX, |brick| brick[0].0[0].abs());
-            let distance = best.0.sqrt().min(exact);
+            let exact = self.bricks.get(self.brick_of[index] as usize).map(|brick| brick[0].0[0].abs());
+            let distance = exact.filter(|&exact| exact < BAND_M + SPACING_M).unwrap_or(best.0.sqrt());
             if inside.holds(grid.node(index).map(|count| count * SIDE)) { -distance } else { distance }
         };
         self.coarse_distances = best.par_iter().enumerate().map(signed).collect();
@@ -163,7 +163,8 @@ fn distances<S: Simd>(simd: S, corner: Vector, list: &[(u32, u32)], triangles: &
     }
     let mut brick = Brick::default();
     for (layer, least) in brick.iter_mut().zip(least) {
-        layer.store(least.sqrt());
+        // Beyond the band the nearest triangle may not be on the list.
+        layer.store(least.sqrt().min(BAND_M + SPACING_M));
     }
     brick
 }

@@ -14,6 +14,12 @@ use crate::lanes::{LANES, Row, Wide, Wide3};
 
 /// A face crushed below this share of its area is treated as no smaller, which bounds its stiffness.
 const CRUSHED: f32 = 0.6;
+/// Until its fibres slip, a fold is stiffer by this many times its own stiffness.
+const FOLD_GRIP: f32 = 2.0;
+/// In steps. Folds also resist being changed quickly, which stops gathers from buzzing.
+const VISCOSITY: f32 = 2.0;
+/// A fold that seems to change by more in a step has wrapped round, or is being looked at for the first time.
+const FASTEST_FOLDING: f32 = 0.03;
 
 /// For sixteen faces. Side `k` is opposite corner `k`.
 #[derive(Clone)]
@@ -22,11 +28,19 @@ pub struct Bending {
     moments: [Row; 6],
     /// The least squared normal that is reckoned with, across each side and then for the face itself.
     least_normal: [Row; 4],
+    last_folds: [Row; 3],
+    /// The moment of friction between fibres, as the fold that would give the same.
+    friction: [Row; 3],
 }
 
 impl Default for Bending {
     fn default() -> Self {
-        Self { moments: Default::default(), least_normal: [Row([1.0; LANES]); 4] }
+        Self {
+            moments: Default::default(),
+            least_normal: [Row([1.0; LANES]); 4],
+            last_folds: Default::default(),
+            friction: Default::default(),
+        }
     }
 }
 
@@ -69,14 +83,16 @@ impl Bending {
             self.moments[side].0[lane] = moments[(side, side)];
             self.moments[3 + side].0[lane] = moments[((side + 1) % 3, (side + 2) % 3)];
         }
-        ((slopes.transpose() * moments * slopes).abs().column_sum() / CRUSHED).into()
+        moments += Matrix3::from_diagonal(&moments.diagonal()) * (FOLD_GRIP + VISCOSITY);
+        (slopes.transpose() * moments * slopes).abs().column_sum().into()
     }
 
-    /// Adds to the forces on the corners, and returns those on the wings.
+    /// Adds to the forces on the corners, and returns those on the wings. Fibres slip once a fold has `set` in it.
     #[inline(always)]
     pub fn push<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
+        set: f32,
         corners: &[Wide3<S>; 3],
         wings: &[Wide3<S>; 3],
         forces: &mut [Wide3<S>; 3],
@@ -93,7 +109,12 @@ impl Bending {
             let (hinge, start, end) = (&hinges[side], (side + 1) % 3, (side + 2) % 3);
             let coupled = self.moments[3 + end].load(simd) * hinges[start].fold;
             let coupled = self.moments[3 + start].load(simd).mul_add(hinges[end].fold, coupled);
-            let lever = -self.moments[side].load(simd).mul_add(hinge.fold, coupled) * hinge.length;
+            let change = (hinge.fold - self.last_folds[side].load(simd)).min(FASTEST_FOLDING).max(-FASTEST_FOLDING);
+            let friction = change.mul_add(FOLD_GRIP, self.friction[side].load(simd)).min(set).max(-set);
+            self.last_folds[side].store(hinge.fold);
+            self.friction[side].store(friction);
+            let fold = change.mul_add(VISCOSITY, hinge.fold + friction);
+            let lever = -self.moments[side].load(simd).mul_add(fold, coupled) * hinge.length;
             let on_corner = own_slope * lever;
             let on_wing = hinge.normal * (lever / hinge.normal.norm_squared().max(self.least_normal[side].load(simd)));
             let per_length = hinge.along.norm_squared().max(1e-14).recip();

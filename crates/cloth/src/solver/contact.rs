@@ -11,6 +11,8 @@ const HARDENING: f32 = 4.0;
 const DEEPEST: f32 = 1.5;
 /// The stiffness of sticking, as a share of that of pressing.
 const GRIP: f32 = 0.5;
+/// In steps. Contacts resist closing quickly, so that they do not bounce.
+const CUSHION: f32 = 1.0;
 
 /// Keeps `normal · Σ weight × node` at least `thickness` above `level`.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +48,7 @@ struct Batch {
     friction: Row,
     /// The separation at which the two sides are stuck.
     stuck_at: Rows,
+    last_depth: Row,
 }
 
 /// One patch's contacts, in the order of their keys.
@@ -80,7 +83,10 @@ impl Contacts {
                 batch.thickness.0[lane] = contact.thickness;
                 batch.stiffness.0[lane] = contact.stiffness;
                 batch.friction.0[lane] = contact.friction;
-                batch.stuck_at.set(lane, contact.separation(points) - contact.slip);
+                let separation = contact.separation(points);
+                batch.stuck_at.set(lane, separation - contact.slip);
+                let height = separation.dot(&contact.normal) - contact.level;
+                batch.last_depth.0[lane] = (1.0 - height / contact.thickness).clamp(0.0, DEEPEST);
             }
         }
         self.list = list;
@@ -96,20 +102,21 @@ impl Contacts {
             }
             let (normal, thickness) = (batch.normal.load(simd), batch.thickness.load(simd));
             let depth = ((batch.touching.load(simd) - separation.dot(normal)) / thickness).max(0.0).min(DEEPEST);
-            let pressing = depth.simd_gt(0.0);
+            let (pressing, closing) = (depth.simd_gt(0.0), depth - batch.last_depth.load(simd));
+            batch.last_depth.store(depth);
             if pressing.all_false() {
                 batch.stuck_at.store(separation);
                 continue;
             }
             let (stiffness, hardened) = (batch.stiffness.load(simd), depth * depth * HARDENING);
-            let pressure = thickness * depth * (hardened + 1.0);
+            let pressure = thickness * (closing.mul_add(CUSHION, depth * (hardened + 1.0))).max(0.0);
             let slip = separation - batch.stuck_at.load(simd);
             let most_slip = pressure * batch.friction.load(simd) * (friction / GRIP);
             let slip = slip.plus(normal, -slip.dot(normal)).capped(most_slip);
             batch.stuck_at.store(separation - slip);
             let force = (normal * (pressure * stiffness)).plus(slip, stiffness * -GRIP);
             // The weights' sizes add up to two at most, which gives a Gershgorin bound.
-            let bound = pressing.select(stiffness * hardened.mul_add(6.0, 2.0), depth);
+            let bound = pressing.select(stiffness * hardened.mul_add(6.0, 2.0 + 3.0 * CUSHION), depth);
             for k in 0..4 {
                 let weight = batch.weights[k].load(simd);
                 (force * weight).scatter(simd, bound * weight.abs(), &mut window.sums, &batch.nodes[k]);

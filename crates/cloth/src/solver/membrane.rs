@@ -11,6 +11,9 @@ const GIVE: [f32; 3] = [0.02, 0.02, 0.05];
 /// The most that a face's stiffness changes at one tuning. Faster would jolt the cloth.
 const STIFFENING: f32 = 1.5;
 const SOFTENING: f32 = 0.93;
+/// A multiplier stops once its face's strain is this near the true one. Chasing the last of it would only shift load
+/// from one fold to the next, for a very long time.
+const STRAIN_TOLERANCE: f32 = 0.0005;
 
 /// For sixteen faces. Triples are warp, weft and shear.
 #[derive(Clone, Default)]
@@ -65,10 +68,10 @@ impl Membrane {
     pub fn push<S: Simd>(&mut self, simd: S, corners: &[Wide3<S>; 3], law: &Stiffness, take_up: f32) -> [Wide3<S>; 3] {
         let Deformation { threads, lengths, stresses } = self.deformation(simd, corners);
         for (way, &stress) in stresses.iter().enumerate() {
-            let missing = self.stiffness[way].load(simd).mul_add(-law.firmest[way].recip(), 1.0);
-            let taken_up = self.taken_up[way].load(simd);
-            // The small term keeps an idle multiplier from decaying into subnormal numbers, which are slow.
-            self.taken_up[way].store((stress.mul_add(missing, 1e-12) - taken_up).mul_add(take_up, taken_up));
+            let (stiffness, taken_up) = (self.stiffness[way].load(simd), self.taken_up[way].load(simd));
+            let lack = stress.mul_sub(stiffness.mul_add(-law.firmest[way].recip(), 1.0), taken_up);
+            let tolerated = stiffness * STRAIN_TOLERANCE;
+            self.taken_up[way].store((lack - lack.min(tolerated).max(-tolerated)).mul_add(take_up, taken_up));
         }
         let area = -self.area.load(simd);
         let mut pulls = threads;

@@ -24,8 +24,8 @@ use crate::lanes::{LANES, Quad, Row, Vector};
 use crate::{GRAVITY, Obstacle};
 use layout::Layout;
 use motion::{Block, MASS_FOR_STIFFNESS, Pace, Region, Source, Stir};
-use patch::Patch;
-pub use rest::RestWatch;
+use patch::{Patch, Rates};
+pub use rest::{RestWatch, set_after};
 use search::{Scene, Search};
 pub use sheet::{Face, Hold, Node, Panel, Sheet, Thread};
 pub use stiffness::Handling;
@@ -56,6 +56,8 @@ pub struct Conditions {
     pub friction: f32,
     /// Per second. `None` chooses it so as to come to rest soonest.
     pub drag: Option<f32>,
+    /// Per metre: the curvature that friction between fibres can hold. See [`set_after`].
+    pub set: f32,
     pub self_contact: bool,
     pub arms_ignored: bool,
     /// Whether crossings between layers are undone by the layers' order.
@@ -69,6 +71,7 @@ impl Conditions {
         gravity: 1.0,
         friction: 1.0,
         drag: None,
+        set: 0.0,
         self_contact: true,
         arms_ignored: false,
         layers_kept: false,
@@ -189,11 +192,11 @@ impl Solver {
         let chosen = if self.gaining { DRAG_WHILE_GAINING } else { DRAG_WHILE_LOSING };
         let drag = (self.conditions.drag.unwrap_or(chosen) * self.step_seconds).min(0.2);
         let (level, points, conditions) = (self.level, &self.points, &self.conditions);
-        let push = |patch: &mut Patch| patch.push(level, points, conditions, TAKE_UP_TO_DRAG * drag);
+        let rates = Rates { take_up: TAKE_UP_TO_DRAG * drag, set: conditions.set * self.edge };
+        let push = |patch: &mut Patch| patch.push(level, points, conditions, rates);
         self.patches.par_iter_mut().for_each(push);
         let stir = self.advance(obstacle, 1.0 - drag);
-        // The drag's own toll is given back, or heavy drag would keep itself switched on.
-        self.gaining = stir.energy > self.stir.energy * (1.0 - drag).powi(2);
+        self.gaining = stir.energy > self.stir.energy;
         self.stir = stir;
         self.steps += 1;
     }

@@ -16,10 +16,14 @@ const LOOK_AHEAD: f32 = 0.15;
 pub const MASS_FOR_STIFFNESS: f32 = 0.34;
 /// Mass that a contact called for is shed slowly, since a mass that flickered would pump in energy.
 const MASS_KEPT: f32 = 0.99;
+/// A node that gains more mass than this in one step is slowed to keep its momentum.
+const MASS_GAINED_FREELY: f32 = 1.1;
 /// Contacts press across the cloth and the membrane pulls along it, so only this share of the lesser adds to the greater.
 const OVERLAP: f32 = 0.5;
 /// The body pushes a node out by this share of its depth in each step.
 const BODY_STIFFNESS: f32 = 0.4;
+/// It pushes less at a node that contacts have made heavy, until the node has sunk some way.
+const BODY_HARDENING: f32 = 12.0;
 /// The body is looked up afresh once a node has moved this far, or by this share of its gap.
 const RESAMPLE_M: f32 = 0.0003;
 const RESAMPLE_SHARE: f32 = 0.35;
@@ -128,14 +132,16 @@ impl Region<'_> {
             let (mut force, contact) = collect(simd, patches, sources);
             let (elastic, weight) = (block.elastic_stiffness.load(simd), block.weight.load(simd));
             let needed = elastic.min(contact).mul_add(OVERLAP, elastic.max(contact)) * MASS_FOR_STIFFNESS;
-            let mass = needed.max(block.mass.load(simd) * MASS_KEPT).max(1e-12);
+            let earlier_mass = block.mass.load(simd);
+            let mass = needed.max(earlier_mass * MASS_KEPT).max(1e-12);
             block.mass.store(mass);
             force.y = weight.mul_add(-pace.gravity, force.y);
 
-            let before = block.velocity.load(simd);
-            let unhindered = (before * Wide::splat(simd, pace.kept)).plus(force, mass.recip());
+            let (before, per_mass) = (block.velocity.load(simd), mass.recip());
+            let kept = (earlier_mass * per_mass * MASS_GAINED_FREELY).min(pace.kept);
+            let unhindered = (before * kept).plus(force, per_mass);
             let limit = weight.simd_gt(0.0).select(Wide::splat(simd, pace.longest_move), weight);
-            let velocity = meet_body(simd, block, unhindered, pace).capped(limit);
+            let velocity = meet_body(simd, block, unhindered, elastic * per_mass, pace).capped(limit);
             let moved = block.moved.load(simd) + velocity;
             block.velocity.store(velocity);
             block.moved.store(moved);
@@ -164,11 +170,13 @@ fn collect<S: Simd>(simd: S, patches: &[Patch], sources: &[Source]) -> (Wide3<S>
     Wide3::from_quads(rows)
 }
 
-/// The velocity once the body has pushed and rubbed.
+/// The velocity once the body has pushed and rubbed. `firmness` is the nodes' elastic stiffness over their mass.
 #[inline(always)]
-fn meet_body<S: Simd>(simd: S, block: &mut Block, velocity: Wide3<S>, pace: &Pace) -> Wide3<S> {
+fn meet_body<S: Simd>(simd: S, block: &mut Block, velocity: Wide3<S>, firmness: Wide<S>, pace: &Pace) -> Wide3<S> {
     let (position, clearance) = (block.base.load(simd) + block.moved.load(simd), block.clearance.load(simd));
-    let trusted = ((block.distance.load(simd) - clearance) * RESAMPLE_SHARE).max(RESAMPLE_M);
+    let gap = block.distance.load(simd) - clearance;
+    // A node that is pressed hard, as in an armpit, would rattle between planes that were out of date.
+    let trusted = (gap * RESAMPLE_SHARE).max((gap.min(0.0) + RESAMPLE_M).max(0.0));
     let stale = (position - block.sampled_at.load(simd)).norm_squared().simd_gt(trusted * trusted);
     for lane in SetLanes(stale.to_bitmask()) {
         block.sample_body(lane, pace.obstacle, pace.arms_ignored);
@@ -180,7 +188,9 @@ fn meet_body<S: Simd>(simd: S, block: &mut Block, velocity: Wide3<S>, pace: &Pac
         return velocity;
     }
     // In a crease the gradient is short, and so the push fades where the two sides would cancel.
-    let push = depth.max(0.0).min(clearance * 2.0) * BODY_STIFFNESS;
+    let sunk = (depth / clearance).max(0.0).min(2.0);
+    let stiffness = (sunk * sunk).mul_add(BODY_HARDENING, 1.0) * firmness * (BODY_STIFFNESS * MASS_FOR_STIFFNESS);
+    let push = sunk * clearance * stiffness.min(BODY_STIFFNESS);
     let steepness = outward.norm_squared().max(1e-6);
     let sliding = velocity.plus(outward, -velocity.dot(outward) / steepness);
     let held = sliding.capped(push * steepness * block.friction.load(simd) * pace.friction);

@@ -20,6 +20,15 @@ const THREAD_LAG: f32 = 0.12;
 /// A pin bears a garment's weight on one node, so it is this much stiffer.
 const PIN_STIFFNESS: f32 = 10.0;
 
+/// How the cloth's memory acts in one step.
+#[derive(Clone, Copy)]
+pub struct Rates {
+    /// The share of the way that the multipliers move.
+    pub take_up: f32,
+    /// The angle of fold that friction between fibres can hold.
+    pub set: f32,
+}
+
 #[derive(Clone, Default)]
 struct Faces {
     corners: [[u32; LANES]; 3],
@@ -82,8 +91,8 @@ impl Patch {
     }
 
     /// Leaves the forces in the window, with the stiffness of the contacts and threads.
-    pub fn push(&mut self, level: Level, points: &[[Quad; LANES]], conditions: &Conditions, take_up: f32) {
-        dispatch!(level, simd => self.push_faces(simd, points, take_up));
+    pub fn push(&mut self, level: Level, points: &[[Quad; LANES]], conditions: &Conditions, rates: Rates) {
+        dispatch!(level, simd => self.push_faces(simd, points, rates));
         dispatch!(level, simd => self.contacts.push(simd, &mut self.window, conditions.friction));
         self.pull_threads(&conditions.slack);
     }
@@ -95,14 +104,14 @@ impl Patch {
     }
 
     #[inline(always)]
-    fn push_faces<S: Simd>(&mut self, simd: S, points: &[[Quad; LANES]], take_up: f32) {
+    fn push_faces<S: Simd>(&mut self, simd: S, points: &[[Quad; LANES]], rates: Rates) {
         self.window.refresh(points);
         let (points, zero) = (&self.window.points[..], Wide::splat(simd, 0.0));
         let sums = &mut self.window.sums[..points.len()];
         for faces in &mut self.faces {
             let (corners, wings) = (gather(simd, points, &faces.corners), gather(simd, points, &faces.wings));
-            let mut forces = faces.membrane.push(simd, &corners, &self.law, take_up);
-            let on_wings = faces.bending.push(simd, &corners, &wings, &mut forces);
+            let mut forces = faces.membrane.push(simd, &corners, &self.law, rates.take_up);
+            let on_wings = faces.bending.push(simd, rates.set, &corners, &wings, &mut forces);
             for corner in 0..3 {
                 forces[corner].scatter(simd, zero, sums, &faces.corners[corner]);
                 on_wings[corner].scatter(simd, zero, sums, &faces.wings[corner]);

@@ -10,6 +10,19 @@ const WINDOW_S: f32 = 0.4;
 const MOST: f32 = 0.99;
 const STRAGGLERS: f32 = 3.0;
 
+/// Cloth falls for this long as if it were perfectly elastic. Its set then grows at this rate, to this most.
+const ELASTIC_S: f32 = 1.0;
+const SET_A_SECOND: f32 = 5.0;
+const GREATEST_SET: f32 = 15.0;
+
+/// The curvature, per metre, that friction between fibres holds once cloth has been hanging for some time.
+///
+/// The folds of perfectly elastic cloth wander for many seconds, for next to no gain in energy. Real folds do not,
+/// because of this friction. It comes on late and unloaded, so that it keeps a shape and plays no part in choosing it.
+pub fn set_after(seconds: f32) -> f32 {
+    ((seconds - ELASTIC_S) * SET_A_SECOND).clamp(0.0, GREATEST_SET)
+}
+
 pub struct RestWatch {
     tolerance: f32,
     now: f32,

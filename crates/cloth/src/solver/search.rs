@@ -11,7 +11,7 @@ use super::motion::Block;
 use super::patch::Patch;
 use super::proximity::{Finder, Pair};
 use super::sheet::Sheet;
-use super::untangle::Piercing;
+use super::untangle::{Piercing, remedies};
 use crate::Obstacle;
 use crate::lanes::{LANES, Quad, Vector, vector_of};
 
@@ -127,15 +127,15 @@ impl Search {
         let mut found = vec![Vec::new(); patches.len()];
         let mut crossings = 0;
         if look_for_crossings && scene.conditions.self_contact {
-            let piercings: Vec<_> =
-                (0..patches.len()).into_par_iter().map(|patch| self.piercings(patch, scene)).collect();
-            for (piercings, found) in piercings.iter().zip(&mut found) {
-                crossings += piercings.len();
-                found.extend(piercings.iter().filter_map(|piercing| piercing.remedy(&self.touches, scene)));
-                for node in piercings.iter().flat_map(|piercing| piercing.edge.into_iter().chain(piercing.face)) {
+            let patches = (0..patches.len()).into_par_iter();
+            let piercings: Vec<_> = patches.flat_map_iter(|patch| self.piercings(patch, scene)).collect();
+            for (piercing, remedy) in piercings.iter().zip(remedies(&piercings, &self.touches, scene)) {
+                found[piercing.patch].extend(remedy);
+                for node in piercing.edge.into_iter().chain(piercing.face) {
                     self.touches[node as usize].tangled = true;
                 }
             }
+            crossings = piercings.len();
         }
         patches.par_iter_mut().zip(found).enumerate().with_max_len(1).for_each(|(index, (patch, mut found))| {
             self.edges_on_body(index, scene, &patch.contacts, &mut found);
@@ -170,6 +170,7 @@ impl Search {
         let (mine, mut finder, mut found) = (&self.shelves[patch], Finder::new(scene.level), Vec::new());
         for (other, theirs) in self.shelves.iter().enumerate() {
             found.extend(finder.edges_through_faces(&mine.edges, &theirs.faces).iter().map(|pair| Piercing {
+                patch,
                 key: Kind::Crossing.key((patch, pair.mine), (other, pair.theirs)),
                 edge: mine.edges.nodes_of(pair.mine),
                 wings: mine.wings[pair.mine],

@@ -7,7 +7,7 @@ use nalgebra::Point2;
 use selvedge_geometry::{Cancelled, Mesh, Progress};
 
 use crate::lanes::Vector;
-use crate::solver::{Conditions, Face, Handling, Node, Panel, RestWatch, Sheet, Solver};
+use crate::solver::{Conditions, Face, Handling, Node, Panel, RestWatch, Sheet, Solver, set_after};
 use crate::{Fabric, FabricError, Obstacle};
 pub use cantilever::{Cantilever, cantilever};
 pub use cusick::{Cusick, cusick};
@@ -72,6 +72,7 @@ impl Specimen {
         let (mut watch, mut seconds) = (RestWatch::new(REST_TOLERANCE * overhang), 0.0);
         while !watch.is_at_rest() && seconds < LONGEST_S {
             progress.report("Hanging the swatch", watch.share_done())?;
+            solver.conditions.set = set_after(seconds);
             let lapse = solver.run(256, &air);
             watch.note(lapse, solver.positions());
             seconds += lapse;
