@@ -10,6 +10,7 @@ mod lanes;
 mod obstacle;
 mod solver;
 pub mod swatch;
+pub mod wrap;
 
 pub use drape::{Drape, DrapeOptions, DrapedPiece, Frame, Previous, Support, drape, drape_from};
 pub use error::DrapeError;

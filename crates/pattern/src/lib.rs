@@ -16,6 +16,7 @@ mod pattern;
 mod piece;
 mod place;
 mod seam;
+pub mod templates;
 mod track;
 mod whole;
 

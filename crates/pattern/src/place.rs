@@ -22,7 +22,7 @@ pub enum Site {
     OverShoulders,
     /// Round the trunk and both legs, as a skirt or a cloak goes.
     RoundBody,
-    /// Folded over the crown from side to side. What is below the anchor on the piece hangs on the wearer's left.
+    /// Round the head, with the anchor level with the crown.
     Head,
     LeftArm,
     RightArm,
@@ -45,7 +45,7 @@ pub enum Level {
 pub struct BodyPlace {
     pub site: Site,
     /// The point of the piece that is put at the place. `None` is the middle of its top, or its very middle where it
-    /// is folded over the shoulders or the head.
+    /// is folded over the shoulders.
     pub anchor: Option<Point2<f64>>,
     /// The height of the anchor on the trunk or a leg. On an arm it is at the shoulder.
     pub level: Level,
