@@ -11,7 +11,8 @@ pub(crate) fn signed_area(polygon: &[Point2<f64>]) -> f64 {
     sides_of(polygon).map(|[a, b]| (a - polygon[0]).perp(&(b - polygon[0]))).sum::<f64>() / 2.0
 }
 
-pub(crate) fn encloses(polygon: &[Point2<f64>], point: &Point2<f64>) -> bool {
+/// Whether a point is inside a polygon, which may run either way round.
+pub fn encloses(polygon: &[Point2<f64>], point: &Point2<f64>) -> bool {
     sides_of(polygon).filter_map(|side| crossing_of_row(side, point.y)).filter(|&x| x > point.x).count() % 2 == 1
 }
 

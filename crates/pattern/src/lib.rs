@@ -16,10 +16,13 @@ mod pattern;
 mod piece;
 mod place;
 mod seam;
-pub mod templates;
+mod templates;
+#[cfg(test)]
+mod tests;
 mod track;
 mod whole;
 
+pub use crossing::encloses;
 pub use draft::{Dimension, Draft, DraftError, Measure, Published, ShownOn, Wearer};
 pub use edge::{Curve, Edge};
 pub use error::{PatternError, PieceFault, SeamFault};

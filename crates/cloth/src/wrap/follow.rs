@@ -67,7 +67,7 @@ impl<'a> Wrapping<'a> {
             let around = neighbours[other].iter().filter_map(|&near| self.laid[near]);
             let inwards = around.map(|near| near.at - laid.at).sum::<Vector3<f64>>() / neighbours[other].len() as f64;
             let onwards = -inwards.try_normalize(1e-12).unwrap_or_default();
-            let at = laid.at + 0.8 * PARTING * inwards;
+            let at = laid.at + PARTING * inwards + self.gap / 10.0 * onwards;
             held[own].0 += Spread::from([at.x, at.y, at.z, laid.level, onwards.x, onwards.y, onwards.z]);
             held[own].1 += 1.0;
             rise += laid.out + onwards;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use nalgebra::{Point2, Point3, Vector3};
+use selvedge_mannequin::FigureKind;
 use selvedge_pattern::{Level, Place, Site};
 
 use super::ridge::Ridge;
@@ -15,6 +16,8 @@ const FOLD_M: f64 = 0.05;
 const FOLD_DROP_M: f64 = 0.035;
 /// Stitches this near to the ridge, between a front and a back, are a shoulder seam.
 const SHOULDER_SEAM_M: f64 = 0.12;
+/// A sleeve that is deeper than this, lying flat, falls easily over the hand.
+const HAND_ROOM_IN_ARMS: f64 = 0.33;
 
 /// Cloth that is `distance` past a fold: how far from the fold it is seen to be, and its share of the full depth.
 fn past_fold(distance: f64) -> (f64, f64) {
@@ -50,7 +53,8 @@ impl Wrapping<'_> {
     fn lay_on_trunk_and_arms(&mut self, layer: i32, tent: &Tent, ridge: &Ridge) {
         // For each vertex: how far it is across from the midline and down from the ridge, and its depth.
         let mut flat: HashMap<usize, [f64; 3]> = HashMap::new();
-        let trunk = self.placed(layer, &[Site::Front, Site::Back, Site::OverShoulders]);
+        let mut trunk = self.placed(layer, &[Site::Front, Site::Back, Site::OverShoulders]);
+        self.abut(&mut trunk);
         for placed in &trunk {
             let (place, facing) = (placed.place, if placed.place.site == Site::Back { -1.0 } else { 1.0 });
             let top =
@@ -83,12 +87,27 @@ impl Wrapping<'_> {
             }
         }
 
+        (0..2).for_each(|side| self.push_up_sleeve(&mut flat, ridge, side));
+
         for (vertex, [across, down, depth]) in flat {
             let mut laid = self.in_tent(tent, ridge.hang(across, down), depth, ridge.height(across) - down);
             if down < FOLD_M {
                 laid.at.z = ridge.round_the_neck(across, laid.at.z, depth > 0.0);
             }
             self.laid[vertex] = Some(laid);
+        }
+    }
+
+    /// A long sleeve that is too narrow for the hand ends at the wrist, and lies in folds along the arm.
+    fn push_up_sleeve(&self, flat: &mut HashMap<usize, [f64; 3]>, ridge: &Ridge, side: usize) {
+        let (skeleton, outward) = (&self.form.skeleton, if side == 0 { 1.0 } else { -1.0 });
+        let (shoulder, arm) = (ridge.shoulder_at(side), (skeleton.wrists[side] - skeleton.shoulders[side]).xy().norm());
+        let over_hand = || flat.values().filter(|[across, ..]| outward * across - shoulder > arm);
+        let [longest, deepest] = [0, 1].map(|axis| span(over_hand().map(|cloth| cloth[axis].abs()))[1]);
+        if self.form.kind == FigureKind::Body && (0.0..HAND_ROOM_IN_ARMS * arm).contains(&deepest) {
+            for [across, ..] in flat.values_mut().filter(|[across, ..]| outward * across > shoulder) {
+                *across = outward * (shoulder + (across.abs() - shoulder) * arm / (longest - shoulder));
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 //! instead (`ring`), and pieces with no place follow their seams (`follow`). The cloth is stretched in places, and
 //! takes its true size as it is sewn.
 
+mod abut;
 mod belt;
 mod follow;
 mod form;
@@ -12,7 +13,11 @@ mod girdle;
 mod layout;
 mod ridge;
 mod ring;
+mod rows;
+mod stands;
 mod tent;
+#[cfg(test)]
+mod tests;
 mod wearer;
 
 use nalgebra::{Point3, Rotation2, Vector2, Vector3};
@@ -23,6 +28,8 @@ use selvedge_pattern::{BodyPlace, MeshedPiece, PatternMesh, Place, Site};
 use crate::DrapeError;
 pub use belt::with_belts;
 use form::Form;
+use rows::Rows;
+pub use stands::{t_bar_for, table_for};
 pub use wearer::{dressing_pose, wearer};
 
 /// A vertex that has been given its place.
@@ -92,9 +99,8 @@ impl<'a> Placed<'a> {
             Rotation2::new(place.tilt) * Vector2::new(if place.turned_over { -flat.x } else { flat.x }, flat.y)
         };
         let points: Vec<_> = mesh.flat[piece.vertices.clone()].iter().map(|flat| turned(flat.coords)).collect();
-        let [[left, right], [bottom, top]] = [0, 1].map(|axis| span(points.iter().map(|point| point[axis])));
-        let height = if place.site == Site::OverShoulders { (bottom + top) / 2.0 } else { top };
-        let anchor = place.anchor.map_or(Vector2::new((left + right) / 2.0, height), |anchor| turned(anchor.coords));
+        let anchor =
+            place.anchor.map_or_else(|| usual_anchor(place.site, points.iter().copied()), |at| turned(at.coords));
         Self { piece, place, points: points.into_iter().map(|point| point - anchor).collect() }
     }
 
@@ -118,6 +124,11 @@ impl<'a> Placed<'a> {
     }
 }
 
+fn usual_anchor(site: Site, points: impl Iterator<Item = Vector2<f64>> + Clone) -> Vector2<f64> {
+    let [[left, right], [bottom, top]] = [0, 1].map(|axis| span(points.clone().map(|point| point[axis])));
+    Vector2::new((left + right) / 2.0, if site == Site::OverShoulders { (bottom + top) / 2.0 } else { top })
+}
+
 /// The least and the greatest.
 fn span(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
     values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
@@ -126,31 +137,4 @@ fn span(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
 fn smoothstep(share: f64) -> f64 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
-}
-
-/// The greatest value in each of a stack of level rows, to be read back at any height.
-struct Rows {
-    top: f64,
-    pitch: f64,
-    greatest: Vec<f64>,
-}
-
-impl Rows {
-    /// Takes heights and values. Each counts for the rows on both sides of it, so no reading falls short of it.
-    fn new(pitch: f64, values: impl Iterator<Item = (f64, f64)> + Clone) -> Self {
-        let [bottom, top] = span(values.clone().map(|(height, _)| height));
-        let mut greatest = vec![0.0_f64; ((top - bottom) / pitch) as usize + 2];
-        for (height, value) in values {
-            let row = ((top - height) / pitch) as usize;
-            greatest[row..row + 2].iter_mut().for_each(|greatest| *greatest = greatest.max(value));
-        }
-        Self { top, pitch, greatest }
-    }
-
-    fn at(&self, height: f64) -> f64 {
-        let row = ((self.top - height) / self.pitch).max(0.0);
-        let [above, below] =
-            [0, 1].map(|next| self.greatest[(row as usize).saturating_add(next).min(self.greatest.len() - 1)]);
-        above + row.fract() * (below - above)
-    }
 }

@@ -113,8 +113,8 @@ impl Wrapping<'_> {
         let mut girdles: Vec<_> = rows.into_iter().map(widened).collect();
         if is_hood {
             // The crown's own outline is a mere spot, and the seam above it needs the width of the head.
-            let head = girdles[girdles.len() / 3].clone();
             let above = girdles.len() / 3;
+            let head = girdles[above].clone();
             girdles[..above].fill(head);
         }
         girdles
