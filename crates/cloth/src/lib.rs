@@ -16,6 +16,7 @@ pub use drape::{Drape, DrapeOptions, DrapedPiece, Frame, Previous, Support, drap
 pub use error::DrapeError;
 pub use fabric::{Fabric, FabricError};
 use obstacle::Obstacle;
+pub use wrap::{t_bar_for, table_for};
 
 /// In m/s².
 pub const GRAVITY: f64 = 9.81;

@@ -1,12 +1,9 @@
-use selvedge_geometry::shapes;
-use selvedge_mannequin::{Mannequin, Pose, Skeleton};
-use selvedge_pattern::{Draft, Pattern, Stretch};
+use selvedge_mannequin::Mannequin;
+use selvedge_pattern::{Draft, Pattern};
 
 use super::*;
+use crate::Obstacle;
 use crate::crossings::CrossingTest;
-use crate::{Drape, DrapeOptions, Fabric, Obstacle, Support, drape_from};
-
-const EDGE_M: f64 = 0.03;
 
 fn template(name: &str) -> (Pattern, Figure) {
     let draft = Draft::template(name).unwrap();
@@ -34,4 +31,10 @@ fn crossed(pattern: &Pattern, figure: &Figure) -> Vec<String> {
     in_body
         .chain(test.with_itself().into_iter().map(|[a, b]| format!("{} at {:.2} and {}", name(a), at(a), name(b))))
         .collect()
+}
+
+#[test]
+fn a_tunic_starts_clear_of_the_body_and_of_itself() {
+    let (pattern, figure) = template("egyptian-tunic");
+    assert_eq!(crossed(&pattern, &figure), [""; 0]);
 }
