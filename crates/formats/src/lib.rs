@@ -1,6 +1,7 @@
 //! File formats, to and from plain scans, patterns and tables. One module a format.
 
 mod error;
+pub mod garment_obj;
 pub mod pattern;
 pub mod photo;
 pub mod scan;

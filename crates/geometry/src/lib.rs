@@ -14,6 +14,7 @@ pub mod shapes;
 mod simplify;
 mod support;
 mod surface_tree;
+mod tiles;
 mod unit;
 mod wedges;
 mod weld;

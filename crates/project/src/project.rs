@@ -22,19 +22,30 @@ impl Project {
             .map_err(|fault| fault.in_project(path))
     }
 
-    /// A project whose edits stay in memory. It starts as the file at `base` is, and leaves that file alone.
-    pub fn scratch(base: Option<&Path>) -> Result<Self, ProjectError> {
-        let path = base.unwrap_or(Path::new("the project"));
-        let blobs = base.map_or_else(|| Ok(Blobs::default()), |base| Ok(Blobs::new(Store::open(base)?, false)));
-        blobs.and_then(|blobs| Self::load(path, blobs)).map_err(|fault| fault.in_project(path))
+    /// A project with nothing in it and no file.
+    pub fn empty() -> Self {
+        Self::unread(Path::new("the project"), Blobs::default())
+    }
+
+    /// Starts as the file is, but keeps its edits in memory and leaves the file alone.
+    pub fn scratch(path: &Path) -> Result<Self, ProjectError> {
+        Store::open(path)
+            .and_then(|store| Self::load(path, Blobs::new(store, false)))
+            .map_err(|fault| fault.in_project(path))
     }
 
     pub(crate) fn load(path: &Path, blobs: Blobs) -> Result<Self, Fault> {
-        let (records, blobs, next_id) = (Arc::default(), Arc::new(blobs), Arc::new(AtomicI64::new(1)));
-        let snapshot = Snapshot { path: path.into(), revision: 0, records, blobs, next_id };
-        let mut project = Self { snapshot, journal: Journal::default() };
+        let mut project = Self::unread(path, blobs);
         project.reload()?;
         Ok(project)
+    }
+
+    fn unread(path: &Path, blobs: Blobs) -> Self {
+        let (records, blobs, next_id) = (Arc::default(), Arc::new(blobs), Arc::new(AtomicI64::new(1)));
+        Self {
+            snapshot: Snapshot { path: path.into(), revision: 0, records, blobs, next_id },
+            journal: Journal::default(),
+        }
     }
 
     fn reload(&mut self) -> Result<(), Fault> {

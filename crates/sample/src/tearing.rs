@@ -47,7 +47,7 @@ impl Piece<'_> {
         self.cloth.noise.branch(100 + self.index as u64)
     }
 
-    pub(crate) fn centre(&self) -> Point2<f64> {
+    pub fn centre(&self) -> Point2<f64> {
         self.cloth.centres[self.index]
     }
 

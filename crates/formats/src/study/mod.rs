@@ -3,12 +3,14 @@
 mod entry;
 mod json;
 mod matrix;
+mod results;
 
 use selvedge_ahp::Study;
 
 use crate::{Cause, extension_of, text_of};
 
 pub use json::is_study;
+pub use results::write_evaluation;
 
 /// A matrix becomes a study of one goal, named after the file, with no alternatives.
 pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Study, Cause> {

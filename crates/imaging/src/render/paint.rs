@@ -1,5 +1,6 @@
 use image::RgbImage;
 use rayon::prelude::*;
+use selvedge_geometry::{Mesh, Sample};
 
 use crate::Scan;
 
@@ -14,9 +15,7 @@ pub struct Paint<'a> {
 
 impl<'a> Paint<'a> {
     pub fn new(scan: &'a Scan) -> Self {
-        let textures = (scan.materials.par_iter())
-            .map(|material| Some(image::load_from_memory(&material.texture.as_ref()?.encoded).ok()?.into_rgb8()))
-            .collect();
+        let textures = (scan.materials.par_iter()).map(|material| material.texture.as_ref()?.decode().ok()).collect();
         Self { scan, textures }
     }
 
@@ -43,6 +42,23 @@ impl<'a> Paint<'a> {
             tint(image::imageops::sample_bilinear(texture, u, v).map_or([255.0; 3], |pixel| pixel.0.map(f32::from)));
         }
         colour.map(|channel| channel.round() as u8)
+    }
+
+    /// A cloud of about `count` points spread over the surface, which holds more of a texture than few vertices do.
+    pub fn cloud(&self, count: usize) -> Mesh {
+        let mesh = &self.scan.mesh;
+        let samples = mesh.samples(count);
+        let colour = |sample: &Sample| {
+            let [a, b, c] = mesh.corners(sample.source).map(|corner| (corner - sample.place).cast::<f64>());
+            let areas = [b.cross(&c), c.cross(&a), a.cross(&b)].map(|twice| twice.norm());
+            self.within(sample.source, areas.map(|area| (area / areas.iter().sum::<f64>()) as f32))
+        };
+        let positions = samples.iter().map(|sample| sample.place).collect();
+        Mesh {
+            origin: mesh.origin,
+            colours: samples.par_iter().map(colour).collect(),
+            ..Mesh::new(positions, Vec::new())
+        }
     }
 
     /// The colour at each vertex, textures included.

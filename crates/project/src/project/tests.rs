@@ -55,7 +55,7 @@ fn an_id_is_not_reused_after_its_record_is_undone() {
 
 #[test]
 fn stale_edits_are_refused_and_unrelated_ones_are_not() {
-    let mut project = Project::scratch(None).unwrap();
+    let mut project = Project::empty();
     let hem = add_fragment(&mut project, "hem");
     let goal = edit(&mut project, |edit| edit.insert(Criterion { parent: None, name: "Goal".into() }));
     let [mut reader, mut child, mut unrelated] = [(); 3].map(|()| Edit::new(project.snapshot(), "Slow work"));
@@ -86,7 +86,7 @@ fn a_second_writer_cannot_overwrite_the_first() {
 
 #[test]
 fn a_number_that_json_cannot_hold_is_refused() {
-    let mut project = Project::scratch(None).unwrap();
+    let mut project = Project::empty();
     let mut edit = Edit::new(project.snapshot(), "Judge");
     let goal = edit.insert(Criterion { parent: None, name: "Goal".into() });
     edit.insert(Judgement { criterion: goal, a: goal.any(), b: goal.any(), ratio: f64::INFINITY });
@@ -135,7 +135,7 @@ fn scratch_work_and_copies_leave_their_base_alone() {
     let (folder, path) = new_file();
     add_fragment(&mut Project::open(&path).unwrap(), "hem");
     let before = std::fs::read(&path).unwrap();
-    let mut scratch = Project::scratch(Some(&path)).unwrap();
+    let mut scratch = Project::scratch(&path).unwrap();
     let digest = scratch.snapshot().store(*b"a scan").unwrap();
     add_fragment(&mut scratch, "cuff");
     assert_eq!(*scratch.snapshot().load(&digest).unwrap(), *b"a scan");

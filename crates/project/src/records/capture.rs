@@ -111,7 +111,7 @@ pub enum Fit {
 pub struct Flattening {
     pub capture: Id<Capture>,
     pub made_from: Source,
-    /// Two `f32` for each flat vertex.
+    /// Two `f64` for each flat vertex.
     pub places: Digest,
     /// A `u32` for each flat vertex: the scan's vertex that it came from.
     pub source_vertices: Digest,
@@ -119,6 +119,8 @@ pub struct Flattening {
     pub triangles: Digest,
     /// An `f32` for each flat vertex, in percent.
     pub strain: Digest,
+    /// JSON: for each piece, its closed loops of points, the outer one first.
+    pub outlines: Digest,
     pub pieces: usize,
     pub mean_strain: f64,
     pub max_strain: f64,

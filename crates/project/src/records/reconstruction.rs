@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::Original;
@@ -73,8 +71,12 @@ pub struct Mannequin {
     pub upper_arm_m: Option<f64>,
     pub thigh_m: Option<f64>,
     pub shoulder_width_m: Option<f64>,
-    /// By the name of the joint's movement.
-    pub pose_deg: BTreeMap<String, f64>,
+    /// Nod, turn and tilt.
+    pub neck_deg: [f64; 3],
+    /// Left, then right: raised sideways, swung forward, and the elbow.
+    pub arms_deg: [[f64; 3]; 2],
+    /// Left, then right: swung forward, spread, and the knee.
+    pub legs_deg: [[f64; 3]; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -92,7 +94,7 @@ pub struct Drape {
     pub made_from: Outfit,
     /// In the order of their vertices and triangles.
     pub pieces: Vec<DrapedPiece>,
-    /// Two `f32` for each vertex: its place on the flat pattern.
+    /// Two `f64` for each vertex: its place on the flat pattern.
     pub flat: Digest,
     /// Three `f32` for each vertex, before sewing.
     pub start: Digest,
@@ -107,6 +109,12 @@ pub struct Drape {
     /// An `f32` for each vertex, in millimetres.
     pub body_distance: Digest,
     pub at_rest: bool,
+    pub mass_kg: f64,
+    /// A digest of how it was put on. While that holds, a changed pattern can start from this drape.
+    pub arrangement: u32,
+    /// The support as it was when the cloth hung on it: three `f32` for each vertex, and three `u32` for each triangle.
+    pub support_positions: Digest,
+    pub support_triangles: Digest,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
