@@ -1,1 +1,36 @@
-//! The operations that users ask for, shared by the window and the command line.
+//! The operations that users ask for, one module each. The window and the command line both call these.
+//!
+//! An operation reads a snapshot through a [`Work`], and returns an edit for its caller to apply.
+
+mod arrays;
+mod cache;
+pub mod captures;
+pub mod crop;
+pub mod describe;
+pub mod drape;
+mod error;
+pub mod evaluate;
+pub mod exhibit;
+pub mod export;
+pub mod fabric;
+pub mod flatten;
+pub mod import;
+pub mod input;
+pub mod outfit;
+pub mod photograph;
+pub mod pick;
+pub mod placement;
+pub mod projects;
+pub mod register;
+pub mod sample;
+pub mod scale;
+pub mod scan;
+pub mod sheet;
+pub mod still;
+pub mod support;
+pub mod wording;
+mod work;
+
+pub use cache::{Cache, Footprint};
+pub use error::{Result, WorkError};
+pub use work::{Work, default_author};

@@ -1,0 +1,160 @@
+//! Sewing a reconstruction's garments and letting them hang.
+
+mod stored;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use selvedge_cloth::{self as cloth, DrapeOptions, Frame, Previous};
+use selvedge_geometry::Mesh;
+use selvedge_mannequin::{Figure, Mannequin};
+use selvedge_pattern::{Pattern, PatternMesh};
+use selvedge_project::records::{Drape, Fabric, Outfit, Reconstruction, Support};
+use selvedge_project::{Edit, Id, Snapshot};
+
+pub use stored::{Map, Moment, cloth, map, nodes, support, write_obj};
+
+use crate::error::About;
+use crate::{Result, Work, WorkError, fabric, outfit};
+
+/// Often enough to look like motion, and seldom enough to cost the solver little.
+const FRAME_INTERVAL: Duration = Duration::from_millis(80);
+/// A limb's vertices move in straight lines between poses, which is near enough to an arc of this many degrees.
+const POSE_STEP_DEG: f64 = 12.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beginning {
+    /// If there is one, and not too much has changed.
+    LastDrape,
+    Afresh,
+}
+
+pub struct Draped {
+    pub edit: Edit,
+    pub drape: Drape,
+    pub compute_time: Duration,
+}
+
+/// Is shown the cloth and its support as they move.
+pub type Watcher<'a> = &'a mut dyn FnMut(&Mesh, &Mesh);
+
+pub fn of(snapshot: &Snapshot, rival: Id<Reconstruction>) -> Option<(Id<Drape>, &Drape)> {
+    snapshot.find(|drape: &Drape| drape.reconstruction == rival)
+}
+
+pub(crate) fn required(work: &Work, rival: Id<Reconstruction>) -> Result<&Drape> {
+    let name = &work.get(rival)?.name;
+    of(&work.snapshot, rival)
+        .map(|(_, drape)| drape)
+        .ok_or_else(|| WorkError::about(name, "it has not been draped yet"))
+}
+
+pub fn is_current(snapshot: &Snapshot, drape: &Drape) -> bool {
+    outfit::of(snapshot, drape.reconstruction).is_ok_and(|(_, outfit)| *outfit == drape.made_from)
+}
+
+pub fn bare_support(work: &Work, outfit: &Outfit) -> Result<Arc<Figure>> {
+    let pattern =
+        if outfit.garments.is_empty() { Pattern::default() } else { outfit::layered(work, outfit, |_, _| {})? };
+    crate::support::figure(work, &outfit.support, &pattern)
+}
+
+pub fn drape(
+    work: &Work,
+    rival: Id<Reconstruction>,
+    beginning: Beginning,
+    mut watcher: Option<Watcher>,
+) -> Result<Draped> {
+    let (outfit_id, outfit) = outfit::of(&work.snapshot, rival)?;
+    let name = &work.get(rival)?.name;
+    // Two garments' fabrics may differ and yet share a name, so each goes to the solver under its place in the outfit.
+    let label = |index: usize| format!("of garment {}", index + 1);
+    let labelled = outfit
+        .garments
+        .iter()
+        .enumerate()
+        .map(|(index, garment)| Fabric { name: label(index), ..garment.fabric.clone() });
+    let fabrics: Vec<_> = labelled.map(|fabric| fabric::for_solver(&fabric)).collect();
+    let pattern = outfit::layered(work, outfit, |index, pattern| pattern.fabric = Some(label(index)))?;
+    let last = of(&work.snapshot, rival).filter(|_| beginning == Beginning::LastDrape).map(|(_, last)| last);
+    let last_for_solver = last.map(|last| stored::for_solver(work, last)).transpose()?;
+
+    let began = Instant::now();
+    let figure = crate::support::figure(work, &outfit.support, &pattern)?;
+    let poses = last.map_or(Ok(Vec::new()), |last| poses_since(work, last, &outfit.support, &figure))?;
+    let poses: Vec<_> = poses.iter().collect();
+    let floor_m = figure.mesh.bounds().map(|bounds| bounds.min.y).filter(|_| outfit.floor);
+    let options = DrapeOptions { edge_m: outfit.edge_mm / 1000.0, floor_m, fabrics };
+    let innermost = &options.fabrics[0];
+    let (mut piece_fabrics, mut last_shown) = (Vec::new(), None);
+    let on_frame = |frame: Frame| {
+        if piece_fabrics.is_empty() {
+            piece_fabrics = fabrics_of(frame.mesh, &options.fabrics);
+        }
+        if let Some(watch) =
+            watcher.as_mut().filter(|_| last_shown.is_none_or(|at: Instant| at.elapsed() > FRAME_INTERVAL))
+        {
+            let colours = frame
+                .mesh
+                .pieces
+                .iter()
+                .zip(&piece_fabrics)
+                .flat_map(|(piece, fabric)| vec![fabric.colour; piece.vertices.len()]);
+            let cloth = Mesh {
+                colours: colours.collect(),
+                ..Mesh::new(frame.positions.to_vec(), frame.mesh.triangles.clone())
+            };
+            watch(&cloth, &figure.mesh);
+            last_shown = Some(Instant::now());
+        }
+    };
+    let previous = last_for_solver.as_ref().map(|drape| Previous { drape, poses: &poses });
+    let hung = cloth::drape(
+        &pattern,
+        cloth::Support::Figure(&figure),
+        innermost,
+        &options,
+        previous,
+        &work.progress,
+        on_frame,
+    )
+    .about(name)?;
+    let compute_time = began.elapsed();
+
+    let drape = stored::record_of(work, outfit, &hung, &piece_fabrics, &figure.mesh)?;
+    if !drape.at_rest {
+        work.warn(name, "the cloth was still moving when the solver stopped");
+    }
+    let mut edit = work.edit(format!("Drape {name}"));
+    edit.set_setting("edge (mm)", outfit.edge_mm);
+    edit.set_setting("from the last drape", last.is_some());
+    edit.rests_on(outfit_id);
+    edit.put_or_insert(of(&work.snapshot, rival).map(|(id, _)| id), drape.clone());
+    Ok(Draped { edit, drape, compute_time })
+}
+
+fn fabrics_of(mesh: &PatternMesh, own: &[cloth::Fabric]) -> Vec<Fabric> {
+    let named = |name: &String| cloth::Fabric::among(own, name).ok();
+    mesh.pieces
+        .iter()
+        .map(|piece| fabric::record_of(piece.fabric.as_ref().and_then(named).unwrap_or(&own[0])))
+        .collect()
+}
+
+/// The support that the last drape hangs on, and the poses on the way from there. Empty if it has not changed.
+fn poses_since(work: &Work, last: &Drape, support: &Support, figure: &Figure) -> Result<Vec<Mesh>> {
+    let before = stored::support(work, last)?.mesh;
+    if before.points().eq(figure.mesh.points()) {
+        return Ok(Vec::new());
+    }
+    let mut poses = vec![before];
+    if let (Support::Mannequin(then), Support::Mannequin(now)) = (&last.made_from.support, support) {
+        let [(_, mut from), (measurements, mut to)] = [then, now].map(crate::support::measurements_and_pose);
+        let turns =
+            from.angles_mut().into_iter().zip(to.angles_mut()).map(|(from, to)| (*from.degrees - *to.degrees).abs());
+        let steps = (turns.fold(0.0, f64::max).min(180.0) / POSE_STEP_DEG).ceil();
+        let mannequin = Mannequin::new(&measurements).about("The mannequin")?;
+        poses.extend((1..steps as u32).map(|step| mannequin.posed(&from.towards(&to, f64::from(step) / steps)).mesh));
+    }
+    Ok(poses)
+}

@@ -1,0 +1,150 @@
+//! Writing files. The extension chooses the format, and the format chooses what it can take of the contents.
+
+use std::path::Path;
+
+use selvedge_formats::pattern::{Paper, WriteOptions};
+use selvedge_formats::scan::{Budget, Node};
+use selvedge_formats::{self as formats, extension_of};
+use selvedge_imaging::{Mask, Picture};
+use selvedge_pattern::Draft;
+use selvedge_project::records::{Capture, Flattening, Original, Outfit, Support};
+use selvedge_project::{Digest, Snapshot};
+
+use crate::error::About;
+use crate::exhibit::{self, Contents, Units};
+use crate::{Result, Work, WorkError, captures, drape, evaluate, flatten, input, outfit, photograph, still};
+
+const STILL_HEIGHT: u32 = 1400;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ExportOptions {
+    pub budget: Budget,
+    /// A PDF is cut into A4 sheets.
+    pub is_tiled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Scene,
+    Picture,
+    Pattern,
+    Table,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self> {
+        match extension_of(path).as_str() {
+            "glb" | "gltf" | "obj" | "ply" | "stl" => Ok(Self::Scene),
+            "png" | "tif" | "tiff" => Ok(Self::Picture),
+            "svg" | "dxf" | "pdf" | "json" => Ok(Self::Pattern),
+            "csv" => Ok(Self::Table),
+            _ => Err(WorkError::about(
+                path.display(),
+                "the extension must be one of .selvedge, .glb, .gltf, .obj, .ply, .stl, .png, .tif, .svg, .dxf, .pdf, .json and .csv",
+            )),
+        }
+    }
+}
+
+/// The nodes that a 3D file will hold.
+pub fn scene(work: &Work, contents: &Contents, options: &ExportOptions, units: Units) -> Result<Vec<Node>> {
+    formats::scan::fit_budget(&exhibit::nodes(work, contents, units)?, options.budget, &work.progress)
+        .about("The export")
+}
+
+pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {
+    let format = Format::of(path)?;
+    spare_originals(&work.snapshot, path)?;
+    work.progress.report("Writing", 0.0)?;
+    match format {
+        Format::Scene => write_scene(work, path, contents, options),
+        Format::Picture => write_picture(work, path, contents),
+        Format::Pattern => write_pattern(work, path, contents, options),
+        Format::Table => {
+            Ok(formats::study::write_evaluation(path, &evaluate::evaluate(&work.snapshot).about(path.display())?)?)
+        }
+    }
+}
+
+/// Refuses to replace a file that came into the project, such as the texture beside a scan.
+pub fn spare_originals(snapshot: &Snapshot, path: &Path) -> Result<()> {
+    let of_outfit = |outfit: &'_ Outfit| -> Vec<Original> {
+        let body = if let Support::Body { original, .. } = &outfit.support { Some(original.clone()) } else { None };
+        outfit.garments.iter().filter_map(|garment| garment.original.clone()).chain(body).collect()
+    };
+    let of_captures = snapshot.all::<Capture>().map(|(_, capture)| capture.source.original.clone());
+    let files = of_captures
+        .chain(snapshot.all::<Outfit>().flat_map(|(_, outfit)| of_outfit(outfit)))
+        .flat_map(|original| original.files);
+    let name = input::name_of(path).to_lowercase();
+    let namesakes: Vec<_> = files
+        .filter(|(cited, _)| cited.to_lowercase().rsplit('/').next() == Some(&name))
+        .map(|(_, digest)| digest)
+        .collect();
+    if !namesakes.is_empty() && std::fs::read(path).is_ok_and(|bytes| namesakes.contains(&Digest::of(&bytes))) {
+        return Err(WorkError::about(path.display(), "it is one of the input files, and an output never replaces one"));
+    }
+    Ok(())
+}
+
+fn write_scene(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {
+    let extension = extension_of(path);
+    if let Some(rival) = contents.reconstruction.filter(|_| contents.captures.is_empty()) {
+        let stored = drape::required(work, rival)?;
+        if extension == "obj" && options.budget.max_triangles.is_none() {
+            return drape::write_obj(work, stored, path, drape::Moment::Hanging);
+        }
+    }
+    let units = if extension.starts_with("gl") { Units::Metres } else { Units::Own };
+    let nodes = scene(work, contents, options, units)?;
+    work.progress.report("Writing", 0.8)?;
+    Ok(formats::scan::write(path, &nodes)?)
+}
+
+/// The one scan that the contents show flat, if that is what they are.
+fn lone_flattening<'a>(work: &'a Work, contents: &Contents) -> Option<&'a Flattening> {
+    let [id] = contents.captures[..] else { return None };
+    let (_, flattening) = flatten::of(&work.snapshot, id).filter(|_| contents.reconstruction.is_none())?;
+    if let Some(capture) = work.snapshot.get(id).filter(|capture| capture.source != flattening.made_from) {
+        work.warn(&capture.name, "the scan has changed since it was laid flat");
+    }
+    Some(flattening)
+}
+
+fn write_picture(work: &Work, path: &Path, contents: &Contents) -> Result<()> {
+    let drawn = match (contents.reconstruction, lone_flattening(work, contents), &contents.captures[..]) {
+        (Some(rival), ..) => still::of_drape(work, rival, &[still::FRONT, still::SIDE, still::BACK], STILL_HEIGHT)?,
+        (_, Some(flattening), _) => flatten::picture(work, flattening)?,
+        (_, _, &[id]) if captures::is_scan(work.get(id)?) => {
+            still::of_capture(work, &work.get(id)?.source, STILL_HEIGHT)?
+        }
+        (_, _, &[id]) => {
+            let (picture, mask) = photograph::trimmed(work, &work.get(id)?.source)?;
+            return Ok(formats::photo::write(path, &picture, Some(&mask))?);
+        }
+        _ => {
+            return Err(WorkError::about(
+                path.display(),
+                "a picture shows one capture or one draped garment; choose one",
+            ));
+        }
+    };
+    let mask = Mask::from_fn(drawn.width(), drawn.height(), |x, y| drawn.get_pixel(x, y)[3] == 255);
+    let picture: Picture = image::DynamicImage::from(drawn).into_rgb8();
+    Ok(formats::photo::write(path, &picture, Some(&mask))?)
+}
+
+fn write_pattern(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {
+    let draft = match (contents.reconstruction, lone_flattening(work, contents)) {
+        (Some(rival), _) => outfit::whole_draft(work, rival)?,
+        (_, Some(flattening)) => Draft::of(&flatten::as_pattern(work, flattening)?).about(path.display())?,
+        _ => {
+            return Err(WorkError::about(
+                path.display(),
+                "this format holds a pattern, or the outline of one flattened scan, and there is neither",
+            ));
+        }
+    };
+    let paper = if options.is_tiled { Paper::A4 } else { Paper::Whole };
+    Ok(formats::pattern::write(path, &draft, &WriteOptions { paper })?)
+}

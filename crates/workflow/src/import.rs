@@ -1,0 +1,214 @@
+//! Bringing files into a project.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use selvedge_formats::{read_whole, study};
+use selvedge_geometry::Unit;
+use selvedge_project::records::{Capture, Fragment, Reconstruction, Role, Scale, ScaleBasis, Source};
+use selvedge_project::{Digest, Edit, Id};
+
+use crate::error::About;
+use crate::input::{self, Input, Kind};
+use crate::{Result, Work, WorkError, captures, evaluate, outfit, photograph, scan, wording};
+
+/// Each may take gigabytes while it is decoded.
+const FILES_AT_ONCE: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub struct ImportOptions {
+    /// What the scans' numbers mean, whatever their files say.
+    pub unit: Option<Unit>,
+    pub px_per_cm: Option<f64>,
+    /// Patterns are put on over what this one wears. Otherwise each begins a reconstruction of its own.
+    pub reconstruction: Option<Id<Reconstruction>>,
+    /// Whether a bad file that was named, and not just found in a folder, stops everything.
+    pub is_strict: bool,
+}
+
+pub struct Imported {
+    pub edit: Edit,
+    pub fragments: Vec<Id<Fragment>>,
+    pub reconstructions: Vec<Id<Reconstruction>>,
+    pub has_study: bool,
+    /// Files that were left out. There is always something else that came in.
+    pub failures: Vec<WorkError>,
+}
+
+/// Reads a scan or a photograph, and stores its files.
+pub(crate) fn read_capture(work: &Work, path: &Path, options: &ImportOptions) -> Result<(Source, Option<Scale>)> {
+    let scale = |metres_per_unit, basis| Scale { metres_per_unit, basis };
+    if input::kind_of(path) == Some(Kind::Photograph) {
+        return Ok((
+            photograph::take_in(work, path)?,
+            options.px_per_cm.map(|px| scale(0.01 / px, ScaleBasis::Stated)),
+        ));
+    }
+    let (source, in_file) = scan::take_in(work, path)?;
+    if let Some((said, given)) = in_file.zip(options.unit).filter(|(said, given)| said != given) {
+        work.warn(
+            path.display(),
+            format!("the file says that it is in {said}, and is taken to be in {given} as asked"),
+        );
+    }
+    let stated = options.unit.map(|unit| scale(unit.metres(), ScaleBasis::Stated));
+    Ok((source, stated.or(in_file.map(|unit| scale(unit.metres(), ScaleBasis::File)))))
+}
+
+/// Adds scans, each as a fragment of its own, for work that needs exactly these.
+pub fn scans(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<(Edit, Vec<Id<Capture>>)> {
+    if let Some(other) =
+        paths.iter().find(|path| path.is_dir() || input::kind_of(path).is_some_and(|kind| kind != Kind::Scan))
+    {
+        return Err(WorkError::about(other.display(), "a scan is needed here: an OBJ, PLY, STL, GLB or glTF file"));
+    }
+    let read: Vec<_> = paths.par_iter().map(|path| read_capture(work, path, options)).collect();
+    let mut edit = work.edit(format!("Add {}", wording::count(paths.len(), "scan")));
+    let add = |(path, read): (&PathBuf, Result<(Source, Option<Scale>)>)| {
+        let ((source, scale), name) = (read?, input::stem_of(path));
+        let fragment = edit.insert(Fragment { name: name.clone(), ..Fragment::default() });
+        Ok(edit.insert(Capture {
+            fragment,
+            role: captures::split_name(&name).1.unwrap_or(Role::Whole),
+            name,
+            source,
+            scale,
+        }))
+    };
+    let ids = paths.iter().zip(read).map(add).collect::<Result<_>>()?;
+    Ok((edit, ids))
+}
+
+pub fn import(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<Imported> {
+    let mut inputs = input::expand(paths)?;
+    // Scans come first, so that pictures that are their textures are known as such.
+    inputs.sort_by_key(|input| input.kind);
+    let mut importer = Importer::new(work, options);
+    let mut done = 0;
+    for batch in inputs.chunk_by(|a, b| a.kind == b.kind).flat_map(|alike| alike.chunks(FILES_AT_ONCE)) {
+        work.progress.report("Reading", done as f32 / inputs.len() as f32)?;
+        let read: Vec<_> = batch.par_iter().map(|input| importer.read(input)).collect();
+        for (input, read) in batch.iter().zip(read) {
+            match read.and_then(|read| importer.add(input, read)) {
+                Err(error @ (WorkError::Project(_) | WorkError::Cancelled(_))) => return Err(error),
+                Err(error) if options.is_strict && !input.is_found => return Err(error),
+                Err(error) => importer.imported.failures.push(error),
+                Ok(()) => {}
+            }
+        }
+        done += batch.len();
+    }
+    importer.finish()
+}
+
+enum Read {
+    Capture(Box<Source>, Option<Scale>),
+    Document(Vec<u8>),
+    /// A scan's texture, or a material or buffer file that was picked along with it.
+    PartOfScan,
+}
+
+struct Importer<'a> {
+    work: &'a Work,
+    options: &'a ImportOptions,
+    imported: Imported,
+    added: Vec<String>,
+    parts_of_scans: BTreeSet<Digest>,
+    /// By folder and name without its ending, for what is added now; by name alone for what was there.
+    fragments: BTreeMap<(Option<PathBuf>, String), Id<Fragment>>,
+}
+
+impl<'a> Importer<'a> {
+    fn new(work: &'a Work, options: &'a ImportOptions) -> Self {
+        let (fragments, reconstructions, failures) = Default::default();
+        let imported = Imported { edit: work.edit(""), fragments, reconstructions, has_study: false, failures };
+        let key = |capture: &Capture| (None, captures::split_name(&capture.name).0.to_lowercase());
+        let fragments = work.snapshot.all::<Capture>().map(|(_, capture)| (key(capture), capture.fragment)).collect();
+        Self { work, options, imported, added: Vec::new(), parts_of_scans: BTreeSet::new(), fragments }
+    }
+
+    fn read(&self, Input { path, kind, .. }: &Input) -> Result<Read> {
+        let is_part = || read_whole(path).is_ok_and(|bytes| self.parts_of_scans.contains(&Digest::of(&bytes)));
+        match kind {
+            Kind::Project => Err(WorkError::about(path.display(), "one project cannot be added to another")),
+            Kind::Drawing | Kind::Table => Ok(Read::Document(read_whole(path)?)),
+            Kind::Photograph | Kind::Other if !self.parts_of_scans.is_empty() && is_part() => Ok(Read::PartOfScan),
+            Kind::Scan | Kind::Photograph | Kind::Other => {
+                read_capture(self.work, path, self.options).map(|(source, scale)| Read::Capture(source.into(), scale))
+            }
+        }
+    }
+
+    fn add(&mut self, Input { path, kind, .. }: &Input, read: Read) -> Result<()> {
+        let (name, edit) = (input::name_of(path), &mut self.imported.edit);
+        match read {
+            Read::PartOfScan => return Ok(()),
+            Read::Capture(source, scale) => {
+                let original = &source.original;
+                self.parts_of_scans.extend(
+                    original.files.iter().filter(|(name, _)| **name != original.main).map(|(_, digest)| digest.clone()),
+                );
+                if let Some((_, known)) = self.work.snapshot.find(|known: &Capture| known.source.original == *original)
+                {
+                    self.work.warn(path.display(), "it is already in the project, and was not added again");
+                    self.imported.fragments.push(known.fragment);
+                    return Ok(());
+                }
+                self.add_capture(path, *source, scale);
+            }
+            Read::Document(bytes) if *kind == Kind::Table || study::is_study(&bytes) => {
+                evaluate::adopt(edit, &study::parse(&name, &bytes).about(path.display())?);
+                self.imported.has_study = true;
+            }
+            Read::Document(bytes) => {
+                let garment = outfit::read_garment(self.work, path, bytes, self.options.unit)?;
+                self.imported.reconstructions.push(outfit::put_on(
+                    self.work,
+                    edit,
+                    self.options.reconstruction,
+                    garment,
+                )?);
+            }
+        }
+        self.added.push(name);
+        Ok(())
+    }
+
+    fn add_capture(&mut self, path: &Path, source: Source, scale: Option<Scale>) {
+        let (name, edit) = (input::stem_of(path), &mut self.imported.edit);
+        let (base, role) = captures::split_name(&name);
+        let key = (path.parent().map(Path::to_owned), base.to_lowercase());
+        // Scanners give every file one name, so a bare name joins nothing outside its own folder.
+        let earlier = || self.fragments.get(&(None, key.1.clone())).filter(|_| role.is_some());
+        let fragment = match self.fragments.get(&key).or_else(earlier) {
+            Some(&fragment) => {
+                edit.update(fragment, |fragment| {
+                    if captures::split_name(&fragment.name).0.eq_ignore_ascii_case(base) {
+                        fragment.name = captures::split_name(&fragment.name).0.to_owned();
+                    }
+                });
+                fragment
+            }
+            None => edit.insert(Fragment { name: name.clone(), ..Fragment::default() }),
+        };
+        self.fragments.insert(key, fragment);
+        self.imported.fragments.push(fragment);
+        edit.insert(Capture { fragment, role: role.unwrap_or(Role::Whole), name, source, scale });
+    }
+
+    fn finish(mut self) -> Result<Imported> {
+        if self.added.is_empty() && !self.imported.failures.is_empty() {
+            let first = self.imported.failures.remove(0);
+            self.imported.failures.iter().for_each(|other| self.work.warn("Also left out", other));
+            return Err(first);
+        }
+        let what =
+            if let [only] = self.added.as_slice() { only.clone() } else { wording::count(self.added.len(), "file") };
+        self.imported.edit.set_summary(format!("Add {what}"));
+        self.imported.fragments.sort();
+        self.imported.fragments.dedup();
+        photograph::register_backs(self.work, &mut self.imported.edit, &self.imported.fragments)?;
+        Ok(self.imported)
+    }
+}

@@ -1,0 +1,132 @@
+//! What the user names: files, folders and projects.
+
+use std::path::{Path, PathBuf};
+
+use selvedge_formats::{self as formats, extension_of};
+
+use crate::error::About;
+use crate::{Result, WorkError};
+
+/// Far more than any find has. A folder with more was surely chosen by mistake.
+const MOST_FILES: usize = 20_000;
+const TABLES: [&str; 2] = ["csv", "tsv"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Scan,
+    Photograph,
+    /// A pattern, or an AHP study: both may be JSON.
+    Drawing,
+    Table,
+    Project,
+    /// It is tried as a scan, whose reader knows most about files that look like scans and are not.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub path: PathBuf,
+    pub kind: Kind,
+    /// Found in a folder, and not named itself.
+    pub is_found: bool,
+}
+
+pub fn capture_kinds() -> Vec<(&'static str, Vec<&'static str>)> {
+    vec![("Scans and photographs", [&formats::scan::EXTENSIONS[..], &formats::photo::EXTENSIONS[..]].concat())]
+}
+
+/// For a file dialog: names, with their extensions.
+pub fn kinds() -> Vec<(&'static str, Vec<&'static str>)> {
+    vec![
+        ("Scans", formats::scan::EXTENSIONS.to_vec()),
+        ("Photographs", formats::photo::EXTENSIONS.to_vec()),
+        ("Patterns", formats::pattern::EXTENSIONS.to_vec()),
+        ("Comparison matrices", TABLES.to_vec()),
+    ]
+}
+
+pub fn kind_of(path: &Path) -> Option<Kind> {
+    match extension_of(path).as_str() {
+        selvedge_project::EXTENSION => Some(Kind::Project),
+        extension if formats::scan::EXTENSIONS.contains(&extension) => Some(Kind::Scan),
+        extension if formats::photo::EXTENSIONS.contains(&extension) => Some(Kind::Photograph),
+        extension if formats::pattern::EXTENSIONS.contains(&extension) => Some(Kind::Drawing),
+        extension if TABLES.contains(&extension) => Some(Kind::Table),
+        _ => None,
+    }
+}
+
+pub fn is_project(path: &Path) -> bool {
+    kind_of(path) == Some(Kind::Project) && !path.is_dir()
+}
+
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Folders give their scans, photographs and patterns, at any depth, in the order of their names.
+pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if std::fs::metadata(path).about(path.display())?.is_dir() {
+            let before = inputs.len();
+            search(path, &mut inputs)?;
+            if inputs.len() == before {
+                return Err(WorkError::about(path.display(), "the folder holds no scans, photographs or patterns"));
+            }
+        } else {
+            inputs.push(Input { path: path.clone(), kind: kind_of(path).unwrap_or(Kind::Other), is_found: false });
+        }
+    }
+    Ok(inputs)
+}
+
+/// Hidden files are passed over, and so are links to folders, which could lead anywhere or round in a loop.
+fn search(folder: &Path, inputs: &mut Vec<Input>) -> Result<()> {
+    let mut entries =
+        std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).about(folder.display())?;
+    entries.sort_by_cached_key(|entry| (natural_order(&entry.file_name().to_string_lossy()), entry.file_name()));
+    for entry in entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            search(&path, inputs)?;
+        } else if let Some(kind) = kind_of(&path).filter(|&kind| kind <= Kind::Drawing && path.is_file()) {
+            inputs.push(Input { path, kind, is_found: true });
+        }
+        if inputs.len() > MOST_FILES {
+            return Err(WorkError::about(
+                folder.display(),
+                format!("more than {MOST_FILES} files were found; choose a smaller folder"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Puts "f2" before "F10".
+fn natural_order(name: &str) -> String {
+    let letters: Vec<char> = name.to_lowercase().chars().collect();
+    let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
+    runs.map(|run| if run.starts_with(|first: char| first.is_ascii_digit()) { format!("{run:0>20}") } else { run })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_gives_what_can_be_read_in_natural_order() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("trench")).unwrap();
+        for name in ["F10.PLY", "f2.obj", "f2.mtl", "._f2.obj", "old.selvedge", "trench/f1.jpg"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        let found = expand(&[folder.path().to_owned()]).unwrap();
+        assert_eq!(found.iter().map(|input| name_of(&input.path)).collect::<Vec<_>>(), ["f2.obj", "F10.PLY", "f1.jpg"]);
+    }
+}

@@ -1,0 +1,109 @@
+//! Still pictures of captures and drapes, made without a graphics card.
+
+use image::{RgbaImage, imageops};
+use nalgebra::{Matrix3, Vector3, vector};
+use selvedge_geometry::{Bounds, Mesh};
+use selvedge_imaging::render::{Lighting, View, render};
+use selvedge_imaging::{Frame, Mask, Picture, Scan, shrunk};
+use selvedge_project::Id;
+use selvedge_project::records::{Medium, Reconstruction, Source};
+
+use crate::{Result, Work, WorkError, drape, photograph, scan};
+
+// Directions towards the viewer.
+pub const FRONT: Vector3<f64> = vector![0.0, 0.0, 1.0];
+pub const SIDE: Vector3<f64> = vector![1.0, 0.0, 0.0];
+pub const BACK: Vector3<f64> = vector![0.0, 0.0, -1.0];
+pub const THREE_QUARTER: Vector3<f64> = vector![0.35, 0.1, 1.0];
+
+/// How much of what is cut away still shows through, so that it can be brushed back in.
+const CUT_AWAY_ALPHA: u8 = 70;
+
+fn with_alpha(picture: &Picture, mask: &Mask, outside: u8) -> RgbaImage {
+    let alphas = mask.resized(picture.width(), picture.height()).to_alpha();
+    let pixels =
+        picture.pixels().zip(alphas).flat_map(|(pixel, alpha)| [pixel[0], pixel[1], pixel[2], alpha.max(outside)]);
+    RgbaImage::from_vec(picture.width(), picture.height(), pixels.collect()).unwrap_or_default()
+}
+
+/// A photograph's cut-out, or a scan seen from its broad side.
+pub fn of_capture(work: &Work, source: &Source, longest: u32) -> Result<RgbaImage> {
+    if let Medium::Photograph { .. } = source.medium {
+        let (picture, mask) = photograph::trimmed(work, source)?;
+        return Ok(with_alpha(&shrunk(&picture, longest), &mask, 0));
+    }
+    let scan = scan::kept(work, source)?;
+    let tiles = scan.mesh.is_cloud().then(|| Scan::from(scan.mesh.tiles((longest * longest / 3) as usize)));
+    let (towards_viewer, bounds) = (broad_side(&scan.mesh), scan.mesh.bounds().ok_or_else(|| work.damaged("scan"))?);
+    let up = if towards_viewer.y.abs() > 0.8 { -Vector3::z() } else { Vector3::y() };
+    // Drawn large and then reduced, which smooths edges and keeps a weave from shimmering.
+    let view = View::framing(&bounds, towards_viewer, up, 3 * longest, 3 * longest);
+    let drawn = trimmed(&render(&[tiles.as_ref().unwrap_or(&scan)], &view, Lighting::Soft));
+    let (width, height) = selvedge_imaging::size_within(drawn.dimensions(), longest);
+    Ok(imageops::thumbnail(&drawn, width, height))
+}
+
+/// The direction in which the mesh is thinnest, on the side that its triangles face.
+pub fn broad_side(mesh: &Mesh) -> Vector3<f64> {
+    let places =
+        || mesh.positions.iter().step_by(mesh.positions.len() / 20_000 + 1).map(|place| place.coords.cast::<f64>());
+    let mean = places().sum::<Vector3<f64>>() / places().count() as f64;
+    let spread: Matrix3<f64> = places().map(|place| (place - mean) * (place - mean).transpose()).sum();
+    let Some(axes) = (spread / spread.trace()).try_symmetric_eigen(1e-9, 100) else { return Vector3::z() };
+    let thinnest = axes.eigenvectors.column(axes.eigenvalues.imin()).into_owned();
+    let sampled = (0..mesh.triangles.len()).step_by(mesh.triangles.len() / 20_000 + 1);
+    let facing =
+        if mesh.is_cloud() { Vector3::repeat(1.0) } else { sampled.map(|triangle| mesh.area_normal(triangle)).sum() };
+    if axes.eigenvalues.min() > 0.15 { Vector3::z() } else { thinnest * thinnest.dot(&facing).signum() }
+}
+
+fn trimmed(picture: &RgbaImage) -> RgbaImage {
+    let drawn = Mask::from_fn(picture.width(), picture.height(), |x, y| picture.get_pixel(x, y)[3] > 0).bounds();
+    drawn.map_or_else(
+        || picture.clone(),
+        |Frame { left, top, width, height }| imageops::crop_imm(picture, left, top, width, height).to_image(),
+    )
+}
+
+/// The square of a photograph at `corner`, halved `level` times, with what is cut away made faint.
+pub fn tile(work: &Work, source: &Source, [left, top]: [u32; 2], side: u32, level: u32) -> Result<RgbaImage> {
+    let picture = photograph::picture(work, source)?;
+    let (width, height) =
+        (side.min(picture.width().saturating_sub(left)), side.min(picture.height().saturating_sub(top)));
+    if width == 0 || height == 0 {
+        return Ok(RgbaImage::new(1, 1));
+    }
+    let colours = work.cache.get_or_make(&(&source.original, &source.tilt, left, top, level), || {
+        let part = ((width, height) != picture.dimensions())
+            .then(|| imageops::crop_imm(&*picture, left, top, width, height).to_image());
+        Ok(shrunk(part.as_ref().unwrap_or(&picture), (width.max(height) >> level).max(1)))
+    })?;
+    Ok(with_alpha(
+        &colours,
+        &photograph::mask(work, source)?.cropped(Frame { left, top, width, height }),
+        CUT_AWAY_ALPHA,
+    ))
+}
+
+/// The garment on its support, from each direction in turn, side by side at one scale.
+pub fn of_drape(work: &Work, rival: Id<Reconstruction>, directions: &[Vector3<f64>], height: u32) -> Result<RgbaImage> {
+    let stored = drape::required(work, rival)?;
+    let scans = [drape::cloth(work, stored)?.into(), drape::support(work, stored)?];
+    let bounds = scans.iter().filter_map(|scan| scan.mesh.bounds()).reduce(Bounds::union).ok_or(WorkError::Gone)?;
+    let is_lying = stored.made_from.support == selvedge_project::records::Support::Table;
+    let view = |towards: &Vector3<f64>| match is_lying {
+        true => View::framing(&bounds, towards + 2.0 * Vector3::y(), Vector3::y(), 6 * height, 2 * height),
+        false => View::framing(&bounds, *towards, Vector3::y(), 6 * height, 2 * height),
+    };
+    let views: Vec<_> = directions
+        .iter()
+        .map(|towards| trimmed(&render(&[&scans[0], &scans[1]], &view(towards), Lighting::Soft)))
+        .collect();
+    let gap = height / 10;
+    let mut sheet = RgbaImage::new(views.iter().map(|view| view.width() + gap).sum::<u32>() + gap, 2 * height);
+    views.iter().fold(gap, |left, view| {
+        imageops::replace(&mut sheet, view, left.into(), (2 * height - view.height()) as i64 / 2);
+        left + view.width() + gap
+    });
+    Ok(imageops::thumbnail(&sheet, sheet.width() / 2, height))
+}
