@@ -1,1 +1,52 @@
-fn main() {}
+//! `selvedge`: with no verb it opens the window, and each verb runs what the matching button does.
+
+mod arguments;
+mod report;
+mod run;
+mod terminal;
+mod verbs;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+
+use crate::arguments::Arguments;
+
+fn main() -> ExitCode {
+    let Arguments { verb, files, common } = Arguments::parse();
+    let done = rayon::ThreadPoolBuilder::new()
+        .num_threads(common.threads.map_or(0, usize::from))
+        .build_global()
+        .map_err(Into::into);
+    let done = done.and_then(|()| match verb {
+        Some(verb) => verb.run(&common).and_then(|report| report.print(common.json)),
+        None => open_window(files),
+    });
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::say(&format!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Says what is wrong with the command, and exits with status 2.
+fn wrong_usage(what: &str) -> ! {
+    Arguments::command().error(ErrorKind::InvalidValue, what).exit()
+}
+
+fn open_window(files: Vec<PathBuf>) -> Result<()> {
+    if let Some(word) = files.first().filter(|first| first.extension().is_none() && !first.exists()) {
+        wrong_usage(&format!("'{}' is not a verb, a file or a folder", word.display()));
+    }
+    selvedge_workflow::input::expand(&files)?;
+    #[cfg(feature = "workbench")]
+    let opened = selvedge_workbench::run(files).map_err(|why| why.to_string());
+    #[cfg(not(feature = "workbench"))]
+    let opened = Err("this copy was built without the window");
+    opened.map_err(|why| anyhow::anyhow!("{why}.\nThe command line works without it: see `selvedge --help`."))
+}

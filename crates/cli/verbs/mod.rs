@@ -1,0 +1,49 @@
+mod align;
+mod convert;
+mod drape;
+mod evaluate;
+mod info;
+mod sample;
+mod swatch;
+mod unfold;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::arguments::Common;
+use crate::report::Report;
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Write a generated sample find, its ground truth, and a project that holds it
+    Sample(sample::Sample),
+    /// Describe scans, photographs, patterns and projects
+    Info(info::Info),
+    /// Convert between formats, gather files into a project, or export from one
+    Convert(convert::Convert),
+    /// Register scans that overlap, from any starting pose
+    Align(align::Align),
+    /// Flatten a surface at true scale
+    Unfold(unfold::Unfold),
+    /// Sew a pattern and drape it to rest
+    Drape(Box<drape::Drape>),
+    /// Run a standard test of a fabric on the solver that drapes it
+    Swatch(swatch::Swatch),
+    /// Weigh criteria by AHP and rank reconstructions
+    Evaluate(evaluate::Evaluate),
+}
+
+impl Verb {
+    pub fn run(self, common: &Common) -> Result<Report> {
+        match self {
+            Self::Sample(verb) => verb.run(common),
+            Self::Info(verb) => verb.run(common),
+            Self::Convert(verb) => verb.run(common),
+            Self::Align(verb) => verb.run(common),
+            Self::Unfold(verb) => verb.run(common),
+            Self::Drape(verb) => verb.run(common),
+            Self::Swatch(verb) => verb.run(common),
+            Self::Evaluate(verb) => verb.run(common),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The whole program, through its command line.
+#![allow(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
+
+mod evaluation;
+mod files;
+mod garments;
+mod program;
+mod scans;
