@@ -1,0 +1,125 @@
+//! Opening, making and closing projects, and bringing files into them.
+
+use std::path::PathBuf;
+
+use selvedge_project::{EXTENSION, Project};
+use selvedge_workflow::import::{self, ImportOptions};
+use selvedge_workflow::{input, projects, sample};
+
+use super::{Done, FileKind, Lane, Session, loader};
+use crate::preferences::projects_folder;
+use crate::tabs::{self, Tab};
+
+fn project_kind() -> [FileKind; 1] {
+    [("Selvedge project", vec![EXTENSION])]
+}
+
+impl Session {
+    /// As dropped on the window or named on the command line. With no project open, one is begun for them.
+    pub fn open_files(&mut self, paths: Vec<PathBuf>) {
+        let (projects, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| input::is_project(path));
+        match projects.as_slice() {
+            [] if others.is_empty() => {}
+            [] if self.is_open => self.import(others),
+            [] => self.start("Beginning a project", move |_| {
+                input::expand(&others)?;
+                let project =
+                    projects::create(&projects::unused_path(&projects_folder(), "Untitled find", EXTENSION)?)?;
+                Ok(Done::default().then(|session| session.enter(project)).then(|session| session.import(others)))
+            }),
+            [path] => {
+                let path = path.clone();
+                self.start("Opening", move |_| {
+                    let project = Project::open(&path)?;
+                    Ok(Done::default()
+                        .then(|session| session.enter(project))
+                        .then(|session| session.open_files(others)))
+                });
+            }
+            [..] => self.notices.error("One project can be open at a time. Choose one of them"),
+        }
+    }
+
+    pub fn open_sample(&mut self) {
+        self.start("Weaving the sample", move |work| {
+            let folder = projects::unused_path(&projects_folder(), "Sample", "")?;
+            let project = Project::open(&sample::write(&folder, work, sample::Draping::Later)?)?;
+            let rivals: Vec<_> = project.snapshot().all().map(|(id, _)| id).collect();
+            let drape_all = |session: &mut Self| rivals.into_iter().for_each(|rival| tabs::drape_later(session, rival));
+            Ok(Done::default().then(|session| session.enter(project)).then(drape_all))
+        });
+    }
+
+    pub fn ask_for_project(&mut self) {
+        self.ask_to_open("Open a project", &project_kind(), Self::open_files);
+    }
+
+    pub fn ask_for_files(&mut self) {
+        let kinds = input::kinds();
+        let all = ("Everything Selvedge reads", kinds.iter().flat_map(|kind| kind.1.clone()).collect());
+        self.ask_to_open("Add files", &[vec![all], kinds].concat(), Self::open_files);
+    }
+
+    pub fn ask_for_new_project(&mut self) {
+        self.ask_to_save("New project", &project_kind(), "New find.selvedge", |session, path| {
+            session.start("Beginning a project", move |_| {
+                let project = projects::create(&path)?;
+                Ok(Done::default().then(|session| session.enter(project)))
+            });
+        });
+    }
+
+    pub fn ask_to_save_as(&mut self) {
+        let name = self.project.snapshot().path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.ask_to_save("Carry on in a copy", &project_kind(), &name, |session, path| {
+            session.start("Copying the project", move |work| {
+                let project = projects::copy(work.snapshot.path(), &path)?;
+                Ok(Done::default().then(|session| session.enter(project)))
+            });
+        });
+    }
+
+    pub fn close(&mut self) {
+        self.finish_typing();
+        // Whatever is still running belongs to the old project, and a cancelled job's result is never applied.
+        [Lane::Main, Lane::Drape, Lane::Dialog].into_iter().for_each(|lane| self.jobs.cancel(lane));
+        (self.project, self.is_open, self.tab) = (Project::empty(), false, Tab::Find);
+        (self.selection, self.notices, self.live_drape) = Default::default();
+        self.loader = loader::Loader::default();
+        self.generation += 1;
+    }
+
+    fn enter(&mut self, project: Project) {
+        self.close();
+        let snapshot = project.snapshot();
+        self.preferences.remember(snapshot.path());
+        self.notices.news = format!("Every change is saved as you make it, in {}", snapshot.path().display());
+        self.selection.keep_what_exists(snapshot);
+        (self.project, self.is_open) = (project, true);
+    }
+
+    fn import(&mut self, paths: Vec<PathBuf>) {
+        self.import_with(paths, ImportOptions::default());
+    }
+
+    pub fn import_with(&mut self, paths: Vec<PathBuf>, options: ImportOptions) {
+        self.start("Adding files", move |work| {
+            let import::Imported { edit, fragments, reconstructions, has_study, failures } =
+                import::import(work, &paths, &options)?;
+            Ok(Done::from(edit).then(move |session| {
+                failures.into_iter().for_each(|failure| session.notices.error(failure));
+                if has_study {
+                    session.tab = Tab::Evaluate;
+                }
+                if let Some(&reconstruction) = reconstructions.last() {
+                    (session.tab, session.selection.reconstruction) = (Tab::Garment, Some(reconstruction));
+                    tabs::drape_if_wanted(session, reconstruction);
+                }
+                if !fragments.is_empty() {
+                    session.selection.fragments = fragments;
+                    session.tab = if session.tab == Tab::Table { Tab::Table } else { Tab::Find };
+                }
+            }))
+        });
+    }
+}

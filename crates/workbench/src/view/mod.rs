@@ -1,0 +1,30 @@
+//! The two kinds of view, a 3D stage and a 2D canvas, and what they share.
+
+mod canvas;
+mod legend;
+mod model;
+mod orbit;
+mod scale_bar;
+mod stage;
+
+pub use canvas::{Canvas, CanvasView};
+pub use legend::Ramp;
+pub use model::{Model, Part};
+pub use orbit::Orbit;
+pub use scale_bar::Ruler;
+pub use stage::{Prop, Setting, Shown, Stage, StageView};
+
+use crate::egui::{Key, Response, Ui};
+
+/// How much one point of scrolling zooms.
+const ZOOM_A_POINT: f32 = 0.0025;
+
+/// By the wheel or a pinch, while the pointer is over the view. Above 1 is closer.
+fn zoom(ui: &Ui, response: &Response) -> f64 {
+    let asked = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * ZOOM_A_POINT).exp());
+    if response.hovered() { asked.into() } else { 1.0 }
+}
+
+fn asks_to_frame(ui: &Ui) -> bool {
+    !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(Key::F) && input.modifiers.is_none())
+}

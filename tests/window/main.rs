@@ -1,0 +1,117 @@
+//! The real window, worked as a user works it. These need an X display, xdotool and zenity: see `.ci/run`.
+#![cfg(feature = "workbench")]
+#![allow(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
+
+mod driver;
+
+use std::path::Path;
+
+use selvedge_project::records::{Capture, Drape, Flattening, Fragment, Judgement, Medium, Outfit, Registration};
+use selvedge_project::{Action, Project};
+use selvedge_workflow::drape;
+
+use driver::Window;
+
+fn first<T: selvedge_project::records::Kind>(project: &Project, test: impl Fn(&T) -> bool) -> Option<T> {
+    project.snapshot().find(test).map(|(_, record)| record.clone())
+}
+
+fn node_names(glb: &Path) -> Vec<String> {
+    let bytes = std::fs::read(glb).unwrap();
+    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    let header: serde_json::Value = serde_json::from_slice(&bytes[20..20 + length]).unwrap();
+    header["nodes"].as_array().unwrap().iter().filter_map(|node| Some(node["name"].as_str()?.to_owned())).collect()
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_sample_goes_through_the_whole_chain() {
+    let mut window = Window::open(&[]);
+    window.click("Open the sample");
+    window.find("6 fragments");
+
+    window.click("F2");
+    window.click("Lay it flat");
+    let flattening: Flattening = window.saved("a flattening", |project| first(project, |_| true));
+    assert!(flattening.pieces == 1 && flattening.mean_strain < 0.01, "{flattening:?}");
+
+    window.click("F1");
+    window.click("Table");
+    window.click("Register");
+    let is_of_scans = |found: &Registration| matches!(found.made_from[0].medium, Medium::Scan { .. });
+    assert!(window.saved("a registration", |project| first(project, is_of_scans)).confident);
+
+    window.click("Garment");
+    window.saved("both drapes", |project| (project.snapshot().all::<Drape>().count() == 2).then_some(()));
+    window.click("Child");
+    window.press("ctrl+z");
+    window.saved("the change undone", |project| {
+        let drape: Drape = first(project, |_| true)?;
+        (matches!(project.journal().last()?.action, Action::Undo(_)) && drape::is_current(project.snapshot(), &drape))
+            .then_some(())
+    });
+
+    window.click("Evaluate");
+    window.click("Extremely Structure");
+    window.saved("the judgement", |project| first(project, |judgement: &Judgement| judgement.ratio == 1.0 / 9.0));
+
+    let exhibit = window.home.path().join("exhibit.glb");
+    window.click("Exhibit");
+    window.click("F3");
+    window.click("Export as glTF…");
+    window.choose("Export", &exhibit);
+    window.find("Exported*");
+    let names = node_names(&exhibit);
+    let has = |name: &str| names.iter().any(|node| node == name);
+    assert!(
+        ["Reconstruction: Cross-shaped tunic", "Mannequin", "F1_pass2", "F2", "F6"].into_iter().all(has) && !has("F3"),
+        "{names:?}"
+    );
+    let outfit: Outfit = window.saved("the outfit", |project| first(project, |_| true));
+    assert_eq!(outfit.garments.len(), 1);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn edits_and_their_undo_survive_a_crash() {
+    let folder = tempfile::tempdir().unwrap();
+    let (good, bad) = (folder.path().join("hem.obj"), folder.path().join("notes.obj"));
+    let grid = selvedge_geometry::shapes::sheet(20, 20, |u, v| [120.0 * u, 80.0 * v, 0.0].into());
+    selvedge_formats::scan::write(
+        &good,
+        &[selvedge_formats::scan::Node::new("hem", selvedge_imaging::Scan::from(grid))],
+    )
+    .unwrap();
+    std::fs::write(&bad, "found in trench B").unwrap();
+    let mut window = Window::open(&[]);
+    window.click("Begin with files…");
+    window.choose("Add files", &good);
+
+    window.click("In mm (likeliest)");
+    window.click("Name");
+    window.press("ctrl+a");
+    window.type_text("left cuff");
+    // Leaving by another tab, with no Enter, must keep what was typed.
+    window.click("Table");
+    window.saved("the new name", |project| first(project, |fragment: &Fragment| fragment.name == "left cuff"));
+
+    let project = window.project_path();
+    window.restart(&[&project]);
+    window.find("left cuff");
+    window.press("ctrl+z");
+    window.click("hem");
+    let capture: Capture = window.saved("the scale", |project| first(project, |_| true));
+    assert_eq!(capture.scale.unwrap().metres_per_unit, 0.001);
+
+    window.click("Cut a part away");
+    window.drag("3D view", &[[0.5, 0.03], [0.99, 0.03], [0.99, 0.97], [0.5, 0.97]]);
+    window.saved("half of it", |project| {
+        first(project, |capture: &Capture| matches!(capture.source.medium, Medium::Scan { triangles: 400, .. }))
+    });
+
+    window.fall_idle();
+
+    window.press("ctrl+i");
+    window.choose("Add files", &bad);
+    window.find(&format!("Not done: {}*", bad.display()));
+}
