@@ -3,7 +3,7 @@
 use super::fitting::Fitting;
 use crate::DrapeError;
 use crate::lanes::Vector;
-use crate::solver::{Conditions, Handling, Hold, Sheet, Solver};
+use crate::solver::{Conditions, Handling, Sheet, Solver};
 
 /// In edges a step: how fast the longest thread is drawn in.
 const DRAWING_SPEED: f32 = 0.024;
@@ -15,15 +15,13 @@ const MOST_CLOSING_FRAMES: usize = 120;
 const CLOSED: f32 = 0.15;
 const WELDABLE: f32 = 1.5;
 const DRAG: f32 = 20.0;
-/// The share of the way from which hinted pieces feel each other.
-const CONTACT_FROM: f32 = 0.5;
 /// Flat pieces that have far to go are starched, or they would crumple on the way.
 const STARCH: f32 = 50.0;
 
 /// How the pieces stand before they are sewn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
-    /// Flat and well apart. They may have to pass through each other on the first half of the way.
+    /// Flat and well apart.
     Hinted,
     /// Round the body, in order and crossing nothing.
     Wrapped,
@@ -39,7 +37,7 @@ impl Fitting<'_> {
             friction: 0.0,
             drag: Some(DRAG),
             set: 0.0,
-            self_contact: start == Start::Wrapped,
+
             arms_ignored: true,
             layers_kept: true,
             slack: vec![1.0; turns],
@@ -52,9 +50,6 @@ impl Fitting<'_> {
             for frame in 1..=frames + MOST_CLOSING_FRAMES {
                 let share = (frame as f32 / frames as f32).min(1.0);
                 solver.conditions.slack[turn] = 1.0 - share;
-                if share >= CONTACT_FROM && !std::mem::replace(&mut solver.conditions.self_contact, true) {
-                    solver.look_again(&self.obstacle);
-                }
                 solver.run(STEPS_TO_A_FRAME, &self.obstacle);
                 let positions = solver.positions();
                 self.show("Sewing", 0.25 * (turn as f32 + share) / turns as f32, &positions)?;
@@ -88,12 +83,6 @@ impl Fitting<'_> {
 
 /// How much is still to be drawn in.
 fn longest_thread(sheet: &Sheet, positions: &[Vector], turn: usize) -> f32 {
-    let lengths = sheet.threads.iter().filter(|thread| thread.turn == turn).map(|thread| {
-        let end = match thread.to {
-            Hold::Node(node) => positions[node as usize],
-            Hold::Point(point) => point,
-        };
-        (end - positions[thread.node as usize]).norm() - thread.length
-    });
-    lengths.fold(0.0, f32::max)
+    let threads = sheet.threads.iter().filter(|thread| thread.turn == turn);
+    threads.map(|thread| thread.span(|node| positions[node as usize]).norm() - thread.length).fold(0.0, f32::max)
 }

@@ -15,11 +15,7 @@ use crate::lanes::{LANES, Row, Wide, Wide3};
 /// A face crushed below this share of its area is treated as no smaller, which bounds its stiffness.
 const CRUSHED: f32 = 0.6;
 /// Until its fibres slip, a fold is stiffer by this many times its own stiffness.
-const FOLD_GRIP: f32 = 2.0;
-/// In steps. Folds also resist being changed quickly, which stops gathers from buzzing.
-const VISCOSITY: f32 = 2.0;
-/// A fold that seems to change by more in a step has wrapped round, or is being looked at for the first time.
-const FASTEST_FOLDING: f32 = 0.03;
+const FOLD_GRIP: f32 = 1.5;
 
 /// For sixteen faces. Side `k` is opposite corner `k`.
 #[derive(Clone)]
@@ -28,19 +24,13 @@ pub struct Bending {
     moments: [Row; 6],
     /// The least squared normal that is reckoned with, across each side and then for the face itself.
     least_normal: [Row; 4],
-    last_folds: [Row; 3],
-    /// The moment of friction between fibres, as the fold that would give the same.
-    friction: [Row; 3],
+    /// The folds at which the fibres last stuck.
+    stuck_at: [Row; 3],
 }
 
 impl Default for Bending {
     fn default() -> Self {
-        Self {
-            moments: Default::default(),
-            least_normal: [Row([1.0; LANES]); 4],
-            last_folds: Default::default(),
-            friction: Default::default(),
-        }
+        Self { moments: Default::default(), least_normal: [Row([1.0; LANES]); 4], stuck_at: Default::default() }
     }
 }
 
@@ -83,11 +73,11 @@ impl Bending {
             self.moments[side].0[lane] = moments[(side, side)];
             self.moments[3 + side].0[lane] = moments[((side + 1) % 3, (side + 2) % 3)];
         }
-        moments += Matrix3::from_diagonal(&moments.diagonal()) * (FOLD_GRIP + VISCOSITY);
+        moments += Matrix3::from_diagonal(&moments.diagonal()) * FOLD_GRIP;
         (slopes.transpose() * moments * slopes).abs().column_sum().into()
     }
 
-    /// Adds to the forces on the corners, and returns those on the wings. Fibres slip once a fold has `set` in it.
+    /// The forces on the corners and on the wings. Fibres slip once a fold has `set` in it.
     #[inline(always)]
     pub fn push<S: Simd>(
         &mut self,
@@ -95,8 +85,7 @@ impl Bending {
         set: f32,
         corners: &[Wide3<S>; 3],
         wings: &[Wide3<S>; 3],
-        forces: &mut [Wide3<S>; 3],
-    ) -> [Wide3<S>; 3] {
+    ) -> [[Wide3<S>; 3]; 2] {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
         let own_slope = normal * normal.norm_squared().max(self.least_normal[3].load(simd)).recip();
         let hinges = [
@@ -104,16 +93,14 @@ impl Bending {
             Hinge::new(corners[2], corners[0], wings[1], normal),
             Hinge::new(corners[0], corners[1], wings[2], normal),
         ];
-        let mut on_wings = *wings;
+        let [mut forces, mut on_wings] = [[Wide3::splat(simd, Vector3::zeros()); 3]; 2];
         for side in 0..3 {
             let (hinge, start, end) = (&hinges[side], (side + 1) % 3, (side + 2) % 3);
             let coupled = self.moments[3 + end].load(simd) * hinges[start].fold;
             let coupled = self.moments[3 + start].load(simd).mul_add(hinges[end].fold, coupled);
-            let change = (hinge.fold - self.last_folds[side].load(simd)).min(FASTEST_FOLDING).max(-FASTEST_FOLDING);
-            let friction = change.mul_add(FOLD_GRIP, self.friction[side].load(simd)).min(set).max(-set);
-            self.last_folds[side].store(hinge.fold);
-            self.friction[side].store(friction);
-            let fold = change.mul_add(VISCOSITY, hinge.fold + friction);
+            let strained = (hinge.fold - self.stuck_at[side].load(simd)).min(set / FOLD_GRIP).max(-set / FOLD_GRIP);
+            self.stuck_at[side].store(hinge.fold - strained);
+            let fold = strained.mul_add(FOLD_GRIP, hinge.fold);
             let lever = -self.moments[side].load(simd).mul_add(fold, coupled) * hinge.length;
             let on_corner = own_slope * lever;
             let on_wing = hinge.normal * (lever / hinge.normal.norm_squared().max(self.least_normal[side].load(simd)));
@@ -126,7 +113,7 @@ impl Bending {
             forces[start] = forces[start] + off_end - on_corner - on_wing;
             on_wings[side] = on_wing;
         }
-        on_wings
+        [forces, on_wings]
     }
 }
 

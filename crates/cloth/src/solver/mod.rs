@@ -12,6 +12,7 @@ mod rest;
 mod search;
 mod sheet;
 mod stiffness;
+mod threads;
 mod untangle;
 mod window;
 
@@ -23,7 +24,7 @@ use rayon::prelude::*;
 use crate::lanes::{LANES, Quad, Row, Vector};
 use crate::{GRAVITY, Obstacle};
 use layout::Layout;
-use motion::{Block, MASS_FOR_STIFFNESS, Pace, Region, Source, Stir};
+use motion::{Block, MASS_FOR_STIFFNESS, OVERLAP, Pace, Region, Source, Stir};
 use patch::{Patch, Rates};
 pub use rest::{RestWatch, set_after};
 use search::{Scene, Search};
@@ -58,7 +59,7 @@ pub struct Conditions {
     pub drag: Option<f32>,
     /// Per metre: the curvature that friction between fibres can hold. See [`set_after`].
     pub set: f32,
-    pub self_contact: bool,
+
     pub arms_ignored: bool,
     /// Whether crossings between layers are undone by the layers' order.
     pub layers_kept: bool,
@@ -72,7 +73,7 @@ impl Conditions {
         friction: 1.0,
         drag: None,
         set: 0.0,
-        self_contact: true,
+
         arms_ignored: false,
         layers_kept: false,
         slack: Vec::new(),
@@ -134,6 +135,7 @@ impl Solver {
         for (points, block) in solver.points.iter_mut().zip(&solver.blocks) {
             *points = std::array::from_fn(|lane| block.position(lane).push(0.0).into());
         }
+        solver.patches.iter_mut().for_each(|patch| patch.window.refresh(&solver.points));
         solver.sample_body(obstacle);
         solver.list_sources();
         solver.tune();
@@ -192,7 +194,7 @@ impl Solver {
         let chosen = if self.gaining { DRAG_WHILE_GAINING } else { DRAG_WHILE_LOSING };
         let drag = (self.conditions.drag.unwrap_or(chosen) * self.step_seconds).min(0.2);
         let (level, points, conditions) = (self.level, &self.points, &self.conditions);
-        let rates = Rates { take_up: TAKE_UP_TO_DRAG * drag, set: conditions.set * self.edge };
+        let rates = Rates { step: self.steps, take_up: TAKE_UP_TO_DRAG * drag, set: conditions.set * self.edge };
         let push = |patch: &mut Patch| patch.push(level, points, conditions, rates);
         self.patches.par_iter_mut().for_each(push);
         let stir = self.advance(obstacle, 1.0 - drag);
@@ -218,13 +220,15 @@ impl Solver {
     }
 
     fn tune(&mut self) {
-        self.patches.par_iter_mut().for_each(|patch| patch.tune(self.level, &self.points));
+        self.patches.par_iter_mut().for_each(|patch| patch.tune(self.level));
         for (block, sources) in self.blocks.iter_mut().zip(&self.sources) {
-            block.elastic_stiffness = Row::default();
+            let mut bounds = [(0.0_f32, 0.0); LANES];
             for source in sources {
                 let sums = &self.patches[source.patch as usize].window.sums[source.place as usize * LANES..];
-                block.elastic_stiffness.0.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum[3]);
+                bounds.iter_mut().zip(sums).for_each(|(bound, sum)| *bound = (bound.0 + sum[0], bound.1 + sum[1]));
             }
+            block.elastic_stiffness =
+                Row(bounds.map(|(along, across)| along.max(across) + OVERLAP * along.min(across)));
         }
     }
 

@@ -18,8 +18,8 @@ pub const MASS_FOR_STIFFNESS: f32 = 0.34;
 const MASS_KEPT: f32 = 0.99;
 /// A node that gains more mass than this in one step is slowed to keep its momentum.
 const MASS_GAINED_FREELY: f32 = 1.1;
-/// Contacts press across the cloth and the membrane pulls along it, so only this share of the lesser adds to the greater.
-const OVERLAP: f32 = 0.5;
+/// Contacts and bending act across the cloth and the membrane along it, so only this share of the lesser counts.
+pub const OVERLAP: f32 = 0.5;
 /// The body pushes a node out by this share of its depth in each step.
 const BODY_STIFFNESS: f32 = 0.4;
 /// It pushes less at a node that contacts have made heavy, until the node has sunk some way.

@@ -126,7 +126,7 @@ impl Search {
         self.refresh(scene);
         let mut found = vec![Vec::new(); patches.len()];
         let mut crossings = 0;
-        if look_for_crossings && scene.conditions.self_contact {
+        if look_for_crossings {
             let patches = (0..patches.len()).into_par_iter();
             let piercings: Vec<_> = patches.flat_map_iter(|patch| self.piercings(patch, scene)).collect();
             for (piercing, remedy) in piercings.iter().zip(remedies(&piercings, &self.touches, scene)) {
@@ -139,9 +139,7 @@ impl Search {
         }
         patches.par_iter_mut().zip(found).enumerate().with_max_len(1).for_each(|(index, (patch, mut found))| {
             self.edges_on_body(index, scene, &patch.contacts, &mut found);
-            if scene.conditions.self_contact {
-                self.cloth_on_cloth(index, scene, &patch.contacts, &mut found);
-            }
+            self.cloth_on_cloth(index, scene, &patch.contacts, &mut found);
             patch.contacts.replace(found, scene.points, &mut patch.window);
         });
         crossings
@@ -162,7 +160,7 @@ impl Search {
         };
         rayon::join(
             || self.touches.chunks_mut(LANES).zip(scene.blocks).for_each(update),
-            || self.shelves.par_iter_mut().filter(|_| scene.conditions.self_contact).for_each(refit),
+            || self.shelves.par_iter_mut().for_each(refit),
         );
     }
 

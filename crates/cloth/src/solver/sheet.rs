@@ -66,6 +66,17 @@ pub struct Thread {
     pub turn: usize,
 }
 
+impl Thread {
+    /// From the node to what holds it.
+    pub fn span(&self, position_of: impl Fn(u32) -> Vector) -> Vector {
+        let end = match self.to {
+            Hold::Node(node) => position_of(node),
+            Hold::Point(point) => point,
+        };
+        end - position_of(self.node)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Sheet {
     pub nodes: Vec<Node>,

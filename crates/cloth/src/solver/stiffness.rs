@@ -13,6 +13,17 @@ const SHEAR_TO_STRETCH: f32 = 0.4;
 const SOFTEST_COMPRESSION_M: f64 = 5.7;
 /// In bending stiffness over edge squared: enough for a fine mesh to buckle before it shrinks.
 const COMPRESSION_TO_BENDING: f64 = 50.0;
+/// In steps. Bending is taken this far ahead, which stops gathers from buzzing.
+pub const BENDING_LEAD: f32 = 1.0;
+/// Bending forces are held for as many steps as keep their cost within this share of the softest stretch, reckoning
+/// their stiffness as `COMPRESSION_TO_BENDING` does.
+const BENDING_BUDGET: f32 = 1.3;
+const LONGEST_BENDING_INTERVAL: usize = 4;
+/// Starch stops short of making bending the stiffest thing, which would only slow the sewing.
+const STARCH_LIMIT: f32 = 2.0;
+/// In the softest stretch. A pin may bear a garment's weight on one node.
+const STITCH_STIFFNESS: f32 = 2.0;
+const PIN_STIFFNESS: f32 = 10.0;
 
 /// How the cloth is being handled.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +44,9 @@ pub struct Stiffness {
     pub compression: f32,
     /// Along the warp, along the weft and in twist, in N·m.
     pub bending: [f32; 3],
+    /// How many steps bending forces are held for.
+    pub bending_interval: usize,
+    pub thread: f32,
 }
 
 impl Stiffness {
@@ -45,15 +59,24 @@ impl Stiffness {
         let within =
             |soft: f32| [soft.min(firmest[0]), soft.min(firmest[1]), (SHEAR_TO_STRETCH * soft).min(firmest[2])];
         let soft = ((weight * SOFTEST_STRETCH_M) as f32).max(compression);
-        let bending = [warp, weft, 2.0 * (warp * weft).sqrt()].map(|value| value as f32);
-        match handling {
-            Handling::Wearing => Self { softest: within(soft), firmest, compression, bending },
-            Handling::Sewing { starch } => {
-                // Starch stops short of making bending the stiffest thing, which would only slow the sewing.
-                let starch = starch.min(2.0 * soft / buckling as f32).max(1.0);
-                let softest = within(2.0 * soft);
-                Self { softest, firmest: softest, compression, bending: bending.map(|value| starch * value) }
-            }
-        }
+        let (softest, firmest, starch, thread) = match handling {
+            Handling::Wearing => (within(soft), firmest, 1.0, PIN_STIFFNESS),
+            Handling::Sewing { starch } => (
+                within(2.0 * soft),
+                within(2.0 * soft),
+                starch.min(STARCH_LIMIT * soft / buckling as f32).max(1.0),
+                STITCH_STIFFNESS,
+            ),
+        };
+        let bending = [warp, weft, 2.0 * (warp * weft).sqrt()].map(|value| starch * value as f32);
+        let affordable =
+            |steps: &usize| Self::cost_of_holding(*steps) * starch * buckling as f32 <= BENDING_BUDGET * softest[0];
+        let bending_interval = (1..=LONGEST_BENDING_INTERVAL).rev().find(affordable).unwrap_or(1);
+        Self { softest, firmest, compression, bending, bending_interval, thread: thread * softest[0] }
+    }
+
+    /// How much more mass a stiffness needs when its force is taken ahead and held for some steps.
+    pub fn cost_of_holding(steps: usize) -> f32 {
+        steps as f32 * (steps as f32 + 2.0 * BENDING_LEAD + 0.3) / 1.3
     }
 }

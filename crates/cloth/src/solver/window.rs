@@ -41,14 +41,34 @@ impl Window {
         }
     }
 
-    /// Takes the nodes' present places and clears the sums.
+    /// Takes the nodes' present places.
     #[inline(always)]
     pub fn refresh(&mut self, points: &[[Quad; LANES]]) {
         self.points.resize(self.blocks.len() * LANES, [0.0; 4]);
         for (copy, &block) in self.points.as_chunks_mut().0.iter_mut().zip(&self.blocks) {
             *copy = points[block as usize];
         }
+    }
+
+    /// Takes the places that the lasting nodes will reach in `lead` steps, going on as they have since the last refresh.
+    #[inline(always)]
+    pub fn look_ahead(&mut self, points: &[[Quad; LANES]], lead: f32) {
+        for (copy, &block) in self.points.as_chunks_mut::<LANES>().0.iter_mut().zip(&self.blocks[..self.lasting]) {
+            for (before, now) in copy.as_flattened_mut().iter_mut().zip(points[block as usize].as_flattened()) {
+                *before = now + (now - *before) * lead;
+            }
+        }
+    }
+
+    /// Starts the sums from these, and from nought beyond them.
+    #[inline(always)]
+    pub fn start_sums(&mut self, first: &[Quad]) {
         self.sums.clear();
+        self.sums.extend_from_slice(first);
         self.sums.resize(self.points.len(), [0.0; 4]);
+    }
+
+    pub fn lasting_points(&self) -> usize {
+        self.lasting * LANES
     }
 }

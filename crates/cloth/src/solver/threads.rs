@@ -1,0 +1,51 @@
+//! The stitches and pins that one patch pulls on.
+
+use super::layout::{Layout, Share};
+use super::sheet::{Hold, Sheet, Thread};
+use super::window::Window;
+use crate::lanes::{Vector, vector_of};
+
+/// In edges. A thread that lags further pulls no harder, so it cannot drag cloth through the body.
+const MOST_LAG: f32 = 0.12;
+
+pub struct Threads {
+    /// In the window's numbering, each with its first length.
+    threads: Vec<(Thread, f32)>,
+    stiffness: f32,
+    most_lag: f32,
+}
+
+impl Threads {
+    pub fn new(sheet: &Sheet, layout: &Layout, share: &Share, window: &mut Window, stiffness: f32) -> Self {
+        let first = share.nodes.first().map_or(0, |&node| layout.slot(node));
+        let owned = first..first + share.nodes.len() as u32;
+        let threads = (sheet.threads.iter().filter(|thread| owned.contains(&layout.slot(thread.node))))
+            .map(|thread| {
+                let first_length = thread.span(|node| sheet.nodes[node as usize].position).norm();
+                let to = match thread.to {
+                    Hold::Node(node) => Hold::Node(window.index_of(layout.slot(node))),
+                    Hold::Point(_) => thread.to,
+                };
+                (Thread { node: window.index_of(layout.slot(thread.node)), to, ..*thread }, first_length)
+            })
+            .collect();
+        Self { threads, stiffness, most_lag: MOST_LAG * sheet.edge }
+    }
+
+    pub fn pull(&self, Window { points, sums, .. }: &mut Window, slack: &[f32]) {
+        let mut add = |node: u32, force: Vector| {
+            let sum = &mut sums[node as usize];
+            *sum = [sum[0] + force.x, sum[1] + force.y, sum[2] + force.z, sum[3] + 3.0 * self.stiffness];
+        };
+        for (thread, first_length) in &self.threads {
+            let span = thread.span(|node| vector_of(&points[node as usize]));
+            let (length, slack) = (span.norm().max(1e-12), slack.get(thread.turn).copied().unwrap_or(0.0));
+            let lag = length - thread.length.max(first_length * slack);
+            let force = span * (self.stiffness * lag.clamp(0.0, self.most_lag) / length);
+            add(thread.node, force);
+            if let Hold::Node(node) = thread.to {
+                add(node, -force);
+            }
+        }
+    }
+}
