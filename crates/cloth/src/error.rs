@@ -1,4 +1,5 @@
 use selvedge_geometry::Cancelled;
+use selvedge_mannequin::MannequinError;
 use selvedge_pattern::PatternError;
 
 use crate::{Drape, FabricError};
@@ -12,6 +13,8 @@ pub enum DrapeError {
     Pattern(#[from] PatternError),
     #[error(transparent)]
     Fabric(#[from] FabricError),
+    #[error(transparent)]
+    Figure(#[from] MannequinError),
     #[error("the body has no triangles, and cloth cannot rest on a cloud of points")]
     BodyHasNoSurface,
     #[error("the body is {across_m:.3} m across, and must be between 2 cm and about 3 m: check its unit")]
@@ -22,6 +25,10 @@ pub enum DrapeError {
     Unsupported,
     #[error("piece \"{0}\" has no place to start from")]
     Unplaced(String),
+    #[error(
+        "\"{0}\" has no fixed place, as the other pieces have: give all of them places on the body, or all fixed ones"
+    )]
+    MixedPlaces(String),
     #[error("piece \"{piece}\" is placed {away_m:.1} m from the body: check the body's unit, and that Y is up")]
     FarFromBody { piece: String, away_m: f64 },
     #[error("{seam} stays open by {gap_cm:.1} cm: the garment is too small there, or the body is in its way")]

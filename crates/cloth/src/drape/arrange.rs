@@ -24,9 +24,16 @@ pub struct Arrangement {
     pub skirts: Vec<bool>,
 }
 
-/// `body` is its box, with the height of its armpits if it has arms.
-pub fn arrange(mesh: &PatternMesh, body: Option<(Bounds, Option<f32>)>) -> Result<Arrangement, DrapeError> {
+/// `body` is its box, with the height of its armpits if it has arms, and `tallness` is its stature over that
+/// which the hints were made for.
+pub fn arrange(
+    mesh: &PatternMesh,
+    body: Option<(Bounds, Option<f32>)>,
+    tallness: f64,
+) -> Result<Arrangement, DrapeError> {
     let mut positions = hinted(mesh)?;
+    let top = positions.iter().map(|position| position.y).fold(0.0, f32::max);
+    positions.iter_mut().for_each(|position| position.y += top * (tallness as f32 - 1.0));
     let Some((bounds, armpit)) = body else {
         return Ok(Arrangement { positions, skirts: vec![false; mesh.pieces.len()] });
     };

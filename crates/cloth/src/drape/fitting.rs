@@ -7,6 +7,7 @@ use selvedge_pattern::Tie;
 use super::garment::Garment;
 use super::maps;
 use super::settle::Settled;
+use super::wearer::Wearer;
 use super::{DrapeOptions, Frame};
 use crate::lanes::Vector;
 use crate::{Drape, DrapeError, DrapedPiece, Obstacle};
@@ -15,8 +16,11 @@ const FALLEN_BELOW_M: f32 = 0.05;
 
 pub struct Fitting<'a> {
     pub garment: Garment<'a>,
+    pub wearer: &'a Wearer<'a>,
+    /// The wearer as it stands at present.
     pub body: Option<&'a Mesh>,
     pub obstacle: Obstacle,
+    pub floor: Option<f64>,
     /// Cloth that is wholly below this height has fallen off.
     pub lowest_hold: f32,
     pub progress: &'a Progress,
@@ -30,7 +34,7 @@ fn points_of(positions: &[Vector]) -> Vec<Point3<f32>> {
 impl<'a> Fitting<'a> {
     pub fn new(
         garment: Garment<'a>,
-        body: Option<&'a Mesh>,
+        wearer: &'a Wearer<'a>,
         options: &DrapeOptions,
         progress: &'a Progress,
         on_frame: &'a mut dyn FnMut(Frame),
@@ -38,17 +42,34 @@ impl<'a> Fitting<'a> {
         if options.floor_m.is_some_and(|height| !height.is_finite()) {
             return Err(DrapeError::Floor);
         }
-        let obstacle = Obstacle::new(body, options.floor_m)?;
+
         let pins =
             garment.mesh.pins.iter().filter_map(|pin| if let Tie::Point(at) = pin.to { Some(at.y) } else { None });
-        let holds = pins.chain(options.floor_m).chain(body.and_then(Mesh::bounds).map(|bounds| bounds.min.y));
+        let holds = pins.chain(options.floor_m).chain(wearer.shown().and_then(Mesh::bounds).map(|bounds| bounds.min.y));
         let lowest_hold = holds.reduce(f64::min).ok_or(DrapeError::Unsupported)? as f32 - FALLEN_BELOW_M;
-        Ok(Self { garment, body, obstacle, lowest_hold, progress, on_frame })
+        let (obstacle, floor) = (Obstacle::default(), options.floor_m);
+        Ok(Self { garment, wearer, body: None, obstacle, floor, lowest_hold, progress, on_frame })
+    }
+
+    /// Makes this the body that the cloth meets.
+    pub fn stand(&mut self, body: Option<&'a Mesh>) -> Result<(), DrapeError> {
+        (self.body, self.obstacle) = (body, Obstacle::new(body, self.floor)?);
+        Ok(())
     }
 
     /// Takes a position for each vertex.
     pub fn show(&mut self, stage: &'static str, share: f32, positions: &[Vector]) -> Result<(), DrapeError> {
-        (self.on_frame)(Frame { stage, mesh: self.garment.mesh, positions: &points_of(positions) });
+        self.show_on(self.body, stage, share, positions)
+    }
+
+    pub fn show_on(
+        &mut self,
+        body: Option<&Mesh>,
+        stage: &'static str,
+        share: f32,
+        positions: &[Vector],
+    ) -> Result<(), DrapeError> {
+        (self.on_frame)(Frame { stage, body, mesh: self.garment.mesh, positions: &points_of(positions) });
         Ok(self.progress.report(stage, share)?)
     }
 

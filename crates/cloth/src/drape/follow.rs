@@ -5,7 +5,7 @@ use selvedge_geometry::Mesh;
 
 use super::fitting::Fitting;
 use crate::lanes::Vector;
-use crate::solver::Conditions;
+
 use crate::{DrapeError, Obstacle};
 
 /// The body's distance field is made afresh each time that it has moved this far, and blended in between.
@@ -20,9 +20,12 @@ pub fn is_same_body(one: &Mesh, other: &Mesh) -> bool {
 }
 
 impl Fitting<'_> {
-    /// Takes a position for each node on the first of `poses`, and returns those on the fitting's own body.
+    /// Takes a position for each node on the first of `poses`, and returns those on the wearer as it is shown.
     pub fn follow(&mut self, positions: Vec<Vector>, poses: &[&Mesh]) -> Result<Vec<Vector>, DrapeError> {
-        let Some(last) = self.body.filter(|&body| poses.iter().any(|&pose| pose != body)) else { return Ok(positions) };
+        let shown = self.wearer.shown();
+        let Some(last) = shown.filter(|&body| poses.iter().any(|&pose| pose != body)) else {
+            return self.stand(shown).map(|()| positions);
+        };
         // What the body does as a whole, the cloth simply does with it.
         let shifted = |pose: &Mesh| {
             let shift = median_move(pose, last);
@@ -31,32 +34,30 @@ impl Fitting<'_> {
         let path: Vec<_> = poses.iter().copied().chain([last]).map(shifted).collect();
         let shift = median_move(poses[0], last).cast();
         let positions: Vec<_> = positions.into_iter().map(|position| position + shift).collect();
-        let floor = self.obstacle.floor();
-        let obstacle_at =
-            |points: &[Point3<f64>]| Obstacle::new(Some(&Mesh::from_points(points, last.triangles.clone())), floor);
+        let body_at = |points: &[Point3<f64>]| Mesh::from_points(points, last.triangles.clone());
 
-        let at_the_end = std::mem::replace(&mut self.obstacle, obstacle_at(&path[0])?);
+        self.obstacle = Obstacle::new(Some(&body_at(&path[0])), self.floor)?;
         let mut solver = self.wear(&positions);
-        solver.conditions = Conditions { layers_kept: true, ..Conditions::NATURAL };
+
         let steps = (NUDGE_M / (BODY_SPEED_IN_EDGES * self.garment.mesh.edge_m)).ceil() as usize;
-        for (leg, ends) in path.windows(2).enumerate() {
+        for ends in path.windows(2) {
             let furthest = ends[0].iter().zip(&ends[1]).map(|(from, to)| (to - from).norm()).fold(0.0, f64::max);
             let strides = (furthest / STRIDE_M).ceil() as usize;
             for stride in 1..=strides {
                 let share = stride as f64 / strides as f64;
                 let points: Vec<_> = ends[0].iter().zip(&ends[1]).map(|(from, to)| from.lerp(to, share)).collect();
-                self.obstacle.head_for(obstacle_at(&points)?);
+                let body = body_at(&points);
+                self.obstacle.head_for(Obstacle::new(Some(&body), self.floor)?);
                 let nudges = (furthest / strides as f64 / NUDGE_M).ceil() as usize;
                 for nudge in 1..=nudges {
                     self.obstacle.go(nudge as f32 / nudges as f32);
                     solver.sample_body(&self.obstacle);
                     solver.run(steps, &self.obstacle);
                 }
-                let done = 0.25 * (leg as f32 + share as f32) / poses.len() as f32;
-                self.show("Following the pose", done, &self.garment.unwelded(&solver.positions()))?;
+                self.show_on(Some(&body), "Following the pose", 0.25, &self.garment.unwelded(&solver.positions()))?;
             }
         }
-        self.obstacle = at_the_end;
+        self.stand(shown)?;
         Ok(solver.positions())
     }
 }

@@ -9,10 +9,10 @@ mod result;
 mod settle;
 mod sew;
 mod warm;
+mod wearer;
 
 use nalgebra::Point3;
 use selvedge_geometry::{Mesh, Progress};
-use selvedge_mannequin::Figure;
 use selvedge_pattern::{Pattern, PatternMesh};
 
 use crate::lanes::Vector;
@@ -20,27 +20,8 @@ use crate::{DrapeError, Fabric};
 use fitting::Fitting;
 use garment::Garment;
 pub use result::{Drape, DrapedPiece};
-use sew::Start;
-
-/// What a garment is shown on.
-#[derive(Clone, Copy, Debug)]
-pub enum Support<'a> {
-    /// Only the floor and the pattern's pins hold it.
-    Nothing,
-    /// Any mesh, in metres, with Y up and facing +Z.
-    Body(&'a Mesh),
-    Figure(&'a Figure),
-}
-
-impl<'a> Support<'a> {
-    pub fn mesh(self) -> Option<&'a Mesh> {
-        match self {
-            Self::Nothing => None,
-            Self::Body(mesh) => Some(mesh),
-            Self::Figure(figure) => Some(&figure.mesh),
-        }
-    }
-}
+pub use wearer::Support;
+use wearer::Wearer;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DrapeOptions {
@@ -73,6 +54,8 @@ pub struct Frame<'a> {
     pub stage: &'static str,
     pub mesh: &'a PatternMesh,
     pub positions: &'a [Point3<f32>],
+    /// The body as it stands just then.
+    pub body: Option<&'a Mesh>,
 }
 
 /// Sews a pattern on a support and lets it come to rest. `fabric` is that of every piece that names none of its own.
@@ -86,51 +69,44 @@ pub fn drape(
     mut on_frame: impl FnMut(Frame),
 ) -> Result<Drape, DrapeError> {
     progress.report("Cutting", 0.0)?;
-    let mesh = PatternMesh::new(pattern, options.edge_m)?;
-    let garment = Garment::new(pattern, &mesh, fabric, options)?;
-    let mut fitting = Fitting::new(garment, support.mesh(), options, progress, &mut on_frame)?;
-    if let Some(outcome) = previous.and_then(|previous| fitting.resume(previous)) {
-        return outcome;
-    }
-    let body = support.mesh().and_then(Mesh::bounds);
-    let armpit = fitting.obstacle.find_arms().map(|arms| arms.armpit_height);
-    let arrangement = arrange::arrange(&mesh, body.map(|bounds| (bounds, armpit)))?;
-    fitting.garment.skirts = arrangement.skirts;
-    fitting.put_on(&arrangement.positions, Start::Hinted)
-}
-
-/// As [`drape`], for a pattern that is already meshed and wrapped round the body: `start` has a place for each vertex.
-pub fn drape_from(
-    (pattern, mesh, start): (&Pattern, &PatternMesh, &[Point3<f64>]),
-    support: Support,
-    fabric: &Fabric,
-    options: &DrapeOptions,
-    progress: &Progress,
-    mut on_frame: impl FnMut(Frame),
-) -> Result<Drape, DrapeError> {
-    let garment = Garment::new(pattern, mesh, fabric, options)?;
-    let start: Vec<_> = start.iter().map(|point| point.coords.cast()).collect();
-    Fitting::new(garment, support.mesh(), options, progress, &mut on_frame)?.put_on(&start, Start::Wrapped)
+    pattern.validate()?;
+    let wearer = Wearer::new(support, pattern)?;
+    let pattern = wearer.belted(pattern);
+    let mesh = PatternMesh::new(&pattern, options.edge_m)?;
+    let garment = Garment::new(&pattern, &mesh, fabric, options)?;
+    let mut fitting = Fitting::new(garment, &wearer, options, progress, &mut on_frame)?;
+    previous.and_then(|previous| fitting.resume(previous)).unwrap_or_else(|| fitting.put_on())
 }
 
 impl Fitting<'_> {
-    fn put_on(&mut self, positions: &[Vector], start: Start) -> Result<Drape, DrapeError> {
-        let sewn = self.sew(positions, start)?;
-        let settled = self.settle(&mut self.wear(&sewn))?;
-        self.finish(positions, settled)
+    fn put_on(&mut self) -> Result<Drape, DrapeError> {
+        let poses = self.wearer.poses_on_the_way();
+        self.stand(poses.first().copied().or(self.wearer.shown()))?;
+        let (start, kind) = self.wearer.start(&mut self.garment, &mut self.obstacle, self.progress)?;
+        let mut positions = self.sew(&start, kind)?;
+        if !poses.is_empty() {
+            positions = self.fall(&positions)?;
+            self.garment.skirts.fill(false);
+            positions = self.follow(positions, &poses)?;
+        }
+        self.come_to_rest(&start, &positions)
     }
 
     /// `None` where starting afresh might do better.
     fn resume(&mut self, Previous { drape, poses }: Previous) -> Option<Result<Drape, DrapeError>> {
-        let same_body = poses.iter().all(|pose| self.body.is_some_and(|body| follow::is_same_body(pose, body)));
+        let same_body =
+            poses.iter().all(|pose| self.wearer.shown().is_some_and(|body| follow::is_same_body(pose, body)));
         if !same_body || drape.arrangement != warm::digest_of_arrangement(self.garment.pattern) {
             return None;
         }
         let start = warm::carried_over(self.garment.mesh, drape).filter(|start| self.check_seams(start).is_ok())?;
-        let outcome = self.follow(self.garment.welded(&start), poses).and_then(|positions| {
-            let settled = self.settle(&mut self.wear(&positions))?;
-            self.finish(&start, settled)
-        });
+        let followed = self.follow(self.garment.welded(&start), poses);
+        let outcome = followed.and_then(|positions| self.come_to_rest(&start, &positions));
         matches!(outcome, Ok(_) | Err(DrapeError::Cancelled(_))).then_some(outcome)
+    }
+
+    fn come_to_rest(&mut self, start: &[Vector], positions: &[Vector]) -> Result<Drape, DrapeError> {
+        let settled = self.settle(&mut self.wear(positions))?;
+        self.finish(start, settled)
     }
 }

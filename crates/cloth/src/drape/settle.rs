@@ -37,17 +37,33 @@ pub struct Settled {
 impl Fitting<'_> {
     /// The solver for the sewn garment, from a position for each node.
     pub fn wear(&self, positions: &[Vector]) -> Solver {
-        let conditions = Conditions { arms_ignored: true, layers_kept: true, ..Conditions::NATURAL };
+        let layers_kept = self.wearer.is_inside_the_layers();
+        let conditions = Conditions { arms_ignored: true, layers_kept, ..Conditions::NATURAL };
         Solver::new(&self.garment.sewn(positions, &self.obstacle), Handling::Wearing, conditions, &self.obstacle)
+    }
+
+    /// Lets the garment drop on to the body, and returns a position for each node.
+    pub fn fall(&mut self, positions: &[Vector]) -> Result<Vec<Vector>, DrapeError> {
+        let (mut solver, mut seconds) = (self.wear(positions), 0.0);
+        while seconds < FALLEN_S && solver.steps() < MOST_STEPS {
+            seconds += self.hang(&mut solver, seconds);
+            self.show("Settling", 0.25, &self.garment.unwelded(&solver.positions()))?;
+        }
+        Ok(solver.positions())
+    }
+
+    /// Runs for one frame from the time `seconds`, and returns the time that passed.
+    pub fn hang(&self, solver: &mut Solver, seconds: f32) -> f32 {
+        solver.conditions.gravity = (0.2 + seconds / WEIGHTING_S).min(1.0);
+        solver.conditions.set = set_after(seconds);
+        solver.run(STEPS_TO_A_FRAME, &self.obstacle)
     }
 
     pub fn settle(&mut self, solver: &mut Solver) -> Result<Settled, DrapeError> {
         let (mut watch, mut seconds, mut last_clear) = (RestWatch::new(REST_TOLERANCE_M), 0.0, 0.0);
         let (mut stand_offs, mut shown) = (0, 0.0_f32);
         loop {
-            solver.conditions.gravity = (0.2 + seconds / WEIGHTING_S).min(1.0);
-            solver.conditions.set = set_after(seconds);
-            let lapse = solver.run(STEPS_TO_A_FRAME, &self.obstacle);
+            let lapse = self.hang(solver, seconds);
             seconds += lapse;
             let positions = solver.positions();
             let vertices = self.garment.unwelded(&positions);

@@ -39,7 +39,7 @@ impl Fitting<'_> {
             set: 0.0,
 
             arms_ignored: true,
-            layers_kept: true,
+            layers_kept: self.wearer.is_inside_the_layers(),
             slack: vec![1.0; turns],
         };
         let starch = if start == Start::Hinted { STARCH } else { 1.0 };

@@ -49,10 +49,6 @@ impl Obstacle {
         self.floor.map(|floor| (at.y - floor, Vector::y())).filter(|floor| floor.0 < body.0).unwrap_or(body)
     }
 
-    pub fn floor(&self) -> Option<f64> {
-        self.floor.map(f64::from)
-    }
-
     /// Ends any move that is under way, and begins one towards `next`.
     pub fn head_for(&mut self, next: Self) {
         if let Some((reached, _)) = std::mem::replace(&mut self.next, next.body.map(|body| (body, 0.0))) {

@@ -87,6 +87,10 @@ impl<const N: usize> Shelf<N> {
         Self { clusters, extents, whole: Extent::default() }
     }
 
+    pub fn len(&self) -> usize {
+        self.clusters.iter().map(|cluster| cluster.used.count_ones() as usize).sum()
+    }
+
     pub fn nodes_of(&self, index: usize) -> [u32; N] {
         std::array::from_fn(|corner| self.clusters[index / LANES].nodes[corner][index % LANES])
     }

@@ -11,6 +11,7 @@ mod proximity;
 mod rest;
 mod search;
 mod sheet;
+mod skin;
 mod stiffness;
 mod threads;
 mod untangle;

@@ -11,6 +11,7 @@ use super::motion::Block;
 use super::patch::Patch;
 use super::proximity::{Finder, Pair};
 use super::sheet::Sheet;
+use super::skin::Skin;
 use super::untangle::{Piercing, remedies};
 use crate::Obstacle;
 use crate::lanes::{LANES, Quad, Vector, vector_of};
@@ -24,10 +25,7 @@ const STIFFNESS_SHARE: f32 = 0.04;
 /// In thicknesses: how near things that are not moving must be to be watched, and likewise the ends of edges.
 const WATCHED: f32 = 1.6;
 const WATCHED_ENDS: f32 = 1.2;
-/// Edges are tried against the body at least this often, since a fingertip fits between two nodes.
-const EDGE_SAMPLES_M: f32 = 0.0105;
-/// How much nearer to the body an edge may come than its ends.
-const EDGE_ALLOWANCE_M: f32 = 0.0005;
+const NEAR_BODY_IN_EDGES: f32 = 1.5;
 
 /// What contacts need to know of a node.
 #[derive(Clone, Copy, Default)]
@@ -39,13 +37,15 @@ pub struct Touch {
     pub layer: i32,
     /// At a crossing, where repulsion would only hold the cloth on the wrong side.
     pub tangled: bool,
+    /// Near enough for the body to touch an edge that ends here.
+    pub is_near_body: bool,
 }
 
 #[derive(Clone, Copy)]
 pub enum Kind {
     NodeAndFace,
     Edges,
-    EdgeAndBody,
+    Skin,
     Crossing,
 }
 
@@ -63,7 +63,6 @@ struct Shelves {
     faces: Shelf<3>,
     /// For each edge, the far nodes of the faces on either side. They are the same where there is one face.
     wings: Vec<[u32; 2]>,
-    flat_lengths: Vec<f32>,
 }
 
 impl Shelves {
@@ -78,7 +77,6 @@ impl Shelves {
             edges: Shelf::new(&edges),
             faces: Shelf::new(&faces),
             wings: share.edges.iter().map(|edge| wings(edge).map(|node| layout.slot(node))).collect(),
-            flat_lengths: share.edges.iter().map(|&(face, k)| layout.faces[face].side(k)).collect(),
         }
     }
 }
@@ -99,6 +97,7 @@ pub struct Search {
     shelves: Vec<Shelves>,
     touches: Vec<Touch>,
     thickest: f32,
+    edge: f32,
 }
 
 impl Search {
@@ -118,7 +117,7 @@ impl Search {
             }
         }
         let shelves = layout.shares.par_iter().map(|share| Shelves::new(sheet, layout, share)).collect();
-        Self { shelves, touches, thickest }
+        Self { shelves, touches, thickest, edge: sheet.edge }
     }
 
     /// Returns how many edges pass through faces, which it looks for only if asked to.
@@ -138,7 +137,9 @@ impl Search {
             crossings = piercings.len();
         }
         patches.par_iter_mut().zip(found).enumerate().with_max_len(1).for_each(|(index, (patch, mut found))| {
-            self.edges_on_body(index, scene, &patch.contacts, &mut found);
+            let skin = Skin { scene, touches: &self.touches, before: &patch.contacts, patch: index };
+            skin.meet(&self.shelves[index].edges, &mut found);
+            skin.meet(&self.shelves[index].faces, &mut found);
             self.cloth_on_cloth(index, scene, &patch.contacts, &mut found);
             patch.contacts.replace(found, scene.points, &mut patch.window);
         });
@@ -151,11 +152,13 @@ impl Search {
             shelves.edges.refit(scene.level, scene.points);
             shelves.faces.refit(scene.level, scene.points);
         };
+        let near_body = NEAR_BODY_IN_EDGES * self.edge;
         let update = |(touches, block): (&mut [Touch], &Block)| {
             for (lane, touch) in touches.iter_mut().enumerate() {
                 touch.velocity = block.velocity.get(lane);
                 touch.stiffness = STIFFNESS_SHARE * block.elastic_stiffness.0[lane];
                 touch.tangled = false;
+                touch.is_near_body = block.distance.0[lane] < block.clearance.0[lane] + near_body;
             }
         };
         rayon::join(
@@ -236,46 +239,5 @@ impl Search {
             }
         }
         Some(Contact { key, nodes, weights, normal, level: 0.0, thickness, stiffness, friction, slip })
-    }
-
-    fn edges_on_body(&self, patch: usize, scene: &Scene, before: &Contacts, found: &mut Vec<Contact>) {
-        let shelves = &self.shelves[patch];
-        for (index, &length) in shelves.flat_lengths.iter().enumerate().filter(|(_, length)| **length > EDGE_SAMPLES_M)
-        {
-            let ends = shelves.edges.nodes_of(index);
-            let [(one, i), (other, j)] = ends.map(|slot| (&scene.blocks[slot as usize / LANES], slot as usize % LANES));
-            let (nearer, clearance) =
-                (one.distance.0[i].min(other.distance.0[j]), one.clearance.0[i].max(other.clearance.0[j]));
-            if nearer > 2.0 * clearance + length {
-                continue;
-            }
-            // Where the body hardly bulges between the ends, they touch first.
-            let [start, end] = ends.map(|slot| vector_of(&scene.points[slot as usize]));
-            if (other.outward.get(j) - one.outward.get(i)).dot(&(end - start)) / 4.0 < EDGE_ALLOWANCE_M {
-                continue;
-            }
-            let arms_ignored =
-                scene.conditions.arms_ignored && (one.skirts_arms >> i | other.skirts_arms >> j) & 1 == 1;
-            let (parts, clearance) = ((length / EDGE_SAMPLES_M).ceil() as usize, clearance - EDGE_ALLOWANCE_M);
-            for part in 1..parts {
-                let share = part as f32 / parts as f32;
-                let at = start.lerp(&end, share);
-                let Some((normal, gap)) = scene.obstacle.gap_to_keep(at, clearance, scene.travel, arms_ignored) else {
-                    continue;
-                };
-                let (key, touch) = (Kind::EdgeAndBody.key((patch, index), (0, part)), &self.touches[ends[0] as usize]);
-                found.push(Contact {
-                    key,
-                    nodes: [ends[0], ends[1], ends[0], ends[1]],
-                    weights: [1.0 - share, share, 0.0, 0.0],
-                    normal,
-                    level: normal.dot(&at) - gap - clearance,
-                    thickness: clearance,
-                    stiffness: 3.0 * touch.stiffness.max(self.touches[ends[1] as usize].stiffness),
-                    friction: touch.friction,
-                    slip: before.recall(key, scene.points).map_or_else(Vector::zeros, |(_, slip)| slip),
-                });
-            }
-        }
     }
 }
