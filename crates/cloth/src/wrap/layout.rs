@@ -90,7 +90,7 @@ impl Wrapping<'_> {
         (0..2).for_each(|side| self.push_up_sleeve(&mut flat, ridge, side));
 
         for (vertex, [across, down, depth]) in flat {
-            let mut laid = self.in_tent(tent, ridge.hang(across, down), depth, ridge.height(across) - down);
+            let mut laid = self.in_tent(tent, ridge.hang(across, down), depth, ridge.level(across, down));
             if down < FOLD_M {
                 laid.at.z = ridge.round_the_neck(across, laid.at.z, depth > 0.0);
             }

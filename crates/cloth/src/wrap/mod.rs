@@ -38,7 +38,7 @@ struct Laid {
     at: Point3<f64>,
     /// Away from the body.
     out: Vector3<f64>,
-    /// Its height if the arms were held out, which tells a sleeve from the waist beside it.
+    /// The height on the body that it belongs to, which tells a sleeve from the waist that it hangs beside.
     level: f64,
 }
 

@@ -57,9 +57,15 @@ impl Ridge {
     }
 
     /// The ridge's height `across` from the midline, if the arms were held out.
-    pub fn height(&self, across: f64) -> f64 {
+    fn height(&self, across: f64) -> f64 {
         let shoulder = self.shoulders[usize::from(across < 0.0)];
         shoulder.y + (self.peak.y - shoulder.y) * (1.0 - across.abs() / shoulder.x).max(0.0)
+    }
+
+    /// The height of cloth on the trunk. Cloth that lies more along an arm than down the side counts as on the ridge.
+    pub fn level(&self, across: f64, down: f64) -> f64 {
+        let angle = down.atan2(across.abs() - self.shoulders[usize::from(across < 0.0)].x);
+        self.height(across) - down * smoothstep(3.0 * angle / FRAC_PI_2 - 1.0)
     }
 
     /// Where cloth goes that is `across` from the midline and `down` from the ridge when it lies flat.
