@@ -25,6 +25,7 @@ const MOST_PAIRS: usize = 1500;
 const LEAST_OVERLAP: f32 = 0.12;
 const LEAST_AGREEMENT: f32 = 0.65;
 const MOST_PLAY_IN_CELLS: f32 = 0.85;
+const LOOSE_FROM_CELLS: f32 = 3.0;
 
 /// Why a registration is not to be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +81,11 @@ impl Fit {
     /// Larger for the likelier of two poses. A small overlap that is held firmly beats a large one that is not.
     pub fn score(&self) -> f32 {
         self.overlap * self.agreement.powi(4) * (1e-3 + 1.0 / (self.play.powi(2) + 0.01))
+    }
+
+    /// Whether nothing at all holds some motion, as against holding it too weakly to be trusted.
+    pub fn is_loose(&self) -> bool {
+        self.play > LOOSE_FROM_CELLS
     }
 
     pub fn doubt(&self) -> Option<Doubt> {

@@ -14,8 +14,6 @@ const LEAST_DEVIATION_IN_CELLS: f32 = 0.03;
 pub const LEAST_TONE_DEVIATION: f32 = 0.005;
 /// A gap of this many deviations counts a quarter.
 const OUTLIER_IN_DEVIATIONS: f32 = 3.0;
-/// Keeps still the motions that nothing constrains, as a share of the stiffness of those that are.
-const DAMPING: f64 = 1e-6;
 
 /// Why the refinement stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +44,9 @@ pub struct Effort {
     pub reach: f32,
     /// The pose has settled once a round moves it less than this many cells.
     pub settled: f32,
+    /// Resists every motion, as a share of the stiffness of those that the overlap holds. Raising it keeps still those
+    /// that only noise drives, and slows those that faint relief does.
+    pub damping: f64,
 }
 
 pub fn refine(couple: Couple, grain: Grain, pose: &mut Isometry3<f64>, effort: Effort) -> Stop {
@@ -54,7 +55,7 @@ pub fn refine(couple: Couple, grain: Grain, pose: &mut Isometry3<f64>, effort: E
         let pairs = Pairs::find(couple, grain, pose, reach, effort.most_pairs);
         let cell = pairs.cell_size;
         let deviation = pairs.deviation(|pair| pair.gap).max(LEAST_DEVIATION_IN_CELLS * cell);
-        let Some(step) = solve(&pairs, deviation) else {
+        let Some(step) = solve(&pairs, deviation, effort.damping) else {
             return Stop::NoOverlap;
         };
         let (turn, shift) = (step.fixed_rows::<3>(0).into_owned(), step.fixed_rows::<3>(3).into_owned());
@@ -76,7 +77,7 @@ fn trust(gap: f32, deviation: f32) -> f32 {
 
 /// The small turn about the pairs' centre, and the shift, that best close the gaps. Shape and colour each count by
 /// their own deviation, so neither needs a weight chosen for it.
-fn solve(pairs: &Pairs, deviation: f32) -> Option<Vector6<f64>> {
+fn solve(pairs: &Pairs, deviation: f32, damping: f64) -> Option<Vector6<f64>> {
     if pairs.pairs.len() < FEWEST_PAIRS {
         return None;
     }
@@ -97,7 +98,7 @@ fn solve(pairs: &Pairs, deviation: f32) -> Option<Vector6<f64>> {
             add(mean(&pair.tone_slopes), pair.tone_gap, weight * trust(pair.tone_gap, deviation) / deviation.powi(2));
         }
     }
-    let damping = DAMPING * stiffness.fixed_view::<3, 3>(3, 3).trace();
+    let damping = damping * stiffness.fixed_view::<3, 3>(3, 3).trace();
     for axis in 0..3 {
         stiffness[(axis, axis)] += damping * f64::from(pairs.radius()).powi(2);
         stiffness[(axis + 3, axis + 3)] += damping;

@@ -7,6 +7,9 @@ use crate::grid::Grid;
 
 /// A surfel is fitted to the cells within this many of it.
 const FIT_RADIUS_IN_CELLS: f32 = 1.8;
+/// A cell holds only strays if it has no more points than this, and no more than this share of the usual number.
+const MOST_STRAYS_IN_A_CELL: f32 = 4.0;
+const STRAY_SHARE: f32 = 0.1;
 /// Added to brightness before its logarithm is taken, so that noise in the darkest places stays small.
 const BLACK_LEVEL: f32 = 16.0;
 
@@ -60,7 +63,11 @@ impl Level {
             }
         }
         let mut level = Self { cell_size, is_coloured, grid, cells, surfels: Vec::new() };
-        level.surfels = level.cells.par_iter().with_min_len(1024).map(|cell| level.fit_surfel(cell)).collect();
+        // The count of the cell that a point is usually in.
+        let sum = |power: i32| level.cells.iter().map(|cell| f64::from(cell.count).powi(power)).sum::<f64>();
+        let most_of_strays = MOST_STRAYS_IN_A_CELL.min(STRAY_SHARE * (sum(2) / sum(1)) as f32);
+        let fit = |cell: &Cell| if cell.count > most_of_strays { level.fit_surfel(cell) } else { Surfel::default() };
+        level.surfels = level.cells.par_iter().with_min_len(1024).map(fit).collect();
         level
     }
 

@@ -10,6 +10,8 @@ use crate::pyramid::Couple;
 
 /// A surfel farther than this along the surface from its nearest lies beyond the other scan's edge.
 const FARTHEST_ALONG_IN_CELLS: f32 = 0.85;
+/// Lighter pairs rest on a point or two, and say little of how well the surfaces fit.
+const SURE_WEIGHT: f32 = 0.25;
 const PAIRS_IN_A_TASK: usize = 600;
 
 /// In the fixed scan's frame. Each array holds the moving scan's value, then the fixed scan's.
@@ -132,7 +134,8 @@ impl Pairs {
 
     /// The standard deviation of a gap, unmoved by outliers.
     pub fn deviation(&self, gap: impl Fn(&Pair) -> f32) -> f32 {
-        let sizes = self.pairs.iter().step_by(self.pairs.len() / 500 + 1).map(|pair| gap(pair).abs());
+        let sure = self.pairs.iter().step_by(self.pairs.len() / 600 + 1).filter(|pair| pair.weight > SURE_WEIGHT);
+        let sizes = sure.map(|pair| gap(pair).abs());
         DEVIATIONS_PER_MEDIAN * median(&mut sizes.collect::<Vec<_>>())
     }
 

@@ -7,12 +7,15 @@ use selvedge_geometry::{Cancelled, Mesh, Progress};
 use crate::pairs::{Grain, Pairs};
 use crate::pose_graph::{Tie, relax};
 use crate::pyramid::{Couple, Pyramid, SEARCHED, Scale};
-use crate::samples::Samples;
+use crate::register::MOST_SIZE_RATIO;
+use crate::samples::{MOST_SAMPLES, Samples};
 use crate::search::{Answer, best_pose};
 use crate::{AlignError, Registration, Role};
 
 /// Passes that fit nothing are tried against every other, so the time may grow with the square of their number.
 pub const MOST_PASSES: usize = 100;
+/// Bounds the memory that many large passes take.
+const MOST_SAMPLES_IN_ALL: usize = 20_000_000;
 /// How many surfels of a pass are tried as the spots of a tie. A wide overlap thus counts for more than a narrow one.
 const SPOTS_TRIED: usize = 200;
 
@@ -92,7 +95,8 @@ fn prepare(passes: &[&Mesh], progress: &Progress) -> Result<Vec<Pyramid>, AlignE
         count if count > MOST_PASSES => return Err(AlignError::TooManyPasses(count)),
         _ => progress.report("Sampling the passes", 0.0)?,
     }
-    let sample = |pass: &&Mesh| progress.check().map(|()| Samples::of(pass));
+    let most = MOST_SAMPLES.min(MOST_SAMPLES_IN_ALL / passes.len());
+    let sample = |pass: &&Mesh| progress.check().map(|()| Samples::of(pass, most));
     let samples = passes.par_iter().map(sample).collect::<Result<Vec<_>, _>>()?.into_iter().enumerate();
     let samples = samples.map(|(pass, samples)| samples.ok_or(AlignError::NoSurface(Role::Pass(pass))));
     let samples = samples.collect::<Result<Vec<_>, _>>()?;
@@ -103,7 +107,13 @@ fn prepare(passes: &[&Mesh], progress: &Progress) -> Result<Vec<Pyramid>, AlignE
     usual.retain(|pass| (1.0 / 30.0..30.0).contains(&(pass.area / middle)));
     let scale = Scale::suiting(&usual);
     progress.report("Finding normals", 0.05)?;
-    let build = |(pass, samples): (usize, Samples)| Pyramid::new(&samples, scale, pass, progress);
+    let build = |(pass, mut samples): (usize, Samples)| {
+        // At this scale such a pass is dust, which would fill the memory and match nothing.
+        if samples.area > middle * MOST_SIZE_RATIO.powi(2) {
+            samples.points.truncate(1);
+        }
+        Pyramid::new(&samples, scale, pass, progress)
+    };
     Ok(samples.into_par_iter().enumerate().map(build).collect::<Result<_, _>>()?)
 }
 

@@ -3,12 +3,12 @@ use selvedge_geometry::{Mesh, Progress};
 
 use crate::pairs::{Grain, Pair, Pairs};
 use crate::pyramid::{Couple, Pyramid, Scale};
-use crate::samples::Samples;
+use crate::samples::{MOST_SAMPLES, Samples};
 use crate::search::{Answer, best_pose};
 use crate::{AlignError, Doubt, Role, Stop};
 
 /// Past this ratio of sizes the smaller scan is a few cells of the larger, and the cause is nearly always a unit.
-const MOST_SIZE_RATIO: f64 = 60.0;
+pub const MOST_SIZE_RATIO: f64 = 60.0;
 /// The figures are measured at this many of the moving scan's points.
 const MEASURED_POINTS: usize = 1500;
 
@@ -44,7 +44,7 @@ pub fn register(moving: &Mesh, fixed: &Mesh, start: Start, progress: &Progress) 
         return Err(AlignError::StartNotFinite);
     }
     progress.report("Sampling the scans", 0.0)?;
-    let (moving, fixed) = rayon::join(|| Samples::of(moving), || Samples::of(fixed));
+    let (moving, fixed) = rayon::join(|| Samples::of(moving, MOST_SAMPLES), || Samples::of(fixed, MOST_SAMPLES));
     let moving = moving.ok_or(AlignError::NoSurface(Role::Moving))?;
     let fixed = fixed.ok_or(AlignError::NoSurface(Role::Fixed))?;
     let ratio = (moving.area / fixed.area).max(fixed.area / moving.area).sqrt();

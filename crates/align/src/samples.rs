@@ -6,7 +6,7 @@ use nalgebra::{Point3, Vector3};
 use selvedge_geometry::{Mesh, median, spread};
 
 /// More points than this add time and no accuracy that a scanner could match.
-const MOST_SAMPLES: usize = 1_500_000;
+pub const MOST_SAMPLES: usize = 1_500_000;
 /// A coarse mesh is sampled at least this densely, so that its large faces count as surface.
 const FEWEST_MESH_SAMPLES: usize = 60_000;
 const FEWEST_POINTS: usize = 12;
@@ -24,11 +24,11 @@ const BRIGHTNESS: Vector3<f32> = Vector3::new(0.3, 0.55, 0.15);
 
 impl Samples {
     /// `None` when there is no surface.
-    pub fn of(mesh: &Mesh) -> Option<Self> {
+    pub fn of(mesh: &Mesh, most: usize) -> Option<Self> {
         let area = mesh.area();
         let count = if area > 0.0 { mesh.triangles.len().max(FEWEST_MESH_SAMPLES) } else { mesh.positions.len() };
-        let (mut points, mut brightness) = (Vec::with_capacity(count.min(MOST_SAMPLES)), Vec::new());
-        mesh.for_each_sample(count.min(MOST_SAMPLES), |sample| {
+        let (mut points, mut brightness) = (Vec::with_capacity(count.min(most)), Vec::new());
+        mesh.for_each_sample(count.min(most), |sample| {
             points.push(sample.place);
             if !mesh.colours.is_empty() {
                 brightness.push(sample.colour.dot(&BRIGHTNESS));
@@ -86,7 +86,7 @@ mod tests {
         let mut cloud = shapes::sheet(150, 150, |u, v| Point3::new(3.0 * u, 2.0 * v, 0.0));
         cloud.triangles.clear();
         cloud.positions.extend((1..200).map(|step| Point3::new(0.0, 0.0, 1e3 * step as f32)));
-        let samples = Samples::of(&cloud).unwrap();
+        let samples = Samples::of(&cloud, MOST_SAMPLES).unwrap();
         assert!((4.8..7.5).contains(&samples.area), "{}", samples.area);
         assert!(samples.middle().coords.norm() < 0.5);
     }

@@ -13,10 +13,12 @@ use crate::pyramid::{Couple, SEARCHED};
 use crate::vote::likely_poses;
 
 /// Enough to tell a promising pose from a hopeless one.
-const TRIAL: Effort = Effort { rounds: 10, most_pairs: 350, reach: 1.5, settled: 0.04 };
-const APPROACH: Effort = Effort { rounds: 25, most_pairs: 1200, reach: 1.2, settled: 0.02 };
-const FINISH: Effort = Effort { rounds: 25, most_pairs: 30_000, reach: 0.8, settled: 0.015 };
-const POLISH: Effort = Effort { rounds: 6, most_pairs: 4000, reach: 0.5, settled: 0.008 };
+const TRIAL: Effort = Effort { rounds: 10, most_pairs: 350, reach: 1.5, settled: 0.04, damping: 1e-6 };
+const APPROACH: Effort = Effort { rounds: 25, most_pairs: 1200, reach: 1.2, settled: 0.02, ..TRIAL };
+const FINISH: Effort = Effort { rounds: 25, most_pairs: 30_000, reach: 0.8, settled: 0.015, ..TRIAL };
+const POLISH: Effort = Effort { rounds: 6, most_pairs: 4000, reach: 0.5, settled: 0.008, ..TRIAL };
+/// Closes the gap between surfaces without sliding one along the other.
+const PRESS: Effort = Effort { most_pairs: 5000, damping: 0.02, ..APPROACH };
 /// Poses that put the scan within this many searched cells of each other are one answer.
 const SAME_ANSWER_IN_CELLS: f64 = 0.5;
 /// A trial is followed down to the finest level if it scores this share of the best.
@@ -60,7 +62,7 @@ pub fn best_pose(couple: Couple, start: Option<Isometry3<f64>>, progress: &Progr
         Some(start) => near(couple, start, progress)?,
         None => anywhere(couple, progress)?,
     };
-    if answer.doubt != Some(Doubt::CouldSlide) && is_sharper_than_its_surfels(couple, &answer.pose) {
+    if !answer.fit.is_loose() && is_sharper_than_its_surfels(couple, &answer.pose) {
         icp::refine(couple, Grain::Points, &mut answer.pose, POLISH);
     }
     Ok(answer)
@@ -70,7 +72,8 @@ pub fn best_pose(couple: Couple, start: Option<Isometry3<f64>>, progress: &Progr
 /// from noise, which is worse among the points.
 fn is_sharper_than_its_surfels(couple: Couple, pose: &Isometry3<f64>) -> bool {
     let deviation = |grain| Pairs::find(couple, grain, pose, 0.5, 400).deviation(|pair| pair.gap);
-    deviation(Grain::Points) < 1.5 * deviation(Grain::Surfels(couple.finest()))
+    let of_points = deviation(Grain::Points);
+    (SEARCHED..=couple.finest()).all(|level| of_points < 1.5 * deviation(Grain::Surfels(level)))
 }
 
 fn descend(couple: Couple, mut pose: Isometry3<f64>, from: usize, progress: &Progress) -> Result<Answer, Cancelled> {
@@ -99,7 +102,15 @@ fn near(couple: Couple, start: Isometry3<f64>, progress: &Progress) -> Result<An
             best = answer;
         }
     }
-    Ok(best)
+    if !best.fit.is_loose() {
+        return Ok(best);
+    }
+    // Whatever sliding took place was driven by noise, and the start is the better guess.
+    let (mut pose, mut stop) = (start, best.stop);
+    for level in SEARCHED - 1..=couple.finest() {
+        stop = icp::refine(couple, Grain::Surfels(level), &mut pose, PRESS);
+    }
+    Ok(Answer::judged(couple, pose, stop, couple.finest()))
 }
 
 fn anywhere(couple: Couple, progress: &Progress) -> Result<Answer, Cancelled> {
@@ -117,7 +128,8 @@ fn anywhere(couple: Couple, progress: &Progress) -> Result<Answer, Cancelled> {
         let mut trials = ranked(couple, poses.into_par_iter().map(trial).collect());
         let bar = trials.first().map_or(0.0, |best| CONTENDER_SHARE * best.fit.score());
         trials.retain(|trial| trial.fit.score() >= bar);
-        trials.truncate(MOST_CONTENDERS);
+        let held = trials.iter().take_while(|trial| !trial.fit.is_loose()).count();
+        trials.truncate(if cue == Cue::Colour { MOST_CONTENDERS } else { held.clamp(1, MOST_CONTENDERS) });
         let finished = trials.par_iter().map(|trial| descend(couple, trial.pose, level, progress));
         answers.extend(finished.collect::<Result<Vec<_>, _>>()?);
         answers = ranked(couple, answers);

@@ -11,6 +11,8 @@ use crate::patch::{Patch, next, previous};
 
 /// A border shorter than this share of the root of the area is a hole in the cloth, not the mouth of a tube.
 const LEAST_OPENING: f64 = 0.15;
+const SHORTENING_ROUNDS: usize = 6;
+const MOST_MOVED_AT_ONCE: usize = 16;
 
 /// The shortest ways from some fans to all the others.
 struct Ways {
@@ -62,7 +64,41 @@ impl<'a> Cutter<'a> {
         let mut order: Vec<(f64, usize)> = (0..count).map(|at| ((3 * at..3 * at + 3).map(lead).sum(), at)).collect();
         order.sort_by(|a, b| a.0.total_cmp(&b.0));
         let nearer = order.partition_point(|&(lead, _)| lead < 0.0).clamp(count.div_ceil(4), count - count.div_ceil(4));
-        apart(self.patch, order[..nearer].iter().map(|&(_, triangle)| triangle))
+        let mut is_nearer = vec![false; count];
+        order[..nearer].iter().for_each(|&(_, triangle)| is_nearer[triangle] = true);
+        self.shorten(&mut is_nearer);
+        apart(self.patch, (0..count).filter(|&triangle| is_nearer[triangle]))
+    }
+
+    /// Moves triangles across a cut, singly or by the fan, while that shortens it. This takes off the saw's teeth and
+    /// the crumbs that they shed. Neither side is left with less than an eighth of the triangles.
+    fn shorten(&self, sides: &mut [bool]) {
+        let (count, mut on_true) = (sides.len(), sides.iter().filter(|&&side| side).count());
+        let mut try_moving = |sides: &mut [bool], moved: &[usize], to: bool| {
+            let edges = moved.iter().flat_map(|triangle| 3 * triangle..3 * triangle + 3);
+            let outer = edges.filter_map(|edge| Some((edge, self.patch.twin(edge)? / 3)));
+            let outer = outer.filter(|(_, beyond)| !moved.contains(beyond));
+            let saved = |(edge, beyond): (usize, usize)| {
+                self.patch.edge_length(self.mesh, edge) * if sides[beyond] == to { 1.0 } else { -1.0 }
+            };
+            let after = if to { on_true + moved.len() } else { on_true - moved.len() };
+            if outer.map(saved).sum::<f64>() > 0.0 && 8 * after.min(count - after) >= count {
+                moved.iter().for_each(|&triangle| sides[triangle] = to);
+                on_true = after;
+            }
+        };
+        for _ in 0..SHORTENING_ROUNDS {
+            for edge in 0..3 * count {
+                let Some(twin) = self.patch.twin(edge).filter(|twin| sides[twin / 3] != sides[edge / 3]) else {
+                    continue;
+                };
+                let to = sides[twin / 3];
+                try_moving(sides, &[edge / 3], to);
+                let round = self.fans.corners(self.fan(edge)).take(MOST_MOVED_AT_ONCE).map(|corner| corner / 3);
+                let moved: Vec<usize> = round.filter(|&triangle| sides[triangle] != to).collect();
+                try_moving(sides, &moved, to);
+            }
+        }
     }
 
     fn fan(&self, corner: usize) -> usize {

@@ -21,7 +21,7 @@ pub struct FlattenOptions {
 
 impl Default for FlattenOptions {
     fn default() -> Self {
-        Self { allow_cuts: true, tolerated_strain: 0.02 }
+        Self { allow_cuts: true, tolerated_strain: 0.025 }
     }
 }
 

@@ -67,9 +67,12 @@ impl Ground {
     /// For each vertex, whether it is support; and whether only colour tells.
     pub fn support(&self) -> (Vec<bool>, bool) {
         let is_raised = |spot: &Spot| {
-            let around = self.squares[spot.square].height;
-            // The second test drops the table's part of a square that thick cloth half covers.
-            spot.height > 1.5 * ON_PLANE as f32 || around > self.raised_from && spot.height > around - ON_PLANE as f32
+            let (around, is_high) =
+                (self.squares[spot.square].height, |at: usize| self.squares[at].height > self.raised_from);
+            // Noise raises a square now and then, but seldom two together.
+            let is_on_cloth = is_high(spot.square) && self.beside(spot.square).any(is_high);
+            // The last test drops the table's part of a square that thick cloth half covers.
+            spot.height > 1.5 * ON_PLANE as f32 || is_on_cloth && spot.height > around - ON_PLANE as f32
         };
         // One odd colour among many is a speck on the table.
         let is_strange = |spot: &Spot| {
@@ -86,6 +89,11 @@ impl Ground {
         (self.spots.par_iter().map(is_support).collect(), by_colour_alone)
     }
 
+    fn beside(&self, at: usize) -> impl Iterator<Item = usize> {
+        let steps = [at.wrapping_sub(1), at + 1, at.wrapping_sub(self.columns), at + self.columns];
+        steps.into_iter().filter(|&beside| beside < self.squares.len())
+    }
+
     /// The squares that can be reached from the edge without crossing the find, and those that stop the way.
     fn outside(&self) -> Vec<bool> {
         let (count, columns) = (self.squares.len(), self.columns);
@@ -96,8 +104,8 @@ impl Ground {
             if 2 * self.squares[at].strange > self.squares[at].vertices {
                 continue;
             }
-            for beside in [at.wrapping_sub(1), at + 1, at.wrapping_sub(columns), at + columns] {
-                if beside < count && !std::mem::replace(&mut is_reached[beside], true) {
+            for beside in self.beside(at) {
+                if !std::mem::replace(&mut is_reached[beside], true) {
                     waiting.push(beside);
                 }
             }

@@ -17,6 +17,8 @@ const SMOOTHEST: f64 = 2e-5;
 pub const ON_PLANE: f64 = 3.5;
 /// A colour is the table's if it is found in this many sectors of the rim. Cloth that overhangs is found in fewer.
 const FEWEST_SECTORS: u32 = 12;
+/// The table may be lit this much more dimly or brightly than it is at the rim.
+const LIGHTS: [f32; 3] = [0.9, 1.0, 1.1];
 /// Each channel of colour falls in one of this many steps.
 const STEPS: usize = 24;
 
@@ -73,10 +75,11 @@ impl Table {
 
         let mut sectors_of_colour = vec![0; if is_coloured { STEPS.pow(3) } else { 0 }];
         for &at in rim.iter().filter(|_| is_coloured) {
-            // A colour stands for the steps beside it too, which allows for noise and uneven light.
-            for near in 0..27 {
+            // A colour stands for the steps beside it too, which allows for noise.
+            for (light, near) in LIGHTS.into_iter().flat_map(|light| (0..27).map(move |near| (light, near))) {
                 let nudge = Vector3::new(near % 3, near / 3 % 3, near / 9).cast::<f32>().add_scalar(-1.0);
-                sectors_of_colour[step_of(&(samples[at].colour + nudge * 256.0 / STEPS as f32))] |= 1 << polar[at].0;
+                let colour = samples[at].colour * light + nudge * 256.0 / STEPS as f32;
+                sectors_of_colour[step_of(&colour)] |= 1 << polar[at].0;
             }
         }
         Some(Self { plane, roughness, rim: rim.into_iter().map(|at| places[at]).collect(), sectors_of_colour })
