@@ -1,10 +1,11 @@
 //! The files that make up one scan, and how a reader asks for them.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use selvedge_imaging::Texture;
 use selvedge_imaging::codec::open_decoder;
 
@@ -13,6 +14,7 @@ use crate::{Cause, extension_of};
 
 /// More than the largest scan within the limits needs, even as text.
 const MAX_FILE_GB: u64 = 12;
+const PART_BYTES: usize = 1 << 22;
 
 /// A scan's original files, unchanged.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,6 +120,10 @@ fn read_shared(path: &Path) -> Result<Arc<[u8]>, Cause> {
         return Err(Cause::unsupported(format!("it is larger than the limit of {MAX_FILE_GB} GB")));
     }
     let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, about.len() as usize).collect();
-    std::fs::File::open(path)?.read_exact(Arc::make_mut(&mut bytes))?;
+    Arc::make_mut(&mut bytes).par_chunks_mut(PART_BYTES).enumerate().try_for_each(|(index, part)| {
+        let mut file = std::fs::File::open(path)?;
+        file.seek(SeekFrom::Start((index * PART_BYTES) as u64))?;
+        file.read_exact(part)
+    })?;
     Ok(bytes)
 }

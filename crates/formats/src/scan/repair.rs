@@ -105,22 +105,28 @@ fn crowded_edges(mesh: &Mesh) -> Vec<(u32, u32)> {
 /// The ends of every crowded edge, and of a few others. Sorting all edges would take longer than reading the file.
 ///
 /// Of three triangles on an edge, two run along it the same way. So each vertex keeps a byte for each of the first
-/// eight that it leads to, and an edge is suspect if its byte is there already or there is no room for it.
+/// eight that it leads to, and an edge is suspect if its byte is there already or there is no room for it. The two
+/// halves of the mesh are taken side by side, and the vertices that they share are suspect too.
 fn suspect_vertices(mesh: &Mesh) -> Vec<bool> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut seen = vec![0_u64; mesh.positions.len()];
-    let mut is_suspect = vec![false; mesh.positions.len()];
-    for &[a, b, c] in &mesh.triangles {
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            let (bytes, byte) = (&mut seen[from as usize], u64::from(to.wrapping_mul(0x9e37_79b1) >> 24).max(1));
-            let differences = *bytes ^ (byte * ONES);
-            if (differences.wrapping_sub(ONES) & !differences & (ONES << 7)) | (*bytes >> 56) != 0 {
-                (is_suspect[from as usize], is_suspect[to as usize]) = (true, true);
+    let survey = |triangles: &[[u32; 3]]| {
+        let (mut seen, mut is_suspect) = (vec![0_u64; mesh.positions.len()], vec![false; mesh.positions.len()]);
+        for &[a, b, c] in triangles {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                let (bytes, byte) = (&mut seen[from as usize], u64::from(to.wrapping_mul(0x9e37_79b1) >> 24).max(1));
+                let differences = *bytes ^ (byte * ONES);
+                if (differences.wrapping_sub(ONES) & !differences & (ONES << 7)) | (*bytes >> 56) != 0 {
+                    (is_suspect[from as usize], is_suspect[to as usize]) = (true, true);
+                }
+                *bytes = *bytes << 8 | byte;
             }
-            *bytes = *bytes << 8 | byte;
         }
-    }
-    is_suspect
+        (seen, is_suspect)
+    };
+    let halves = mesh.triangles.split_at(mesh.triangles.len() / 2);
+    let (first, second) = rayon::join(|| survey(halves.0), || survey(halves.1));
+    let vertices = (first.0, first.1, second.0, second.1).into_par_iter();
+    vertices.map(|(early, is_early, late, is_late)| is_early | is_late | ((early != 0) & (late != 0))).collect()
 }
 
 /// Makes the normals unit ones. Those that the file left blank come from the triangles.

@@ -20,8 +20,12 @@ const TRIANGLE_BYTES: usize = 50;
 
 pub(super) fn read(bytes: &[u8]) -> Result<(Scan, Option<Unit>), Cause> {
     let body = bytes.get(TITLE_BYTES..).and_then(|rest| rest.split_first_chunk());
-    let promised = body.map(|(count, body)| (u32::from_le_bytes(*count) as usize, body));
-    // Binary files often begin with "solid" too, but their length gives them away: text promises billions.
+    let promised = body.map(|(count, body)| match u32::from_le_bytes(*count) {
+        // Scanners that write as they go may never come back to fill in the count.
+        0 if body.len() % TRIANGLE_BYTES == 0 => (body.len() / TRIANGLE_BYTES, body),
+        count => (count as usize, body),
+    });
+
     let (soup, unit) = match promised.and_then(|(count, body)| body.get(..count.checked_mul(TRIANGLE_BYTES)?)) {
         Some(records) if !is_text(bytes) => {
             within_limit(records.len() / TRIANGLE_BYTES, "triangles")?;
@@ -38,6 +42,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Scan, Option<Unit>), Cause> {
     Ok((Welding::of(&soup.positions).apply(&soup).into(), unit))
 }
 
+/// Binary files often begin with "solid" too, but they have zero bytes.
 fn is_text(bytes: &[u8]) -> bool {
     let start = text_of(&bytes[..bytes.len().min(1024)]).to_lowercase();
     start.trim_start().starts_with("solid") && !start.contains('\0')

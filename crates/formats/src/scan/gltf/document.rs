@@ -80,6 +80,10 @@ impl<'a> Document<'a> {
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
 fn chunks(bytes: &[u8]) -> Result<Chunks<'_>, Cause> {
+    // The crate takes the header's size from the stated length without looking.
+    if bytes.as_chunks().0.get(2).is_none_or(|&length| u32::from_le_bytes(length) < 12) {
+        return Err(cut_short());
+    }
     match gltf::Glb::from_slice(bytes) {
         Ok(glb) => Ok((glb.json, glb.bin)),
         Err(gltf::Error::Binary(gltf::binary::Error::Version(1))) => Err(old_version()),

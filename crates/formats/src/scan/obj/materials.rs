@@ -45,9 +45,9 @@ pub fn apply(survey: &Survey, mesh: &mut Mesh, reader: &mut Reader) -> Vec<Mater
         }
     }
     let material = |(&(_, name), definition): (&(_, &str), Definition)| {
-        let texture = definition.map.and_then(|map| reader.texture(&map.file));
+        let texture = definition.map.as_ref().and_then(|map| reader.texture(&map.file));
         // Exporters leave a grey or black `Kd` beside captured colour, and do not mean it to darken that.
-        let is_captured = (texture.is_some() && !mesh.corner_uvs.is_empty()) || !mesh.colours.is_empty();
+        let is_captured = definition.map.is_some() || !mesh.colours.is_empty();
         let is_tint = |&[red, green, blue]: &[u8; 3]| !is_captured || red != green || green != blue;
         Material { name: name.to_owned(), colour: definition.colour.filter(is_tint).unwrap_or([255; 3]), texture }
     };

@@ -90,6 +90,26 @@ impl<'a> Block<'a> {
         Ok(())
     }
 
+    /// Fills `values` from three properties, if the block is little-endian and they lie side by side as `scalar`s.
+    pub fn copy_triples<T, const BYTES: usize>(
+        self,
+        roles: [Role; 3],
+        scalar: Scalar,
+        values: &mut [T],
+        convert: impl Fn([u8; BYTES]) -> T,
+    ) -> Option<()> {
+        let properties = &self.element.properties;
+        let is_fixed = self.encoding == Encoding::LittleEndian && properties.iter().all(|each| each.length.is_none());
+        let is_triple =
+            |three: &[Property]| three.iter().zip(roles).all(|(each, role)| (each.role, each.scalar) == (role, scalar));
+        let first = properties.windows(3).position(is_triple).filter(|_| is_fixed)?;
+        let offset = properties[..first].iter().map(|each| each.scalar.bytes()).sum();
+        for (value, record) in values.iter_mut().zip(self.bytes.chunks_exact(self.bytes.len() / self.count)) {
+            *value = convert(*record[offset..].first_chunk()?);
+        }
+        Some(())
+    }
+
     /// What follows the block's records.
     fn skip(mut self) -> Option<&'a [u8]> {
         let properties = &self.element.properties;

@@ -4,7 +4,7 @@ use nalgebra::{Point3, Vector3};
 use rayon::prelude::*;
 use selvedge_geometry::Mesh;
 
-use super::header::{Element, Role};
+use super::header::{Element, Role, Scalar};
 use super::records::{BLOCK_RECORDS, Block};
 use super::{COLOUR, POSITION, colour_scale};
 use crate::Cause;
@@ -28,6 +28,9 @@ pub fn read(element: &Element, blocks: &[Block]) -> Result<(Mesh, Vec<[f32; 2]>)
             (parts(&mut positions, blocks), parts(&mut normals, blocks), parts(&mut colours, blocks));
         let work = (blocks, positions, normals, colours, parts(&mut uvs, blocks)).into_par_iter();
         let are_beyond = work.map(|(block, positions, normals, colours, uvs)| {
+            if uvs.is_empty() && copy_usual(*block, &origin, positions, normals, colours).is_some() {
+                return Ok(false);
+            }
             let (mut at, mut is_beyond) = (0, false);
             block.for_each(|record| {
                 positions[at] = (Point3::from(record.get(POSITION)) - origin).cast();
@@ -53,6 +56,26 @@ pub fn read(element: &Element, blocks: &[Block]) -> Result<(Mesh, Vec<[f32; 2]>)
         fill(1.0 / 255.0)?;
     }
     Ok((Mesh { origin, positions, normals, colours, ..Mesh::default() }, uvs))
+}
+
+/// The quick way, for vertices as most scanners write them. `None` if they are stored in any other.
+fn copy_usual(
+    block: Block,
+    origin: &Vector3<f64>,
+    positions: &mut [Point3<f32>],
+    normals: &mut [Vector3<f32>],
+    colours: &mut [[u8; 3]],
+) -> Option<()> {
+    let floats = |bytes: [u8; 12]| Vector3::from_fn(|axis, _| f32::from_le_bytes(bytes.as_chunks().0[axis]));
+    let origin = origin.cast::<f32>();
+    block.copy_triples(POSITION, Scalar::F32, positions, |bytes| (floats(bytes) - origin).into())?;
+    if !normals.is_empty() {
+        block.copy_triples(NORMAL, Scalar::F32, normals, floats)?;
+    }
+    if !colours.is_empty() {
+        block.copy_triples(COLOUR, Scalar::U8, colours, |bytes| bytes)?;
+    }
+    Some(())
 }
 
 /// Empty if the element lacks these properties.

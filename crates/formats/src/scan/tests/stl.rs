@@ -5,7 +5,9 @@ fn a_binary_file_may_begin_with_solid_and_its_corners_are_welded() {
     let ball = shapes::sphere(1.0, 6);
     let mut bytes = Folder::new().written("a.stl", &[Node::new("ball", Scan::from(ball.clone()))]);
     bytes[..20].copy_from_slice(b"solid ball UNITS=mm\n");
-    let Loaded { scan, unit, .. } = attempt("a.stl", bytes).unwrap();
+    let Loaded { scan, unit, .. } = attempt("a.stl", &bytes).unwrap();
+    bytes[80..84].fill(0);
+    assert_eq!(mesh_of("a.stl", bytes), scan.mesh, "with its count left out");
     assert_eq!((scan.mesh.positions.len(), scan.mesh.triangles.len()), (ball.positions.len(), ball.triangles.len()));
     assert_eq!(unit, Some(Unit::Millimetre));
 }
