@@ -63,6 +63,11 @@ impl Backdrop {
             || (self.surrounds() && self.grain < WOVEN_GRAIN)
     }
 
+    /// More than paper, card or velvet show.
+    pub fn has_grain(&self) -> bool {
+        self.grain > 0.9
+    }
+
     pub fn surrounds(&self) -> bool {
         self.share > 0.6
     }

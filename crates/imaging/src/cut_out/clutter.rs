@@ -18,8 +18,8 @@ pub fn labels(view: &View) -> Mask {
     let card = paper.grown(1).without_holes_under(view.area() / 100).eroded(3).grown(2);
     let is_label = |piece: &Piece| {
         let brightness = |share| quantile(piece.pixels().map(|at| colours[at].mean()), share);
-        (view.area() / 4000..view.area() / 25).contains(&piece.area)
-            && rectangularity(piece) > 0.85
+        (view.area() / 1000..view.area() / 25).contains(&piece.area)
+            && rectangularity(piece) > 0.9
             && piece.share(|at| is_neutral(colours[at])) > 0.8
             && (0.4..0.97).contains(&piece.share_in(&paper))
             && brightness(0.03) < 0.65 * brightness(0.7)
@@ -50,11 +50,14 @@ pub fn cloth_among(view: &View, things: &Mask) -> Mask {
     let is_table = |piece: &Piece| {
         piece.touches_edge(things) && (piece.share_in(&margin) > 0.9 || 4.0 * grain(piece) < main_grain)
     };
+    // On a backdrop as black as its frame, a chart falls apart into its patches.
+    let is_patch = |piece: &Piece| rectangularity(piece) > 0.85 && 4.0 * grain(piece) < main_grain;
     let is_lettering = |piece: &Piece| {
         is_grey(piece) && (piece.share_in(&core) < 0.1 || (piece.area < main.area / 20 && rectangularity(piece) > 0.85))
     };
-    let cloth =
-        pieces.into_iter().filter(|piece| piece.area > main.area / 4 || !(is_table(piece) || is_lettering(piece)));
+    let cloth = pieces
+        .into_iter()
+        .filter(|piece| piece.area > main.area / 4 || !(is_table(piece) || is_patch(piece) || is_lettering(piece)));
     let cloth = things.of_pieces(cloth);
     let near = cloth.grown(4);
     cloth.union(&things.of_pieces(crumbs.iter().filter(|crumb| crumb.area >= 4 && crumb.share_in(&near) > 0.0)))

@@ -29,7 +29,7 @@ pub struct CutOut {
     pub mask: Mask,
     /// False for a close-up, which stays whole but for any label.
     pub has_backdrop: bool,
-    /// The backdrop is so like the cloth that the edge is a guess, and wants looking over.
+    /// The backdrop is so like cloth that the cut-out is a guess, and wants looking over.
     pub is_rough: bool,
 }
 
@@ -41,29 +41,39 @@ pub fn cut_out(picture: &Picture, progress: &Progress) -> Result<CutOut, Cancell
     let view = View::of(picture);
     let labels = clutter::labels(&view);
     progress.check()?;
-    let Some((cloth, bare, is_sure)) = Backdrop::find(&view).and_then(|backdrop| parted(&view, &backdrop, &labels))
-    else {
-        return Ok(CutOut { mask: labels.inverted().resized(width, height), has_backdrop: false, is_rough: false });
+    let whole = || CutOut { mask: labels.inverted().resized(width, height), has_backdrop: false, is_rough: false };
+    let Some(backdrop) = Backdrop::find(&view) else { return Ok(whole()) };
+    let bare = if backdrop.is_plain() {
+        plain::extent(&view, &backdrop)
+    } else if backdrop.surrounds() && labels.area() > 0 {
+        // A woven ground round a figure is most often the cloth itself, but nobody lays a label on a close-up.
+        woven::extent(&view, &backdrop, &labels)
+    } else {
+        return Ok(whole());
     };
     progress.check()?;
-    let mask = if is_sure { edge::placed(picture, &view, &cloth, &bare) } else { cloth.resized(width, height) };
-    Ok(CutOut { mask, has_backdrop: true, is_rough: !is_sure })
+    let cloth = clutter::cloth_among(&view, &bare.union(&labels).inverted());
+    if is_all_cloth(&view, &backdrop, &cloth, &bare) {
+        return Ok(whole());
+    }
+    let mask =
+        if backdrop.is_plain() { edge::placed(picture, &view, &cloth, &bare) } else { cloth.resized(width, height) };
+    let may_be_cloth = backdrop.has_grain() && !backdrop.surrounds();
+    Ok(CutOut { mask, has_backdrop: true, is_rough: may_be_cloth || !backdrop.is_plain() })
 }
 
-/// The cloth, the backdrop, and whether the edge between them is plain to see. `None` if the ground is cloth too.
-fn parted(view: &View, backdrop: &Backdrop, labels: &Mask) -> Option<(Mask, Mask, bool)> {
-    let is_plain = backdrop.is_plain();
-    // A woven ground round a figure is most often the cloth itself, but nobody lays a label on a close-up.
-    let is_mount = || backdrop.surrounds() && labels.area() > 0;
-    let bare = if is_plain {
-        plain::extent(view, backdrop)
-    } else {
-        is_mount().then(|| woven::extent(view, backdrop, labels))?
-    };
-    let cloth = clutter::cloth_among(view, &bare.union(labels).inverted());
-    // Lines all over a ground that has some grain of its own are embroidery.
+/// Whether what was taken for a backdrop and what lies on it are only the pattern of one cloth.
+fn is_all_cloth(view: &View, backdrop: &Backdrop, cloth: &Mask, bare: &Mask) -> bool {
+    /// Half the width of the narrowest part that counts as solid cloth, in pixels of the small copy.
+    const SOLID: u32 = 8;
+    let share = |part: &Mask, whole: u64| part.area() as f64 / whole as f64;
+    let solid = share(&cloth.eroded(SOLID), cloth.area());
     let is_all_over = cloth.bounds().is_some_and(|frame| u64::from(frame.width * frame.height) > view.area() * 9 / 10);
-    let is_embroidery = is_plain && backdrop.grain > 1.0 && is_all_over && 2 * cloth.eroded(8).area() < cloth.area();
-    let is_stain = (cloth.area() as f64) < LEAST_CLOTH * view.area() as f64;
-    (!is_embroidery && !is_stain).then_some((cloth, bare, is_plain))
+
+    let is_stain = share(cloth, view.area()) < LEAST_CLOTH;
+    let are_pores = backdrop.has_grain() && solid < 0.1 && cloth.split().len() > 3;
+    let is_embroidery = backdrop.has_grain() && is_all_over && solid < 0.5;
+    let are_pale_threads =
+        !backdrop.surrounds() && share(&bare.keeping(|piece| !piece.touches_edge(bare)), bare.area()) > 0.45;
+    is_stain || are_pores || is_embroidery || are_pale_threads
 }

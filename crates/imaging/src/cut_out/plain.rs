@@ -37,12 +37,16 @@ pub fn extent(view: &View, backdrop: &Backdrop) -> Mask {
     // A speck of the backdrop's colour is a hole only where the cloth's own threads come nowhere near that colour.
     let variety = view.colours.alike(|at| (view.colours[at] - cloth[at]).abs()).spread_from(&core).blurred(3);
     let prominence = |at| (cloth[at] - view.colours[at]).norm() / variety[at].norm();
+    let is_stark =
+        |at| (view.colours[at] - lit_ground[at]).norm() < 0.06 * (cloth[at] - lit_ground[at]).norm().min(leeway);
     let is_smooth = is_smooth.eroded(1).grown(1);
 
     let is_hole = |piece: &Piece| {
         // It takes some room to tell a grainy backdrop from a smooth stretch of thread.
         let is_calm = || piece.area as f32 > 10.0 * backdrop.grain.powi(2) && piece.share_in(&is_smooth) > 0.25;
-        piece.area >= 4 && piece.share_in(&sure) > 0.25 && (is_calm() || piece.share(|at| prominence(at) > 5.0) > 0.3)
+        let stands_out =
+            || piece.share(|at| prominence(at) > 5.0) > 0.3 || (piece.area >= 30 && piece.share(is_stark) > 0.25);
+        piece.area >= 4 && piece.share_in(&sure) > 0.25 && (is_calm() || stands_out())
     };
     let bare = likely.union(&sure).union(&open).keeping(|piece| piece.share_in(&open) > 0.0 || is_hole(piece));
     bare.union(&hard_shadows(view, &bare, &ground))

@@ -99,7 +99,10 @@ fn a_close_up_stays_whole() {
     let striped = |x: u32, _: u32| if (x / 60).is_multiple_of(2) { [200, 190, 160] } else { [40, 50, 110] };
     let with_motif =
         |x: u32, y: u32| if x.abs_diff(160) + y.abs_diff(110) < 60 { [150, 40, 40] } else { [190, 170, 130] };
-    for dye in [plain, striped, with_motif] {
+    let pale_weft = |x: u32, y: u32| {
+        if (x / 30 + y / 20).is_multiple_of(2) && x % 30 > 3 && y % 20 > 3 { [255; 3] } else { [40; 3] }
+    };
+    for dye in [plain, striped, with_motif, pale_weft] {
         let picture =
             Picture::from_fn(320, 220, |x, y| <[u8; 3]>::from(weave(dye(x, y), x, y).map(|value| value as u8)).into());
         assert_eq!(cut(&picture), CutOut { mask: Mask::full(320, 220), has_backdrop: false, is_rough: false });
