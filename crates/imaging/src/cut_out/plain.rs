@@ -35,10 +35,10 @@ pub fn extent(view: &View, backdrop: &Backdrop) -> Mask {
     });
 
     // A speck of the backdrop's colour is a hole only where the cloth's own threads come nowhere near that colour.
-    let variety = view.colours.alike(|at| (view.colours[at] - cloth[at]).abs()).spread_from(&core).blurred(3);
+    let variety = view.colours.alike(|at| (view.colours[at] - cloth[at]).abs()).spread_from(&core.eroded(1)).blurred(3);
     let prominence = |at| (cloth[at] - view.colours[at]).norm() / variety[at].norm();
     let is_stark =
-        |at| (view.colours[at] - lit_ground[at]).norm() < 0.06 * (cloth[at] - lit_ground[at]).norm().min(leeway);
+        |at| (view.colours[at] - lit_ground[at]).norm() < 0.15 * (cloth[at] - lit_ground[at]).norm().min(leeway);
     let is_smooth = is_smooth.eroded(1).grown(1);
 
     let is_hole = |piece: &Piece| {
@@ -82,7 +82,11 @@ fn hard_shadows(view: &View, bare: &Mask, ground: &Grid<Colour>) -> Mask {
     let shade = beside.without(bare).filtered(|x, y| {
         let [here, cloth] = [view.colours[(x, y)], cloth[(x, y)]].map(|colour| Difference::of(colour, ground[(x, y)]));
         let is_paler = here.light > cloth.light + 0.2 * (1.0 - cloth.light).abs() || cloth.light > 0.9;
-        (DEEPEST_SHADOW..1.0).contains(&here.light) && is_paler && here.tint < (0.4 * cloth.tint).min(12.0)
+        // Grey that is darker than the cloth may be its own border, but that will hardly match a coloured backdrop.
+        let is_coloured = ground[(x, y)].max() - ground[(x, y)].min() > 50.0;
+        (DEEPEST_SHADOW..1.0).contains(&here.light)
+            && (is_paler || is_coloured)
+            && here.tint < (0.4 * cloth.tint).min(12.0)
     });
     (0..WIDEST).fold(bare.clone(), |reached, _| reached.union(&reached.grown(1).intersection(&shade)))
 }
