@@ -13,6 +13,8 @@ const STRIDE_M: f64 = 0.012;
 /// The cloth sees the body move this far at a time, and has this many edges' worth of steps to answer in.
 const NUDGE_M: f64 = 0.001;
 const BODY_SPEED_IN_EDGES: f64 = 0.012;
+/// As a share of the true friction. Whoever poses a dressed figure eases the cloth over its knees and elbows.
+const FRICTION: f32 = 0.2;
 
 /// Whether one mesh is the other with its vertices moved.
 pub fn is_same_body(one: &Mesh, other: &Mesh) -> bool {
@@ -39,6 +41,7 @@ impl Fitting<'_> {
         self.obstacle = Obstacle::new(Some(&body_at(&path[0])), self.floor)?;
         let mut solver = self.wear(&positions);
 
+        solver.conditions.friction = FRICTION;
         let steps = (NUDGE_M / (BODY_SPEED_IN_EDGES * self.garment.mesh.edge_m)).ceil() as usize;
         for ends in path.windows(2) {
             let furthest = ends[0].iter().zip(&ends[1]).map(|(from, to)| (to - from).norm()).fold(0.0, f64::max);

@@ -8,13 +8,16 @@ use crate::solver::{Conditions, Handling, Sheet, Solver};
 /// In edges a step: how fast the longest thread is drawn in.
 const DRAWING_SPEED: f32 = 0.024;
 const STEPS_TO_A_FRAME: usize = 16;
-const FEWEST_FRAMES: usize = 8;
+const FEWEST_FRAMES: usize = 16;
 /// How long seams are given to catch up with their threads.
 const MOST_CLOSING_FRAMES: usize = 120;
 /// In edges: a gap that counts as closed, and the widest that may still be welded shut.
 const CLOSED: f32 = 0.15;
 const WELDABLE: f32 = 1.5;
 const DRAG: f32 = 20.0;
+/// A wrapped start is stretched in places. More drag, for these first steps, keeps it from flying into itself.
+const EASING_DRAG: f32 = 300.0;
+const EASING_STEPS: f32 = 256.0;
 /// Flat pieces that have far to go are starched, or they would crumple on the way.
 const STARCH: f32 = 50.0;
 
@@ -50,6 +53,10 @@ impl Fitting<'_> {
             for frame in 1..=frames + MOST_CLOSING_FRAMES {
                 let share = (frame as f32 / frames as f32).min(1.0);
                 solver.conditions.slack[turn] = 1.0 - share;
+
+                let easing =
+                    if start == Start::Wrapped { (1.0 - solver.steps() as f32 / EASING_STEPS).max(0.0) } else { 0.0 };
+                solver.conditions.drag = Some(DRAG + EASING_DRAG * easing);
                 solver.run(STEPS_TO_A_FRAME, &self.obstacle);
                 let positions = solver.positions();
                 self.show("Sewing", 0.25 * (turn as f32 + share) / turns as f32, &positions)?;

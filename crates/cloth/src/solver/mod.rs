@@ -3,6 +3,7 @@
 mod bending;
 mod clusters;
 mod contact;
+mod knots;
 mod layout;
 mod membrane;
 mod motion;
@@ -36,6 +37,7 @@ pub use stiffness::Handling;
 const LONGEST_MOVE: f32 = 0.025;
 const LONGEST_TRAVEL: f32 = 0.25;
 const SHORTEST_TRAVEL: f32 = 0.04;
+
 /// In steps. Crossings are undone a stride at each search, so those come sooner while there are any.
 const SEARCH_INTERVAL: usize = 96;
 const TANGLED_SEARCH_INTERVAL: usize = 16;
@@ -123,7 +125,7 @@ impl Solver {
             sources: vec![Vec::new(); layout.blocks],
             points: vec![[[0.0; 4]; LANES]; layout.blocks],
             search: Search::new(sheet, &layout),
-            slot_of: layout.slot_of,
+            slot_of: layout.slot_of.clone(),
             travel: 0.0,
             next_search: 0,
             searches: 0,
@@ -133,10 +135,7 @@ impl Solver {
             stir: Stir::default(),
             gaining: true,
         };
-        for (points, block) in solver.points.iter_mut().zip(&solver.blocks) {
-            *points = std::array::from_fn(|lane| block.position(lane).push(0.0).into());
-        }
-        solver.patches.iter_mut().for_each(|patch| patch.window.refresh(&solver.points));
+        solver.put(sheet.nodes.iter().zip(&layout.slot_of).map(|(node, &slot)| (slot as usize, node.position)));
         solver.sample_body(obstacle);
         solver.list_sources();
         solver.tune();
@@ -248,10 +247,26 @@ impl Solver {
             steps: (self.travel / speed).min(interval),
         };
         let look = self.crossings > 0 || self.searches.is_multiple_of(SEARCHES_TO_A_CROSSING_SEARCH);
-        self.crossings = self.search.renew(&mut self.patches, &scene, look);
+        let findings = self.search.renew(&mut self.patches, &scene, look);
+        self.crossings = findings.crossings;
         self.next_search = self.steps + if self.crossings > 0 { TANGLED_SEARCH_INTERVAL } else { SEARCH_INTERVAL };
         self.searches += 1;
         self.list_sources();
+        if !findings.ironing.is_empty() {
+            self.put(findings.ironing);
+        }
+    }
+
+    /// Sets nodes down, at rest, in new places.
+    fn put(&mut self, places: impl IntoIterator<Item = (usize, Vector)>) {
+        for (slot, place) in places {
+            let (block, lane) = (&mut self.blocks[slot / LANES], slot % LANES);
+            block.base.set(lane, place);
+            block.velocity.set(lane, Vector::zeros());
+            self.points[slot / LANES][lane] = place.push(0.0).into();
+        }
+        self.patches.iter_mut().for_each(|patch| patch.window.refresh(&self.points));
+        self.next_search = self.steps;
     }
 
     fn list_sources(&mut self) {
@@ -280,7 +295,7 @@ fn blocks_of(sheet: &Sheet, layout: &Layout) -> Vec<Block> {
             let (node, slot) = (&sheet.nodes[index as usize], layout.slot(index) as usize);
             let (block, lane) = (&mut blocks[slot / LANES], slot % LANES);
             block.weight.0[lane] += if node.clamped { 0.0 } else { weight * face.area() / 3.0 };
-            block.base.set(lane, node.position);
+
             block.friction.0[lane] = panel.fabric.friction as f32;
             block.clearance.0[lane] = CLEARANCE_M.max(panel.fabric.thickness_m as f32 / 2.0);
             block.skirts_arms |= u16::from(node.skirts_arms) << lane;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::Conditions;
 use super::clusters::Shelf;
 use super::contact::{Contact, Contacts};
+use super::knots::Knots;
 use super::layout::{Layout, Share};
 use super::motion::Block;
 use super::patch::Patch;
@@ -93,7 +94,16 @@ pub struct Scene<'a> {
     pub steps: f32,
 }
 
+#[derive(Default)]
+pub struct Findings {
+    /// Edges that pass through faces.
+    pub crossings: usize,
+    /// New places for nodes, that iron out knots.
+    pub ironing: Vec<(usize, Vector)>,
+}
+
 pub struct Search {
+    knots: Knots,
     shelves: Vec<Shelves>,
     touches: Vec<Touch>,
     thickest: f32,
@@ -117,25 +127,13 @@ impl Search {
             }
         }
         let shelves = layout.shares.par_iter().map(|share| Shelves::new(sheet, layout, share)).collect();
-        Self { shelves, touches, thickest, edge: sheet.edge }
+        Self { knots: Knots::new(touches.len()), shelves, touches, thickest, edge: sheet.edge }
     }
 
-    /// Returns how many edges pass through faces, which it looks for only if asked to.
-    pub fn renew(&mut self, patches: &mut [Patch], scene: &Scene, look_for_crossings: bool) -> usize {
+    pub fn renew(&mut self, patches: &mut [Patch], scene: &Scene, look_for_crossings: bool) -> Findings {
         self.refresh(scene);
         let mut found = vec![Vec::new(); patches.len()];
-        let mut crossings = 0;
-        if look_for_crossings {
-            let patches = (0..patches.len()).into_par_iter();
-            let piercings: Vec<_> = patches.flat_map_iter(|patch| self.piercings(patch, scene)).collect();
-            for (piercing, remedy) in piercings.iter().zip(remedies(&piercings, &self.touches, scene)) {
-                found[piercing.patch].extend(remedy);
-                for node in piercing.edge.into_iter().chain(piercing.face) {
-                    self.touches[node as usize].tangled = true;
-                }
-            }
-            crossings = piercings.len();
-        }
+        let findings = if look_for_crossings { self.untangle(scene, &mut found) } else { Findings::default() };
         patches.par_iter_mut().zip(found).enumerate().with_max_len(1).for_each(|(index, (patch, mut found))| {
             let skin = Skin { scene, touches: &self.touches, before: &patch.contacts, patch: index };
             skin.meet(&self.shelves[index].edges, &mut found);
@@ -143,7 +141,25 @@ impl Search {
             self.cloth_on_cloth(index, scene, &patch.contacts, &mut found);
             patch.contacts.replace(found, scene.points, &mut patch.window);
         });
-        crossings
+        findings
+    }
+
+    /// Adds the contacts that undo crossings, and marks the nodes there.
+    fn untangle(&mut self, scene: &Scene, found: &mut [Vec<Contact>]) -> Findings {
+        let patches = (0..found.len()).into_par_iter();
+        let piercings: Vec<_> = patches.flat_map_iter(|patch| self.piercings(patch, scene)).collect();
+        for (piercing, remedy) in piercings.iter().zip(remedies(&piercings, &self.touches, scene)) {
+            found[piercing.patch].extend(remedy);
+            for node in piercing.edge.into_iter().chain(piercing.face) {
+                self.touches[node as usize].tangled = true;
+            }
+        }
+        let edges = self.shelves.iter().flat_map(|Shelves { edges, .. }| {
+            (0..edges.len()).map(|edge| edges.nodes_of(edge).map(|node| node as usize))
+        });
+        let tangled: Vec<_> = self.touches.iter().map(|touch| touch.tangled).collect();
+        let ironing = self.knots.iron(&tangled, edges, scene.points);
+        Findings { crossings: piercings.len(), ironing }
     }
 
     fn refresh(&mut self, scene: &Scene) {
