@@ -43,7 +43,7 @@ fn the_sample_goes_through_the_whole_chain() {
 
     window.click("Garment");
     window.saved("both drapes", |project| (project.snapshot().all::<Drape>().count() == 2).then_some(()));
-    window.click("Child");
+    window.click("Woman");
     window.press("ctrl+z");
     window.saved("the change undone", |project| {
         let drape: Drape = first(project, |_| true)?;

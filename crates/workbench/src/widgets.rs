@@ -126,9 +126,13 @@ pub fn number(ui: &mut Ui, name: &str, value: f64, range: RangeInclusive<f64>, u
 }
 
 pub fn number_field<'a>(value: &'a mut f64, range: RangeInclusive<f64>, unit: &str) -> DragValue<'a> {
+    // Nought, where it is out of range, stands for a number that is not known.
+    let is_unknown = *value == 0.0 && !range.contains(value);
     let speed = value.abs().max(*range.start()).max(if *range.start() < 0.0 { 50.0 } else { 0.1 }) / 200.0;
     (DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).update_while_editing(false))
-        .custom_formatter(|value, _| selvedge_workflow::wording::figure(value))
+        .custom_formatter(move |value, _| {
+            if is_unknown && value == 0.0 { "?".into() } else { selvedge_workflow::wording::figure(value) }
+        })
         .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite()))
         .suffix(if unit.len() > 1 && unit != "°" { format!(" {unit}") } else { unit.to_owned() })
 }

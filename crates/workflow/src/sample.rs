@@ -149,8 +149,9 @@ fn example_judgements(work: &Work) -> Result<Edit> {
     for (criterion, _) in snapshot.all::<Criterion>() {
         let question = evaluate::question(&snapshot, criterion)?;
         for (a, b) in question.comparisons.pairs() {
-            let ratio =
-                if question.compares_criteria { (2 * (b - a) - 1) as f64 } else { scores.next().unwrap_or(1.0) };
+            // The last criterion of each set counts for a third of the others.
+            let weighing = if b + 1 == question.things.len() { 3.0 } else { 1.0 };
+            let ratio = if question.compares_criteria { weighing } else { scores.next().unwrap_or(1.0) };
             edit.insert(selvedge_project::records::Judgement {
                 criterion,
                 a: question.things[a].0,

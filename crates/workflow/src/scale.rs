@@ -26,8 +26,11 @@ pub fn sides(source: &Source) -> Vec<f64> {
     }
 }
 
+/// The longest side first.
 pub fn size_at(source: &Source, metres_per_unit: f64) -> String {
-    wording::size_cm(sides(source).into_iter().map(|side| side * metres_per_unit))
+    let mut sides = sides(source);
+    sides.sort_by(|a, b| b.total_cmp(a));
+    wording::size_cm(sides.into_iter().map(|side| side * metres_per_unit))
 }
 
 pub fn metres_per_unit(capture: &Capture) -> Option<f64> {

@@ -65,8 +65,15 @@ fn trimmed(picture: &RgbaImage) -> RgbaImage {
     )
 }
 
-/// The square of a photograph at `corner`, halved `level` times, with what is cut away made faint.
-pub fn tile(work: &Work, source: &Source, [left, top]: [u32; 2], side: u32, level: u32) -> Result<RgbaImage> {
+/// The square of a photograph at `corner`, halved `level` times, with what is cut away made faint unless it `shows_all`.
+pub fn tile(
+    work: &Work,
+    source: &Source,
+    [left, top]: [u32; 2],
+    side: u32,
+    level: u32,
+    shows_all: bool,
+) -> Result<RgbaImage> {
     let picture = photograph::picture(work, source)?;
     let (width, height) =
         (side.min(picture.width().saturating_sub(left)), side.min(picture.height().saturating_sub(top)));
@@ -81,7 +88,7 @@ pub fn tile(work: &Work, source: &Source, [left, top]: [u32; 2], side: u32, leve
     Ok(with_alpha(
         &colours,
         &photograph::mask(work, source)?.cropped(Frame { left, top, width, height }),
-        CUT_AWAY_ALPHA,
+        if shows_all { u8::MAX } else { CUT_AWAY_ALPHA },
     ))
 }
 

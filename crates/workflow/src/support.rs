@@ -92,13 +92,22 @@ pub fn read_body(work: &Work, path: &Path, unit: Option<Unit>) -> Result<Support
     Ok(Support::Body { name: input::name_of(path), original: source.original, metres_per_unit: unit.metres() })
 }
 
+fn made(record: &records::Mannequin) -> Result<(Mannequin, Pose)> {
+    let (measurements, pose) = measurements_and_pose(record);
+    Ok((Mannequin::new(&measurements).about("The mannequin")?, pose))
+}
+
+/// `None` for a support that cannot move.
+pub(crate) fn posable(support: &Support) -> Result<Option<(Mannequin, Pose)>> {
+    if let Support::Mannequin(record) = support { made(record).map(Some) } else { Ok(None) }
+}
+
 /// A stand or a table is made large enough for the pattern.
 pub fn figure(work: &Work, support: &Support, pattern: &Pattern) -> Result<Arc<Figure>> {
     match support {
-        Support::Mannequin(record) => work.cache.get_or_make(support, || {
-            let (measurements, pose) = measurements_and_pose(record);
-            Ok(Mannequin::new(&measurements).about("The mannequin")?.posed(&pose))
-        }),
+        Support::Mannequin(record) => {
+            work.cache.get_or_make(support, || made(record).map(|(mannequin, pose)| mannequin.posed(&pose)))
+        }
         Support::TBar => Ok(selvedge_cloth::t_bar_for(pattern).about("The T-bar")?.into()),
         Support::Table => Ok(selvedge_cloth::table_for(pattern).about("The table")?.into()),
         Support::Body { name, original, metres_per_unit } => work.cache.get_or_make(support, || {

@@ -1,3 +1,12 @@
+//! What it takes for the window to sleep when, and only when, it has finished drawing.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use bevy::prelude::*;
+use bevy::render::render_resource::PipelineCache;
+use bevy::render::{Render, RenderApp, RenderSystems};
+
 use crate::egui::{self, Event, Modifiers};
 
 /// bevy_egui announces the modifier keys every frame, and egui answers any event by asking for another frame.
@@ -15,4 +24,26 @@ impl egui::Plugin for QuietModifiers {
             .events
             .retain(|event| !matches!(event, Event::ModifiersChanged(now) if self.0.replace(*now) == Some(*now)));
     }
+}
+
+/// Set by the renderer when it has made a pipeline or still waits for one. Until then, meshes are left undrawn.
+#[derive(Resource, Clone, Default)]
+pub struct PipelinesPending(Arc<AtomicBool>);
+
+impl PipelinesPending {
+    pub fn take(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
+    }
+}
+
+pub fn watch_pipelines(app: &mut App) {
+    let pending = PipelinesPending::default();
+    app.insert_resource(pending.clone());
+    let watch = move |cache: Res<PipelineCache>, mut known: Local<usize>| {
+        let count = cache.pipelines().count();
+        if std::mem::replace(&mut *known, count) != count || cache.waiting_pipelines().next().is_some() {
+            pending.0.store(true, Ordering::Relaxed);
+        }
+    };
+    app.sub_app_mut(RenderApp).add_systems(Render, watch.in_set(RenderSystems::Cleanup));
 }

@@ -10,7 +10,6 @@ use std::time::Duration;
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::log::{Level, LogPlugin};
-use bevy::pbr::PbrPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -41,17 +40,12 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), NoWindow> {
             .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() })
             // The window draws only when something happens, so a frame must not be left for the next to finish.
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-            // A handful of meshes gains nothing from it, and it is slow without a graphics card.
-            .set(PbrPlugin {
-                use_gpu_instance_buffer_builder: false,
-                add_default_deferred_lighting_plugin: false,
-                ..default()
-            })
             .disable::<PipelinedRenderingPlugin>();
         let mut app = App::new();
         app.add_plugins((plugins, EguiPlugin::default()));
         app
     })?;
+    idle::watch_pipelines(&mut app);
     app.insert_non_send(Workbench::new(files))
         .insert_resource(Settling(SETTLING_FRAMES))
         .add_systems(Startup, (spawn_interface_camera, stage::set_up))
@@ -88,6 +82,7 @@ fn set_title(workbench: NonSend<Workbench>, mut window: Single<&mut Window, With
 /// An idle window sleeps. One that waits for work looks at it now and then, leaving the processor to the work.
 fn pace(
     workbench: NonSend<Workbench>,
+    pipelines: Res<idle::PipelinesPending>,
     mut settling: ResMut<Settling>,
     mut settings: ResMut<WinitSettings>,
     mut redraw: MessageWriter<RequestRedraw>,
@@ -99,6 +94,9 @@ fn pace(
         Activity::Loading => Duration::from_millis(20),
     });
     (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
+    if pipelines.take() {
+        settling.0 = SETTLING_FRAMES;
+    }
     if settling.0 > 0 || workbench.session.stage.has_changed {
         settling.0 = settling.0.saturating_sub(1);
         redraw.write(RequestRedraw);

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use selvedge_cloth::{self as cloth, DrapeOptions, Frame, Previous};
 use selvedge_geometry::Mesh;
-use selvedge_mannequin::{Figure, Mannequin};
+use selvedge_mannequin::{Figure, Mannequin, Pose};
 use selvedge_pattern::{Pattern, PatternMesh};
 use selvedge_project::records::{Drape, Fabric, Outfit, Reconstruction, Support};
 use selvedge_project::{Edit, Id, Snapshot};
@@ -81,7 +81,11 @@ pub fn drape(
 
     let began = Instant::now();
     let figure = crate::support::figure(work, &outfit.support, &pattern)?;
-    let poses = last.map_or(Ok(Vec::new()), |last| poses_since(work, last, &outfit.support, &figure))?;
+    let posed = crate::support::posable(&outfit.support)?;
+    let support = posed
+        .as_ref()
+        .map_or(cloth::Support::Figure(&figure), |(mannequin, pose)| cloth::Support::Mannequin(mannequin, pose));
+    let poses = last.map_or(Ok(Vec::new()), |last| poses_since(work, last, &figure, posed.as_ref()))?;
     let poses: Vec<_> = poses.iter().collect();
     let floor_m = figure.mesh.bounds().map(|bounds| bounds.min.y).filter(|_| outfit.floor);
     let options = DrapeOptions { edge_m: outfit.edge_mm / 1000.0, floor_m, fabrics };
@@ -104,21 +108,12 @@ pub fn drape(
                 colours: colours.collect(),
                 ..Mesh::new(frame.positions.to_vec(), frame.mesh.triangles.clone())
             };
-            watch(&cloth, &figure.mesh);
+            watch(&cloth, frame.body.unwrap_or(&figure.mesh));
             last_shown = Some(Instant::now());
         }
     };
     let previous = last_for_solver.as_ref().map(|drape| Previous { drape, poses: &poses });
-    let hung = cloth::drape(
-        &pattern,
-        cloth::Support::Figure(&figure),
-        innermost,
-        &options,
-        previous,
-        &work.progress,
-        on_frame,
-    )
-    .about(name)?;
+    let hung = cloth::drape(&pattern, support, innermost, &options, previous, &work.progress, on_frame).about(name)?;
     let compute_time = began.elapsed();
 
     let drape = stored::record_of(work, outfit, &hung, &piece_fabrics, &figure.mesh)?;
@@ -142,18 +137,17 @@ fn fabrics_of(mesh: &PatternMesh, own: &[cloth::Fabric]) -> Vec<Fabric> {
 }
 
 /// The support that the last drape hangs on, and the poses on the way from there. Empty if it has not changed.
-fn poses_since(work: &Work, last: &Drape, support: &Support, figure: &Figure) -> Result<Vec<Mesh>> {
+fn poses_since(work: &Work, last: &Drape, figure: &Figure, posed: Option<&(Mannequin, Pose)>) -> Result<Vec<Mesh>> {
     let before = stored::support(work, last)?.mesh;
     if before.points().eq(figure.mesh.points()) {
         return Ok(Vec::new());
     }
     let mut poses = vec![before];
-    if let (Support::Mannequin(then), Support::Mannequin(now)) = (&last.made_from.support, support) {
-        let [(_, mut from), (measurements, mut to)] = [then, now].map(crate::support::measurements_and_pose);
+    if let (Support::Mannequin(then), Some((mannequin, now))) = (&last.made_from.support, posed) {
+        let (mut from, mut to) = (crate::support::measurements_and_pose(then).1, *now);
         let turns =
             from.angles_mut().into_iter().zip(to.angles_mut()).map(|(from, to)| (*from.degrees - *to.degrees).abs());
         let steps = (turns.fold(0.0, f64::max).min(180.0) / POSE_STEP_DEG).ceil();
-        let mannequin = Mannequin::new(&measurements).about("The mannequin")?;
         poses.extend((1..steps as u32).map(|step| mannequin.posed(&from.towards(&to, f64::from(step) / steps)).mesh));
     }
     Ok(poses)

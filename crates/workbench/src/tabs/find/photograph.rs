@@ -93,9 +93,10 @@ impl PhotographView {
             _ => None,
         };
         self.view.leaves_dragging = brush.is_some();
+        let needs_ruler = matches!(tool.tool, Tool::Measure | Tool::Straighten);
         let extent = tiles::extent_of(width, height);
         let canvas = self.view.show(ui, "Photograph", egui::Id::new((id, width, height)), extent);
-        if tiles::paint(&canvas, session, id, &capture.source, extent)
+        if tiles::paint(&canvas, session, id, &capture.source, extent, needs_ruler)
             && !self.is_stroking
             && !session.jobs.is_busy(Lane::Main)
         {

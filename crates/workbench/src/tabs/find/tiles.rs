@@ -19,7 +19,14 @@ pub fn extent_of(width: u32, height: u32) -> Rect {
 }
 
 /// Returns whether all that it drew is up to date.
-pub fn paint(canvas: &Canvas, session: &mut Session, id: Id<Capture>, source: &Source, extent: Rect) -> bool {
+pub fn paint(
+    canvas: &Canvas,
+    session: &mut Session,
+    id: Id<Capture>,
+    source: &Source,
+    extent: Rect,
+    shows_all: bool,
+) -> bool {
     let context = canvas.painter.ctx();
     let coarsest = (extent.size().max_elem() / TILE_PIXELS as f32).log2().ceil().max(0.0) as u32;
     let wanted = (-(canvas.screen_from_subject.scaling * context.pixels_per_point()).log2())
@@ -36,9 +43,10 @@ pub fn paint(canvas: &Canvas, session: &mut Session, id: Id<Capture>, source: &S
         for corner in (top..=bottom).flat_map(|row| (left..=right).map(move |column| [column * side, row * side])) {
             let (owned, context) = (source.clone(), context.clone());
             let draw = move |work: &_| {
-                still::tile(work, &owned, corner, side, level).map(|tile: RgbaImage| Texture::new(&context, &tile))
+                still::tile(work, &owned, corner, side, level, shows_all)
+                    .map(|tile: RgbaImage| Texture::new(&context, &tile))
             };
-            let fetched = session.fetch((id, &source.original, &source.tilt, level, corner), source, draw);
+            let fetched = session.fetch((id, &source.original, &source.tilt, level, corner), (source, shows_all), draw);
             let place =
                 extent_of(side, side).translate(Vec2::new(corner[0] as f32, corner[1] as f32)).intersect(extent);
             fetched.value.iter().for_each(|texture| texture.paint(&canvas.painter, canvas.screen_from_subject * place));
