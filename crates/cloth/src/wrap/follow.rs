@@ -1,6 +1,6 @@
 //! Places pieces by their seams. A gore spans its gap and stands out as a fold; a cuff or a border carries straight on.
 
-use nalgebra::{SVector, Vector2, Vector3};
+use nalgebra::{Matrix2, SMatrix, SVector, Vector2, Vector3};
 use selvedge_mannequin::FigureKind;
 use selvedge_pattern::{MeshedPiece, Place};
 
@@ -81,12 +81,20 @@ impl<'a> Wrapping<'a> {
         let mean = seam.iter().map(|&vertex| held[vertex].0 / held[vertex].1).sum::<Spread>() / seam.len() as f64;
         let mut spread: Vec<_> =
             held.iter().map(|&(sum, count)| if count > 0.0 { sum / count } else { mean }).collect();
-        let around =
-            |vertex: usize| twins[vertex].iter().copied().chain([vertex]).flat_map(|twin| &neighbours[twin]).copied();
+        let slants = self.slants(group, &seam, &spread, neighbours);
+        let around = |vertex: usize| {
+            let twins = twins[vertex].iter().copied().chain([vertex]);
+            twins
+                .flat_map(|twin| neighbours[twin].iter().map(move |&near| (near, twin)))
+                .map(|(near, twin)| (near, slants[twin]))
+        };
         relax(&mut spread, &free, around);
-        let distances = self.distances(&seam, &free, neighbours, &twins);
+        let mut distances = self.distances(&seam, &free, neighbours, &twins);
 
         let is_border = group.iter().all(|piece| self.one_sidedness(piece, &seam, neighbours) > ONE_SIDED);
+        if is_border {
+            group.iter().for_each(|piece| self.square_off(piece, &seam, neighbours, &mut spread, &mut distances));
+        }
         let mut rise = rise.try_normalize(1e-9).unwrap_or_else(Vector3::z);
         let out = rise;
         rise *= STEEPNESS * self.slack(group, &spread);
@@ -99,6 +107,62 @@ impl<'a> Wrapping<'a> {
             self.laid[vertex] = Some(Laid { at: (base + lift).into(), out, level: spread[vertex][3] + lift.y });
         }
         parted.into_iter().for_each(|(vertex, laid)| self.laid[vertex] = Some(laid));
+    }
+
+    /// For each vertex, how far it is from the mean of its neighbours if its piece slants as its seams do. That is nothing
+    /// within the cloth, and at a hem it is what keeps the hem from shrinking back.
+    fn slants(
+        &self,
+        group: &[&MeshedPiece],
+        seam: &[usize],
+        spread: &[Spread],
+        neighbours: &[Vec<usize>],
+    ) -> Vec<Spread> {
+        let (flat, mut slants) = (&self.mesh.flat, vec![Spread::zeros(); spread.len()]);
+        for piece in group {
+            let own: Vec<_> = seam.iter().copied().filter(|vertex| piece.vertices.contains(vertex)).collect();
+            let middle = own.iter().map(|&vertex| flat[vertex].coords).sum::<Vector2<f64>>() / own.len() as f64;
+            let offset = |vertex: usize| flat[vertex].coords - middle;
+            let scatter: Matrix2<f64> = own.iter().map(|&vertex| offset(vertex) * offset(vertex).transpose()).sum();
+            // A straight seam says nothing of the slant across it.
+            let Some(inverse) = (scatter + 1e-3 * scatter.trace() * Matrix2::identity()).try_inverse() else {
+                continue;
+            };
+            let slant =
+                own.iter().map(|&vertex| spread[vertex] * offset(vertex).transpose()).sum::<SMatrix<f64, 7, 2>>()
+                    * inverse;
+            for vertex in piece.vertices.clone() {
+                let away = neighbours[vertex].iter().map(|&near| flat[vertex] - flat[near]).sum::<Vector2<f64>>();
+                slants[vertex] = slant * away / neighbours[vertex].len() as f64;
+            }
+        }
+        slants
+    }
+
+    /// Gives each vertex of a border the values of the nearest place on its seam, so that a cuff keeps its girth.
+    fn square_off(
+        &self,
+        piece: &MeshedPiece,
+        seam: &[usize],
+        neighbours: &[Vec<usize>],
+        spread: &mut [Spread],
+        distances: &mut [f64],
+    ) {
+        let flat = &self.mesh.flat;
+        let own = seam.iter().filter(|vertex| piece.vertices.contains(vertex));
+        let steps =
+            own.flat_map(|&a| neighbours[a].iter().filter(move |&&b| a < b && seam.contains(&b)).map(move |&b| (a, b)));
+        let steps: Vec<_> = steps.collect();
+        for vertex in piece.vertices.clone().filter(|vertex| !seam.contains(vertex)) {
+            let feet = steps.iter().map(|&(a, b)| {
+                let step = flat[b] - flat[a];
+                let along = ((flat[vertex] - flat[a]).dot(&step) / step.norm_squared()).clamp(0.0, 1.0);
+                ((flat[a] + along * step - flat[vertex]).norm(), a, b, along)
+            });
+            if let Some((distance, a, b, along)) = feet.min_by(|one, other| one.0.total_cmp(&other.0)) {
+                (distances[vertex], spread[vertex]) = (distance, spread[a].lerp(&spread[b], along));
+            }
+        }
     }
 
     /// How far each free vertex is from the seams, through the cloth.
@@ -142,12 +206,12 @@ impl<'a> Wrapping<'a> {
 }
 
 /// Makes each free value the mean of those around it, as a soap film spans a wire.
-fn relax<I: Iterator<Item = usize>>(values: &mut [Spread], free: &[usize], around: impl Fn(usize) -> I) {
+fn relax<I: Iterator<Item = (usize, Spread)>>(values: &mut [Spread], free: &[usize], around: impl Fn(usize) -> I) {
     for _ in 0..MOST_SWEEPS {
         let mut furthest = 0.0_f64;
         for &vertex in free {
-            let (sum, count) =
-                around(vertex).fold((Spread::zeros(), 0.0), |(sum, count), near| (sum + values[near], count + 1.0));
+            let (sum, count) = around(vertex)
+                .fold((Spread::zeros(), 0.0), |(sum, count), (near, slant)| (sum + values[near] + slant, count + 1.0));
             let change = sum / count - values[vertex];
             values[vertex] += RELAXATION * change;
             furthest = furthest.max(change.xyz().amax());
