@@ -1,25 +1,25 @@
 //! Places pieces by their seams. A gore spans its gap and stands out as a fold; a cuff or a border carries straight on.
 
-use nalgebra::{Matrix2, SMatrix, SVector, Vector2, Vector3};
+use std::collections::HashSet;
+
+use nalgebra::Vector3;
 use selvedge_mannequin::FigureKind;
 use selvedge_pattern::{MeshedPiece, Place};
 
+use super::film::{Film, Spread};
 use super::{Laid, Wrapping};
 
 /// Lips are drawn back by this share of the way to their neighbours, to make room for the fold between them.
 const PARTING: f64 = 0.45;
+/// A piece starts this far beyond the lips that it is sewn to, and a fold this far proud of them.
+const CLEAR_IN_GAPS: f64 = 0.1;
+const PROUD_IN_GAPS: f64 = 0.3;
 /// A piece whose seams face one way to this degree is a border.
 const ONE_SIDED: f64 = 0.85;
 /// A fold that rises less steeply than the cloth runs leaves some width for its crest.
 const STEEPNESS: f64 = 0.8;
 /// On a table there is no room for a fold to stand up, or down.
 const RISE_ON_A_TABLE: f64 = 0.1;
-const RELAXATION: f64 = 1.85;
-const SETTLED_M: f64 = 1e-5;
-const MOST_SWEEPS: usize = 2000;
-
-/// What is spread from the seams over a piece: position, level, and the way the neighbouring cloth runs on.
-type Spread = SVector<f64, 7>;
 
 impl<'a> Wrapping<'a> {
     pub(super) fn follow_seams(&mut self, layer: i32) {
@@ -55,169 +55,55 @@ impl<'a> Wrapping<'a> {
         group
     }
 
-    fn follow(&mut self, group: &[&'a MeshedPiece], neighbours: &[Vec<usize>]) {
-        let stitches: Vec<_> = group.iter().flat_map(|piece| self.stitches_of(piece)).collect();
-        let (mut held, mut twins) = (vec![(Spread::zeros(), 0.0); self.laid.len()], vec![Vec::new(); self.laid.len()]);
-        let (mut rise, mut parted) = (Vector3::zeros(), Vec::new());
+    fn follow(&mut self, pieces: &[&'a MeshedPiece], neighbours: &[Vec<usize>]) {
+        let count = self.laid.len();
+        let (mut sums, mut twins) = (vec![(Spread::zeros(), 0.0); count], vec![Vec::new(); count]);
+        let (mut outward, mut parted) = (Vector3::zeros(), Vec::new());
+        let stitches: Vec<_> = pieces.iter().flat_map(|piece| self.stitches_of(piece)).collect();
+        let on_seam: HashSet<_> = stitches.iter().map(|[_, other]| other).collect();
         for &[own, other] in &stitches {
             let Some(laid) = self.laid[other] else {
                 twins[own].push(other);
                 continue;
             };
-            let around = neighbours[other].iter().filter_map(|&near| self.laid[near]);
-            let inwards = around.map(|near| near.at - laid.at).sum::<Vector3<f64>>() / neighbours[other].len() as f64;
-            let onwards = -inwards.try_normalize(1e-12).unwrap_or_default();
-            let at = laid.at + PARTING * inwards + self.gap / 10.0 * onwards;
-            held[own].0 += Spread::from([at.x, at.y, at.z, laid.level, onwards.x, onwards.y, onwards.z]);
-            held[own].1 += 1.0;
-            rise += laid.out + onwards;
-            parted.push((other, Laid { at: laid.at + PARTING * inwards, ..laid }));
+            let towards = |near: &usize| Some(self.laid[*near]?.at - laid.at);
+            let inwards =
+                neighbours[other].iter().filter_map(towards).sum::<Vector3<f64>>() / neighbours[other].len() as f64;
+            // Square to the seam, however the triangles beside it happen to lie.
+            let along = neighbours[other].iter().filter(|near| on_seam.contains(near)).find_map(towards);
+            let along = along.and_then(|along| along.try_normalize(1e-12)).unwrap_or_default();
+            let onwards = (along * along.dot(&inwards) - inwards).try_normalize(1e-12).unwrap_or_default();
+            let lip = laid.at + PARTING * inwards;
+            let at = lip + CLEAR_IN_GAPS * self.gap * onwards;
+            sums[own].0 += Spread::from([at.x, at.y, at.z, laid.level, onwards.x, onwards.y, onwards.z]);
+            sums[own].1 += 1.0;
+            outward += laid.out + onwards;
+            parted.push((other, Laid { at: lip, ..laid }));
         }
-        let vertices: Vec<_> = group.iter().flat_map(|piece| piece.vertices.clone()).collect();
-        let (seam, free): (Vec<usize>, Vec<usize>) = vertices.iter().partition(|&&vertex| held[vertex].1 > 0.0);
-        if seam.is_empty() {
-            return;
+        if !parted.is_empty() {
+            let held = sums.into_iter().map(|(sum, count)| (count > 0.0).then(|| sum / count)).collect();
+            let film = Film { mesh: self.mesh, pieces, neighbours, twins, held };
+            self.raise(&film, outward.try_normalize(1e-9).unwrap_or_else(Vector3::z));
+            parted.into_iter().for_each(|(vertex, laid)| self.laid[vertex] = Some(laid));
         }
-        let mean = seam.iter().map(|&vertex| held[vertex].0 / held[vertex].1).sum::<Spread>() / seam.len() as f64;
-        let mut spread: Vec<_> =
-            held.iter().map(|&(sum, count)| if count > 0.0 { sum / count } else { mean }).collect();
-        let slants = self.slants(group, &seam, &spread, neighbours);
-        let around = |vertex: usize| {
-            let twins = twins[vertex].iter().copied().chain([vertex]);
-            twins
-                .flat_map(|twin| neighbours[twin].iter().map(move |&near| (near, twin)))
-                .map(|(near, twin)| (near, slants[twin]))
-        };
-        relax(&mut spread, &free, around);
-        let mut distances = self.distances(&seam, &free, neighbours, &twins);
+    }
 
-        let is_border = group.iter().all(|piece| self.one_sidedness(piece, &seam, neighbours) > ONE_SIDED);
+    /// Lifts the cloth off the film, by its distance from the seams, until it has about its true area.
+    fn raise(&mut self, film: &Film, out: Vector3<f64>) {
+        let (mut values, mut distances) = (film.values(), film.distances());
+        let is_border = film.pieces.iter().all(|piece| film.one_sidedness(piece) > ONE_SIDED);
         if is_border {
-            group.iter().for_each(|piece| self.square_off(piece, &seam, neighbours, &mut spread, &mut distances));
+            film.square_off(&mut values, &mut distances);
         }
-        let mut rise = rise.try_normalize(1e-9).unwrap_or_else(Vector3::z);
-        let out = rise;
-        rise *= STEEPNESS * self.slack(group, &spread);
+        let mut rise = out * STEEPNESS * (1.0 - film.area_share(&values).powi(2)).max(0.0).sqrt();
         if self.form.kind == FigureKind::Table {
             rise.z *= RISE_ON_A_TABLE;
         }
-        for vertex in vertices {
-            let (base, onwards) = (spread[vertex].xyz(), spread[vertex].fixed_rows::<3>(4).try_normalize(1e-9));
-            let lift: Vector3<f64> = onwards.filter(|_| is_border).unwrap_or(rise) * distances[vertex];
-            self.laid[vertex] = Some(Laid { at: (base + lift).into(), out, level: spread[vertex][3] + lift.y });
-        }
-        parted.into_iter().for_each(|(vertex, laid)| self.laid[vertex] = Some(laid));
-    }
-
-    /// For each vertex, how far it is from the mean of its neighbours if its piece slants as its seams do. That is nothing
-    /// within the cloth, and at a hem it is what keeps the hem from shrinking back.
-    fn slants(
-        &self,
-        group: &[&MeshedPiece],
-        seam: &[usize],
-        spread: &[Spread],
-        neighbours: &[Vec<usize>],
-    ) -> Vec<Spread> {
-        let (flat, mut slants) = (&self.mesh.flat, vec![Spread::zeros(); spread.len()]);
-        for piece in group {
-            let own: Vec<_> = seam.iter().copied().filter(|vertex| piece.vertices.contains(vertex)).collect();
-            let middle = own.iter().map(|&vertex| flat[vertex].coords).sum::<Vector2<f64>>() / own.len() as f64;
-            let offset = |vertex: usize| flat[vertex].coords - middle;
-            let scatter: Matrix2<f64> = own.iter().map(|&vertex| offset(vertex) * offset(vertex).transpose()).sum();
-            // A straight seam says nothing of the slant across it.
-            let Some(inverse) = (scatter + 1e-3 * scatter.trace() * Matrix2::identity()).try_inverse() else {
-                continue;
-            };
-            let slant =
-                own.iter().map(|&vertex| spread[vertex] * offset(vertex).transpose()).sum::<SMatrix<f64, 7, 2>>()
-                    * inverse;
-            for vertex in piece.vertices.clone() {
-                let away = neighbours[vertex].iter().map(|&near| flat[vertex] - flat[near]).sum::<Vector2<f64>>();
-                slants[vertex] = slant * away / neighbours[vertex].len() as f64;
-            }
-        }
-        slants
-    }
-
-    /// Gives each vertex of a border the values of the nearest place on its seam, so that a cuff keeps its girth.
-    fn square_off(
-        &self,
-        piece: &MeshedPiece,
-        seam: &[usize],
-        neighbours: &[Vec<usize>],
-        spread: &mut [Spread],
-        distances: &mut [f64],
-    ) {
-        let flat = &self.mesh.flat;
-        let own = seam.iter().filter(|vertex| piece.vertices.contains(vertex));
-        let steps =
-            own.flat_map(|&a| neighbours[a].iter().filter(move |&&b| a < b && seam.contains(&b)).map(move |&b| (a, b)));
-        let steps: Vec<_> = steps.collect();
-        for vertex in piece.vertices.clone().filter(|vertex| !seam.contains(vertex)) {
-            let feet = steps.iter().map(|&(a, b)| {
-                let step = flat[b] - flat[a];
-                let along = ((flat[vertex] - flat[a]).dot(&step) / step.norm_squared()).clamp(0.0, 1.0);
-                ((flat[a] + along * step - flat[vertex]).norm(), a, b, along)
-            });
-            if let Some((distance, a, b, along)) = feet.min_by(|one, other| one.0.total_cmp(&other.0)) {
-                (distances[vertex], spread[vertex]) = (distance, spread[a].lerp(&spread[b], along));
-            }
-        }
-    }
-
-    /// How far each free vertex is from the seams, through the cloth.
-    fn distances(&self, seam: &[usize], free: &[usize], neighbours: &[Vec<usize>], twins: &[Vec<usize>]) -> Vec<f64> {
-        let (flat, mut distances) = (&self.mesh.flat, vec![f64::INFINITY; self.laid.len()]);
-        seam.iter().for_each(|&vertex| distances[vertex] = 0.0);
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
-            for &vertex in free.iter().chain(free.iter().rev()) {
-                let by_cloth =
-                    neighbours[vertex].iter().map(|&near| distances[near] + (flat[near] - flat[vertex]).norm());
-                let shortest =
-                    by_cloth.chain(twins[vertex].iter().map(|&twin| distances[twin])).fold(distances[vertex], f64::min);
-                has_changed |= shortest < std::mem::replace(&mut distances[vertex], shortest);
-            }
-        }
-        distances
-    }
-
-    /// 1 where the piece's seams all face one way on the flat, and 0 where they face each other.
-    fn one_sidedness(&self, piece: &MeshedPiece, seam: &[usize], neighbours: &[Vec<usize>]) -> f64 {
-        let flat = &self.mesh.flat;
-        let inwards = |&vertex: &usize| {
-            neighbours[vertex].iter().map(|&near| flat[near] - flat[vertex]).sum::<Vector2<f64>>().normalize()
-        };
-        let facings: Vec<_> = seam.iter().filter(|vertex| piece.vertices.contains(vertex)).map(inwards).collect();
-        if facings.is_empty() { 1.0 } else { facings.iter().sum::<Vector2<f64>>().norm() / facings.len() as f64 }
-    }
-
-    /// The slope that would give the pieces their true area, from 0 where they already have it to 1 where they have none.
-    fn slack(&self, group: &[&MeshedPiece], spread: &[Spread]) -> f64 {
-        let (mut spanned, mut whole) = (0.0, 0.0);
-        for corners in group.iter().flat_map(|piece| &self.mesh.triangles[piece.triangles.clone()]) {
-            let ([a, b, c], [p, q, r]) =
-                (corners.map(|k| spread[k as usize].xyz()), corners.map(|k| self.mesh.flat[k as usize]));
-            spanned += (b - a).cross(&(c - a)).norm();
-            whole += (q - p).perp(&(r - p));
-        }
-        (1.0 - (spanned / whole).powi(2)).max(0.0).sqrt()
-    }
-}
-
-/// Makes each free value the mean of those around it, as a soap film spans a wire.
-fn relax<I: Iterator<Item = (usize, Spread)>>(values: &mut [Spread], free: &[usize], around: impl Fn(usize) -> I) {
-    for _ in 0..MOST_SWEEPS {
-        let mut furthest = 0.0_f64;
-        for &vertex in free {
-            let (sum, count) = around(vertex)
-                .fold((Spread::zeros(), 0.0), |(sum, count), (near, slant)| (sum + values[near] + slant, count + 1.0));
-            let change = sum / count - values[vertex];
-            values[vertex] += RELAXATION * change;
-            furthest = furthest.max(change.xyz().amax());
-        }
-        if furthest < SETTLED_M {
-            return;
+        for vertex in film.vertices() {
+            let (value, onwards) = (values[vertex], values[vertex].fixed_rows::<3>(4).try_normalize(1e-9));
+            let as_fold = rise * distances[vertex] + out * PROUD_IN_GAPS * self.gap;
+            let lift = onwards.filter(|_| is_border).map_or(as_fold, |onwards| onwards * distances[vertex]);
+            self.laid[vertex] = Some(Laid { at: (value.xyz() + lift).into(), out, level: value[3] + lift.y });
         }
     }
 }

@@ -9,7 +9,7 @@ use super::span;
 
 const SAMPLE_SPACING_M: f64 = 0.01;
 /// Keeps a mesh in the wrong unit from asking for samples without end.
-const MOST_SAMPLES_ALONG_A_SIDE: f64 = 200.0;
+const MOST_SAMPLES_ACROSS: f64 = 300.0;
 /// An arm is thinner than the trunk, so skin belongs to it only when it is this much nearer to the arm's bones.
 const ARM_NEARNESS: f64 = 0.55;
 
@@ -67,10 +67,11 @@ impl Form {
 }
 
 fn samples(mesh: &Mesh) -> Vec<Point3<f64>> {
+    let spacing = SAMPLE_SPACING_M.max(mesh.bounds().map_or(0.0, |bounds| bounds.diagonal()) / MOST_SAMPLES_ACROSS);
     let mut points: Vec<_> = mesh.points().collect();
     for [a, b, c] in mesh.triangles.iter().map(|corners| corners.map(|corner| mesh.point(corner as usize))) {
         let longest = (b - a).norm().max((c - a).norm()).max((c - b).norm());
-        let steps = (longest / SAMPLE_SPACING_M).round().min(MOST_SAMPLES_ALONG_A_SIDE) as usize;
+        let steps = (longest / spacing).round() as usize;
         if steps > 1 {
             let shares = (0..steps).flat_map(|i| (0..steps - i).map(move |j| [i, j].map(|k| k as f64 / steps as f64)));
             points.extend(shares.skip(1).map(|[u, v]| a + u * (b - a) + v * (c - a)));

@@ -90,7 +90,9 @@ impl Wrapping<'_> {
         (0..2).for_each(|side| self.push_up_sleeve(&mut flat, ridge, side));
 
         for (vertex, [across, down, depth]) in flat {
-            let mut laid = self.in_tent(tent, ridge.hang(across, down), depth, ridge.level(across, down));
+            let is_sleeve = sleeves.iter().any(|placed| placed.piece.vertices.contains(&vertex));
+            let level = ridge.level(across, if is_sleeve { 0.0 } else { down });
+            let mut laid = self.in_tent(tent, ridge.hang(across, down), depth, level);
             if down < FOLD_M {
                 laid.at.z = ridge.round_the_neck(across, laid.at.z, depth > 0.0);
             }

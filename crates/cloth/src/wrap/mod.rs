@@ -7,6 +7,7 @@
 
 mod abut;
 mod belt;
+mod film;
 mod follow;
 mod form;
 mod girdle;

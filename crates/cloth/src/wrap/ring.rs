@@ -7,14 +7,13 @@ use selvedge_mannequin::FigureKind;
 use selvedge_pattern::Site;
 
 use super::girdle::{Girdle, heading};
+use super::rows::MOST_ROWS;
 use super::{Laid, Placed, Rows, Wrapping};
 
 /// A ring that is too short to close is stretched over this share of the way, so that its thread misses the body.
 const LEAST_COVER: f64 = 0.9;
 /// The girth of a wrapped piece that is laid on a table: that of a pair of hips.
 const GIRTH_ON_A_TABLE_M: f64 = 1.0;
-/// Keeps the stack of outlines small whatever the piece's length.
-const MOST_ROWS: f64 = 400.0;
 
 impl Wrapping<'_> {
     pub(super) fn put_round(&mut self, layer: i32, rank: usize) {
