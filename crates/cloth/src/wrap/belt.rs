@@ -12,6 +12,8 @@ use super::{Placed, Wrapping, smoothstep};
 
 /// What a snug belt leaves between itself and the skin, for the folds under it.
 const ROOM_M: f64 = 0.009;
+/// How far round from the front a belt is fastened, in radians. On the midline a gore would stand in the way.
+const FASTENING: f64 = 0.7;
 /// A closed strip that is wider than this is a garment, not a belt.
 const WIDEST_M: f64 = 0.2;
 /// Above and below a belt, the cloth takes this far to regain its width.
@@ -19,7 +21,7 @@ const BLOUSING_M: f64 = 0.09;
 /// Cloth that stands off from the body is drawn in to this share of the distance.
 const DRAWN_IN: f64 = 0.12;
 
-/// The pattern with each belt as a piece, fastened in front. A stand or a table has no waist, and there they are left off.
+/// The pattern with each belt as a piece. A stand or a table has no waist, and there belts are left off.
 pub fn with_belts(pattern: &Pattern, figure: &Figure) -> Pattern {
     let mut belted = Pattern { belts: Vec::new(), ..pattern.clone() };
     if pattern.belts.is_empty() || figure.kind != FigureKind::Body {
@@ -31,8 +33,13 @@ pub fn with_belts(pattern: &Pattern, figure: &Figure) -> Pattern {
         let length = belt.length_m.unwrap_or_else(|| girdle(&form, middle, half).girth(ROOM_M));
         let strip = belted.add_polygon(&belt.name, &[[0.0, -half], [length, -half], [length, half], [0.0, half]]);
         let anchor = Some([length / 2.0, 0.0].into());
-        let place =
-            BodyPlace { anchor, level: belt.level, drop_m: belt.drop_m, round: PI, ..BodyPlace::at(Site::RoundBody) };
+        let place = BodyPlace {
+            anchor,
+            level: belt.level,
+            drop_m: belt.drop_m,
+            round: PI + FASTENING,
+            ..BodyPlace::at(Site::RoundBody)
+        };
         (strip.place, strip.layer, strip.grain) = (Place::Body(place), belt.layer, 0.0);
         (strip.fabric, strip.evidence) = (belt.fabric.clone(), belt.evidence.clone());
         let ends = [strip.outline[1].id, strip.outline[3].id];
