@@ -92,13 +92,13 @@ impl<'a> Fitting<'a> {
             positions: points_of(&positions),
             arrangement: super::warm::digest_of_arrangement(self.garment.pattern),
             at_rest: settled.at_rest,
-            self_crossings: settled.crossed.len(),
-            body_crossings: settled.in_body.len(),
+            self_crossings: settled.crossings.with_itself.len(),
+            body_crossings: settled.crossings.with_body.len(),
             strain: maps::strain(&self.garment, &positions),
             body_distance: maps::body_distance(self.body, &positions),
         };
         let name = |triangle: usize| self.garment.name_at(mesh.triangles[triangle][0]);
-        let (piece, through) = match (settled.in_body.first(), settled.crossed.first()) {
+        let (piece, through) = match (settled.crossings.with_body.first(), settled.crossings.with_itself.first()) {
             (Some(&triangle), _) => (name(triangle), "the body".to_owned()),
             (None, Some(&[one, other])) if name(one) == name(other) => (name(one), "itself".to_owned()),
             (None, Some(&[one, other])) => (name(one), format!("\"{}\"", name(other))),

@@ -58,6 +58,10 @@ impl<'a> Garment<'a> {
         self.mesh.pieces[self.mesh.piece_of(vertex)].name.clone()
     }
 
+    pub fn nodes_of(&self, triangle: usize) -> [u32; 3] {
+        self.mesh.triangles[triangle].map(|vertex| self.node_of[vertex as usize])
+    }
+
     /// Separate pieces, with a thread for each stitch and pin.
     pub fn unsewn(&self, positions: &[Vector], obstacle: &Obstacle) -> Sheet {
         let mut sheet = self.sheet(positions, |vertex| vertex, obstacle);

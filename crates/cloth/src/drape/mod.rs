@@ -4,10 +4,13 @@ mod arrange;
 mod fitting;
 mod follow;
 mod garment;
+mod inspect;
 mod maps;
 mod result;
 mod settle;
 mod sew;
+#[cfg(test)]
+mod tests;
 mod warm;
 mod wearer;
 
@@ -89,7 +92,7 @@ impl Fitting<'_> {
             self.garment.skirts.fill(false);
             positions = self.follow(positions, &poses)?;
         }
-        self.come_to_rest(&start, &positions)
+        self.come_to_rest(&start, &positions, !poses.is_empty())
     }
 
     /// `None` where starting afresh might do better.
@@ -101,12 +104,12 @@ impl Fitting<'_> {
         }
         let start = warm::carried_over(self.garment.mesh, drape).filter(|start| self.check_seams(start).is_ok())?;
         let followed = self.follow(self.garment.welded(&start), poses);
-        let outcome = followed.and_then(|positions| self.come_to_rest(&start, &positions));
+        let outcome = followed.and_then(|positions| self.come_to_rest(&start, &positions, true));
         matches!(outcome, Ok(_) | Err(DrapeError::Cancelled(_))).then_some(outcome)
     }
 
-    fn come_to_rest(&mut self, start: &[Vector], positions: &[Vector]) -> Result<Drape, DrapeError> {
-        let settled = self.settle(&mut self.wear(positions))?;
+    fn come_to_rest(&mut self, start: &[Vector], positions: &[Vector], fallen: bool) -> Result<Drape, DrapeError> {
+        let settled = self.settle(&mut self.wear(positions), fallen)?;
         self.finish(start, settled)
     }
 }

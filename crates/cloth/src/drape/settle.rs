@@ -1,13 +1,17 @@
-//! Lets a sewn garment fall and come to rest, and then makes sure that it crosses nothing.
+//! Lets a sewn garment fall and come to rest, clear of itself and of the body.
 
 use super::fitting::Fitting;
-use super::maps::face_strain;
+use super::inspect::Crossings;
 use crate::DrapeError;
-use crate::crossings::CrossingTest;
 use crate::lanes::Vector;
 use crate::solver::{Conditions, Handling, RestWatch, Solver, set_after};
 
-pub const STEPS_TO_A_FRAME: usize = 64;
+const STEPS_TO_A_FRAME: usize = 64;
+/// A garment is eased until its tightest part is strained less than this, or two frames have left it no looser than
+/// `STILL_EASING` of what it was.
+const EASY_STRAIN: f32 = 0.02;
+const STILL_EASING: f32 = 0.98;
+const EASING_FRAMES: std::ops::Range<usize> = 6..40;
 /// Times are the solver's. Weight comes on gradually, while the cloth stiffens to bear it.
 const WEIGHTING_S: f32 = 0.1;
 /// By now a skirt has dropped clear of the arms, and the cloth has its true stiffness.
@@ -21,17 +25,12 @@ const REST_TOLERANCE_M: f32 = 0.0008;
 /// Where a small feature of the body still pokes through, the cloth is kept this much further off, a few times over.
 const STAND_OFF_M: f32 = 0.001;
 const MOST_STAND_OFFS: usize = 6;
-/// Woven cloth tears at about this strain. One stray face does not count, and this share of a piece does.
-const TEARING_STRAIN: f32 = 0.2;
-const TEARING_SHARE: f32 = 0.05;
 
 pub struct Settled {
     /// For each node.
     pub positions: Vec<Vector>,
     pub at_rest: bool,
-    /// Pairs of triangles, and triangles.
-    pub crossed: Vec<[usize; 2]>,
-    pub in_body: Vec<usize>,
+    pub crossings: Crossings,
 }
 
 impl Fitting<'_> {
@@ -45,6 +44,7 @@ impl Fitting<'_> {
     /// Lets the garment drop on to the body, and returns a position for each node.
     pub fn fall(&mut self, positions: &[Vector]) -> Result<Vec<Vector>, DrapeError> {
         let (mut solver, mut seconds) = (self.wear(positions), 0.0);
+        self.ease(&mut solver)?;
         while seconds < FALLEN_S && solver.steps() < MOST_STEPS {
             seconds += self.hang(&mut solver, seconds);
             self.show("Settling", 0.25, &self.garment.unwelded(&solver.positions()))?;
@@ -52,88 +52,74 @@ impl Fitting<'_> {
         Ok(solver.positions())
     }
 
-    /// Runs for one frame from the time `seconds`, and returns the time that passed.
-    pub fn hang(&self, solver: &mut Solver, seconds: f32) -> f32 {
-        solver.conditions.gravity = (0.2 + seconds / WEIGHTING_S).min(1.0);
-        solver.conditions.set = set_after(seconds);
-        solver.run(STEPS_TO_A_FRAME, &self.obstacle)
-    }
-
-    pub fn settle(&mut self, solver: &mut Solver) -> Result<Settled, DrapeError> {
+    /// `fallen` is whether the garment starts much as it will hang, so that it needs less time to find its folds.
+    pub fn settle(&mut self, solver: &mut Solver, fallen: bool) -> Result<Settled, DrapeError> {
+        self.ease(solver)?;
         let (mut watch, mut seconds, mut last_clear) = (RestWatch::new(REST_TOLERANCE_M), 0.0, 0.0);
         let (mut stand_offs, mut shown) = (0, 0.0_f32);
         loop {
+            solver.conditions.set = set_after(seconds + if fallen { FALLEN_S } else { 0.0 });
             let lapse = self.hang(solver, seconds);
             seconds += lapse;
             let positions = solver.positions();
             let vertices = self.garment.unwelded(&positions);
-            watch.note(lapse, positions);
+            watch.note(lapse, &positions);
             shown = shown.max(0.2 * (seconds / FALLEN_S).min(1.0) + 0.55 * watch.share_done());
             self.show("Settling", 0.25 + shown, &vertices)?;
             self.check_held(&vertices)?;
             if seconds >= FALLEN_S && solver.conditions.arms_ignored {
                 self.check_fit(&vertices)?;
                 solver.conditions = Conditions::NATURAL;
-                solver.look_again(&self.obstacle);
+                self.stand_off(solver, &self.crossings(&positions));
             }
             if solver.crossings() == 0 {
                 last_clear = seconds;
             }
-            let out_of_time =
+            let given_up =
                 seconds > LONGEST_S || seconds - last_clear > LONGEST_TANGLE_S || solver.steps() > MOST_STEPS;
-            if !(out_of_time || watch.is_at_rest() && seconds >= FALLEN_S && solver.crossings() == 0) {
-                continue;
+            if given_up || watch.is_at_rest() && seconds >= FALLEN_S && solver.crossings() == 0 {
+                self.check_fit(&vertices)?;
+                let crossings = self.crossings(&positions);
+                if given_up || stand_offs == MOST_STAND_OFFS || crossings.is_empty() {
+                    return Ok(Settled { positions, at_rest: watch.is_at_rest(), crossings });
+                }
+                self.stand_off(solver, &crossings);
+                (watch, stand_offs) = (RestWatch::new(REST_TOLERANCE_M), stand_offs + 1);
             }
-            self.check_fit(&vertices)?;
-            let settled = self.inspect(solver.positions(), watch.is_at_rest());
-            if out_of_time || stand_offs == MOST_STAND_OFFS || settled.crossed.is_empty() && settled.in_body.is_empty()
-            {
-                return Ok(settled);
-            }
-            let mut nodes: Vec<_> = settled.in_body.iter().flat_map(|&triangle| self.nodes_of(triangle)).collect();
-            nodes.sort_unstable();
-            nodes.dedup();
-            nodes.into_iter().for_each(|node| solver.stand_off(node, STAND_OFF_M));
-            solver.look_again(&self.obstacle);
-            (watch, stand_offs) = (RestWatch::new(REST_TOLERANCE_M), stand_offs + 1);
         }
     }
 
-    fn nodes_of(&self, triangle: usize) -> [u32; 3] {
-        self.garment.mesh.triangles[triangle].map(|vertex| self.garment.node_of[vertex as usize])
-    }
-
-    fn inspect(&self, positions: Vec<Vector>, at_rest: bool) -> Settled {
-        let triangles: Vec<_> =
-            (0..self.garment.mesh.triangles.len()).map(|triangle| self.nodes_of(triangle)).collect();
-        let (test, obstacle) = (CrossingTest::new(&positions, &triangles), &self.obstacle);
-        let in_body = self.body.map_or_else(Vec::new, |body| test.with_body(body, |at| obstacle.is_in_body(at)));
-        Settled { crossed: test.with_itself(), in_body, positions, at_rest }
-    }
-
-    fn check_held(&self, vertices: &[Vector]) -> Result<(), DrapeError> {
-        let lowest = self.lowest_hold;
-        let highest =
-            |range: &std::ops::Range<usize>| vertices[range.clone()].iter().map(|at| at.y).fold(f32::MIN, f32::max);
-        let mut tops = vec![f32::MIN; self.garment.mesh.pieces.len()];
-        for (piece, &part) in self.garment.mesh.pieces.iter().zip(&self.garment.part_of) {
-            tops[part as usize] = tops[part as usize].max(highest(&piece.vertices));
+    /// Lets a tight garment slide to where it fits best while it stiffens, as a wearer shrugs it into place.
+    /// Friction would lock in the strain of sewing.
+    fn ease(&mut self, solver: &mut Solver) -> Result<(), DrapeError> {
+        (solver.conditions.gravity, solver.conditions.friction) = (0.0, 0.0);
+        let mut strains = Vec::new();
+        for frame in 0..EASING_FRAMES.end {
+            let vertices = self.garment.unwelded(&solver.positions());
+            let (_, strain) = self.tightest(&vertices);
+            if strain < EASY_STRAIN || frame >= EASING_FRAMES.start && strain > STILL_EASING * strains[frame - 2] {
+                break;
+            }
+            strains.push(strain);
+            self.show("Settling", 0.25, &vertices)?;
+            solver.run(STEPS_TO_A_FRAME, &self.obstacle);
         }
-        let fallen =
-            self.garment.mesh.pieces.iter().zip(&self.garment.part_of).find(|(_, part)| tops[**part as usize] < lowest);
-        fallen.map_or(Ok(()), |(piece, _)| Err(DrapeError::FallsOff(piece.name.clone())))
+        solver.conditions.friction = 1.0;
+        Ok(())
     }
 
-    fn check_fit(&self, vertices: &[Vector]) -> Result<(), DrapeError> {
-        let strain_of = |piece: usize| {
-            let mut strains: Vec<_> = self.garment.faces(piece).map(|face| face_strain(&face, vertices)).collect();
-            let rank = ((TEARING_SHARE * strains.len() as f32) as usize + 4).min(strains.len() - 1);
-            (*strains.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1, piece)
-        };
-        let worst = (0..self.garment.mesh.pieces.len()).map(strain_of).max_by(|a, b| a.0.total_cmp(&b.0));
-        worst.filter(|worst| worst.0 > TEARING_STRAIN).map_or(Ok(()), |(strain, piece)| {
-            let piece = self.garment.mesh.pieces[piece].name.clone();
-            Err(DrapeError::TooSmall { piece, percent: 100.0 * f64::from(strain) })
-        })
+    /// Runs for one frame from the time `seconds`, and returns the time that passed.
+    fn hang(&self, solver: &mut Solver, seconds: f32) -> f32 {
+        solver.conditions.gravity = (0.2 + seconds / WEIGHTING_S).min(1.0);
+        solver.run(STEPS_TO_A_FRAME, &self.obstacle)
+    }
+
+    fn stand_off(&self, solver: &mut Solver, crossings: &Crossings) {
+        let mut nodes: Vec<_> =
+            crossings.with_body.iter().flat_map(|&triangle| self.garment.nodes_of(triangle)).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes.into_iter().for_each(|node| solver.stand_off(node, STAND_OFF_M));
+        solver.look_again(&self.obstacle);
     }
 }

@@ -90,3 +90,70 @@ impl Obstacle {
         Some((normal, gap.max(-gained.max(0.0))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{Matrix4, vector};
+    use proptest::prelude::*;
+    use selvedge_geometry::shapes;
+    use selvedge_mannequin::{Figure, Mannequin, Measurements, Pose};
+
+    use super::*;
+
+    fn of(mesh: &Mesh) -> Obstacle {
+        Obstacle::new(Some(mesh), None).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 12, ..Default::default() })]
+
+        #[test]
+        fn a_sphere_is_measured_truly_near_its_skin_and_roughly_beyond(
+            radius in 0.03..0.15_f32,
+            ways in prop::collection::vec((-3.2..3.2_f32, -1.6..1.6_f32), 50),
+            inside_out: bool,
+        ) {
+            let mut sphere = shapes::sphere(radius.into(), 48);
+            if inside_out {
+                sphere.triangles.iter_mut().for_each(|corners| corners.swap(0, 1));
+            }
+            let obstacle = of(&sphere);
+            for way in ways.into_iter().map(|(round, up)| Vector::new(round.cos() * up.cos(), up.sin(), round.sin() * up.cos())) {
+                for (height, within) in [(-0.002, 0.0004), (0.0025, 0.0004), (-0.02, 0.016), (0.04, 0.016)] {
+                    let (distance, gradient) = obstacle.sample(way * (radius + height), false);
+                    prop_assert!((distance - height).abs() < within && gradient.dot(&way) > 0.0, "{distance} at {height}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_body_that_crosses_itself_or_has_a_hole_is_still_solid() {
+        let mut body = shapes::sphere(0.1, 24);
+        let (other, first) =
+            (body.transformed(&Matrix4::new_translation(&vector![0.1, 0.0, 0.0])), body.positions.len() as u32);
+        body.positions.extend(other.points().map(|point| (point - body.origin).cast()));
+        body.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| corner + first)));
+        assert!(of(&body).is_in_body(vector![0.05, 0.0, 0.0]));
+
+        body.triangles.retain(|corners| body.positions[corners[0] as usize].x > -0.09);
+        let holed = of(&body);
+        assert!(holed.is_in_body(vector![-0.04, 0.0, 0.0]) && !holed.is_in_body(vector![-0.13, 0.0, 0.0]));
+    }
+
+    #[test]
+    fn arms_are_found_from_the_shape_alone() {
+        let Figure { mesh, skeleton, .. } = Mannequin::new(&Measurements::default()).unwrap().posed(&Pose::default());
+        let mut obstacle = of(&mesh);
+        let armpit = f64::from(obstacle.find_arms().unwrap().armpit_height);
+        assert!(skeleton.waist.y < armpit && armpit < skeleton.shoulders[0].y);
+        let is_felt = |joint: nalgebra::Point3<f64>| obstacle.sample(joint.coords.cast(), true).0 < 0.0;
+        assert!(
+            is_felt(skeleton.waist)
+                && is_felt(skeleton.knees[0])
+                && !is_felt(skeleton.elbows[0])
+                && !is_felt(skeleton.wrists[1])
+        );
+        assert!(of(&shapes::sphere(0.2, 16)).find_arms().is_none());
+    }
+}

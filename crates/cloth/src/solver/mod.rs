@@ -50,7 +50,7 @@ const DRAG_WHILE_LOSING: f32 = 25.0;
 /// The multipliers' rate, as a share of the drag. They lag, which feeds vibration, and at 1 they would undo the drag.
 const TAKE_UP_TO_DRAG: f32 = 0.6;
 /// How far nodes are kept from the body. The distance field and flat faces on a curved body need this much.
-pub const CLEARANCE_M: f32 = 0.0025;
+pub const CLEARANCE_M: f32 = 0.0021;
 
 /// What the cloth is subject to.
 #[derive(Clone, Debug)]

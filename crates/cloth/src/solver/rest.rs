@@ -37,18 +37,18 @@ impl RestWatch {
     }
 
     /// Notes where the cloth is after some more time.
-    pub fn note(&mut self, seconds: f32, positions: Vec<Vector>) {
+    pub fn note(&mut self, seconds: f32, positions: &[Vector]) {
         self.now += seconds;
         while self.earlier.get(1).is_some_and(|(then, _)| self.now - then >= WINDOW_S) {
             self.earlier.pop_front();
         }
         if self.earlier.front().is_some_and(|(then, _)| self.now - then >= WINDOW_S) {
             // The middle of the window is looked at too, or a swing there and back would pass for rest.
-            let unrest = |index: usize| self.unrest_since(&self.earlier[index].1, &positions);
+            let unrest = |index: usize| self.unrest_since(&self.earlier[index].1, positions);
             self.unrest = unrest(0).max(unrest(self.earlier.len() / 2));
         }
         if self.earlier.back().is_none_or(|(then, _)| self.now - then >= WINDOW_S / 16.0) {
-            self.earlier.push_back((self.now, positions));
+            self.earlier.push_back((self.now, positions.to_vec()));
         }
     }
 

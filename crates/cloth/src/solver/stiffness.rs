@@ -15,12 +15,12 @@ const SOFTEST_COMPRESSION_M: f64 = 5.7;
 const COMPRESSION_TO_BENDING: f64 = 50.0;
 /// In steps. Bending is taken this far ahead, which stops gathers from buzzing.
 pub const BENDING_LEAD: f32 = 1.0;
-/// Bending forces are held for as many steps as keep their cost within this share of the softest stretch, reckoning
-/// their stiffness as `COMPRESSION_TO_BENDING` does.
-const BENDING_BUDGET: f32 = 1.3;
+/// In bending stiffness over edge squared: about what a face's bending is to a node, as stretch is.
+const BENDING_AS_STRETCH: f64 = 40.0;
+/// Bending forces are held for as many steps as keep them no stiffer than the softest stretch.
 const LONGEST_BENDING_INTERVAL: usize = 4;
 /// Starch stops short of making bending the stiffest thing, which would only slow the sewing.
-const STARCH_LIMIT: f32 = 2.0;
+const STARCH_LIMIT: f32 = 1.6;
 /// In the softest stretch. A pin may bear a garment's weight on one node.
 const STITCH_STIFFNESS: f32 = 2.0;
 const PIN_STIFFNESS: f32 = 10.0;
@@ -53,7 +53,8 @@ impl Stiffness {
     pub fn new(fabric: &Fabric, edge: f32, handling: Handling) -> Self {
         let weight = fabric.mass_kg_m2 * GRAVITY;
         let ([warp, weft], stretch) = (fabric.bending_n_m, fabric.stretch_n_m);
-        let buckling = COMPRESSION_TO_BENDING * warp.max(weft) / f64::from(edge).powi(2);
+        let per_face = warp.max(weft) / f64::from(edge).powi(2);
+        let (buckling, as_stretch) = (COMPRESSION_TO_BENDING * per_face, (BENDING_AS_STRETCH * per_face) as f32);
         let compression = (weight * SOFTEST_COMPRESSION_M).max(buckling).min(stretch[0].min(stretch[1]) / 2.0) as f32;
         let firmest = [stretch[0] as f32 - compression, stretch[1] as f32 - compression, fabric.shear_n_m as f32];
         let within =
@@ -64,13 +65,12 @@ impl Stiffness {
             Handling::Sewing { starch } => (
                 within(2.0 * soft),
                 within(2.0 * soft),
-                starch.min(STARCH_LIMIT * soft / buckling as f32).max(1.0),
+                starch.min(STARCH_LIMIT * soft / as_stretch).max(1.0),
                 STITCH_STIFFNESS,
             ),
         };
         let bending = [warp, weft, 2.0 * (warp * weft).sqrt()].map(|value| starch * value as f32);
-        let affordable =
-            |steps: &usize| Self::cost_of_holding(*steps) * starch * buckling as f32 <= BENDING_BUDGET * softest[0];
+        let affordable = |steps: &usize| Self::cost_of_holding(*steps) * starch * as_stretch <= softest[0];
         let bending_interval = (1..=LONGEST_BENDING_INTERVAL).rev().find(affordable).unwrap_or(1);
         Self { softest, firmest, compression, bending, bending_interval, thread: thread * softest[0] }
     }

@@ -74,7 +74,7 @@ impl Specimen {
             progress.report("Hanging the swatch", watch.share_done())?;
             solver.conditions.set = set_after(seconds);
             let lapse = solver.run(256, &air);
-            watch.note(lapse, solver.positions());
+            watch.note(lapse, &solver.positions());
             seconds += lapse;
         }
         Ok((Mesh::new(solver.positions().into_iter().map(Into::into).collect(), self.triangles), watch.is_at_rest()))
