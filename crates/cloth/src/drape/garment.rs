@@ -62,13 +62,18 @@ impl<'a> Garment<'a> {
         self.mesh.triangles[triangle].map(|vertex| self.node_of[vertex as usize])
     }
 
-    /// Separate pieces, with a thread for each stitch and pin.
+    /// Separate pieces, with a thread for each stitch, in order, and then one for each pin.
     pub fn unsewn(&self, positions: &[Vector], obstacle: &Obstacle) -> Sheet {
         let mut sheet = self.sheet(positions, |vertex| vertex, obstacle);
         sheet.nodes.iter_mut().zip(&self.node_of).for_each(|(node, &label)| node.label = label);
-        let stitch =
-            |[a, b]: [u32; 2]| Thread { node: a, to: Hold::Node(b), length: 0.0, turn: self.turn(a).max(self.turn(b)) };
-        sheet.threads.extend(self.mesh.sewn().map(stitch));
+        let stitch = |[a, b]: [u32; 2]| Thread {
+            node: a,
+            to: Hold::Node(b),
+            length: 0.0,
+            turn: self.turn(a).max(self.turn(b)),
+            over: None,
+        };
+        sheet.threads.splice(..0, self.mesh.sewn().map(stitch));
         sheet
     }
 
@@ -127,7 +132,7 @@ impl<'a> Garment<'a> {
                     (Hold::Point(skin), CLEARANCE_M + turn as f32 * PIN_LENGTH * self.edge(), turn)
                 }
             };
-            Thread { node, to, length, turn }
+            Thread { node, to, length, turn, over: None }
         });
         Sheet { nodes, panels, threads: threads.collect(), edge: self.edge() }
     }

@@ -9,6 +9,7 @@ mod maps;
 mod result;
 mod settle;
 mod sew;
+mod shoulders;
 #[cfg(test)]
 mod tests;
 mod warm;

@@ -1,6 +1,7 @@
 //! Draws the seams shut round the body, with no weight and no friction, so that the cloth can slide into place.
 
 use super::fitting::Fitting;
+use super::shoulders::shoulder_heights;
 use crate::DrapeError;
 use crate::lanes::Vector;
 use crate::solver::{Conditions, Handling, Sheet, Solver};
@@ -33,7 +34,11 @@ pub enum Start {
 impl Fitting<'_> {
     /// Takes a position for each vertex, and returns one for each node.
     pub fn sew(&mut self, positions: &[Vector], start: Start) -> Result<Vec<Vector>, DrapeError> {
-        let sheet = self.garment.unsewn(positions, &self.obstacle);
+        let mut sheet = self.garment.unsewn(positions, &self.obstacle);
+        if start == Start::Hinted {
+            let heights = shoulder_heights(self.garment.mesh, positions, &self.obstacle);
+            sheet.threads.iter_mut().zip(heights).for_each(|(thread, over)| thread.over = over);
+        }
         let turns = self.garment.layers.len();
         let conditions = Conditions {
             gravity: 0.0,

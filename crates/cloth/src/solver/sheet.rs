@@ -64,6 +64,8 @@ pub struct Thread {
     pub length: f32,
     /// Threads of one turn are drawn in together.
     pub turn: usize,
+    /// The height of a shoulder that lies between its ends, and that it must pass over.
+    pub over: Option<f32>,
 }
 
 impl Thread {

@@ -39,12 +39,15 @@ impl Threads {
         };
         for (thread, first_length) in &self.threads {
             let span = thread.span(|node| vector_of(&points[node as usize]));
-            let (length, slack) = (span.norm().max(1e-12), slack.get(thread.turn).copied().unwrap_or(0.0));
+            let (length, slack) = (span.norm(), slack.get(thread.turn).copied().unwrap_or(0.0));
             let lag = length - thread.length.max(first_length * slack);
-            let force = span * (self.stiffness * lag.clamp(0.0, self.most_lag) / length);
-            add(thread.node, force);
+            let tension = self.stiffness * lag.clamp(0.0, self.most_lag);
+            let middle = points[thread.node as usize][1] + span.y / 2.0;
+            let rise = Vector::y() * thread.over.map_or(0.0, |height| 2.0 * (height - middle).max(0.0));
+            let pull = |towards: Vector| towards * (tension / towards.norm().max(1e-12));
+            add(thread.node, pull(rise + span));
             if let Hold::Node(node) = thread.to {
-                add(node, -force);
+                add(node, pull(rise - span));
             }
         }
     }

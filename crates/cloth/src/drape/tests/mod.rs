@@ -133,3 +133,14 @@ fn a_skirt_hinted_too_low_is_raised_to_its_bodice_and_falls_clear_of_the_hands()
     assert!((rise + 0.4).abs() < 0.001, "{rise}");
     assert!(found.positions.iter().all(|at| at.x.abs() < FIGURE.skeleton.wrists[0].x as f32 - 0.1));
 }
+
+#[test]
+fn shoulder_seams_hinted_too_low_still_close_over_the_shoulders() {
+    let mut low = shift(0.6, 0.6);
+    for piece in &mut low.pieces {
+        if let Place::Rigid(place) = &mut piece.place {
+            place.translation.y -= 0.1;
+        }
+    }
+    assert!((heights(&wear(&low).unwrap(), 0)[1] - FIGURE.skeleton.neck.y as f32).abs() < 0.04);
+}
