@@ -20,7 +20,7 @@ const SHOULDER_SEAM_M: f64 = 0.12;
 const HAND_ROOM_IN_ARMS: f64 = 0.33;
 
 /// Cloth that is `distance` past a fold: how far from the fold it is seen to be, and its share of the full depth.
-fn past_fold(distance: f64) -> (f64, f64) {
+pub(super) fn past_fold(distance: f64) -> (f64, f64) {
     let turn = FRAC_PI_2 * (distance.abs() / FOLD_M).min(1.0);
     (FOLD_DROP_M * (1.0 - turn.cos()) + (distance.abs() - FOLD_M).max(0.0), turn.sin().copysign(distance))
 }

@@ -94,6 +94,14 @@ fn the_gown_weighs_about_what_the_museum_says() {
 }
 
 #[test]
+fn the_cloak_covers_the_lowered_arms() {
+    let (drape, skeleton) = worn("cloak");
+    assert!(
+        extent(&drape, "cloak", 0)[1] > skeleton.elbows[0].x && extent(&drape, "cloak", 1)[0] < skeleton.wrists[0].y
+    );
+}
+
+#[test]
 fn the_hood_stays_on_the_head_and_covers_the_shoulders() {
     let (drape, skeleton) = worn("skjoldehamn-hood");
     let [hem, top] = extent(&drape, "hood", 1);
@@ -112,7 +120,7 @@ fn skirt_and_trousers_hang_from_above_the_hips() {
 #[test]
 fn a_cloak_hangs_outside_a_tunic() {
     let (tunic, mannequin, pose) = template("egyptian-tunic");
-    let cloak = Draft::template("cloak").unwrap().with_dimensions([("length", 45.0), ("neck", 7.5)]).unwrap();
+    let cloak = Draft::template("cloak").unwrap().with_dimensions([("length", 45.0), ("neck_edge", 36.0)]).unwrap();
     let both = cloak.pattern().over(&tunic);
     assert_starts_clear(&both, &mannequin.posed(&pose));
     let drape = at_rest(&both, Support::Mannequin(&mannequin, &pose));
@@ -128,6 +136,22 @@ fn a_tunic_keeps_its_measurements_on_a_table_and_on_a_t_bar() {
     assert!((span - 1.03).abs() < 0.03 && (length - 0.67).abs() < 0.03 && height < 0.05, "{span} {length} {height}");
     let [span, length, _] = size(&at_rest(&pattern, Support::Figure(&t_bar_for(&pattern).unwrap())));
     assert!((span - 1.03).abs() < 0.05 && (length - 0.67).abs() < 0.05, "{span} {length}");
+}
+
+#[test]
+fn a_hood_hangs_on_a_t_bar_that_fits_inside_it() {
+    let (pattern, ..) = template("skjoldehamn-hood");
+    let stand = t_bar_for(&pattern).unwrap();
+    let [hem, top] = extent(&at_rest(&pattern, Support::Figure(&stand)), "hood", 1);
+    assert!(top > stand.skeleton.shoulders[0].y && top - hem > 0.5);
+}
+
+#[test]
+fn a_cloak_stays_on_even_when_cut_as_a_half_circle() {
+    let (_, mannequin, _) = template("cloak");
+    let half = Draft::template("cloak").unwrap().with_dimensions([("opening", 180.0), ("length", 70.0)]).unwrap();
+    let drape = at_rest(half.pattern(), Support::Mannequin(&mannequin, &Pose::STANDING));
+    assert!(extent(&drape, "cloak", 1)[1] > mannequin.posed(&Pose::STANDING).skeleton.shoulders[0].y);
 }
 
 /// Two fronts, a back and sleeves with borders, placed by their sites alone.
