@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Only so that a broken window fails and does not hang. Software drawing on a busy machine is slow.
-const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE: Duration = Duration::from_secs(120);
 const PAUSE: Duration = Duration::from_millis(100);
 
 pub struct Window {
@@ -164,10 +164,10 @@ impl Window {
         self.send(&["type", text]);
     }
 
-    /// Answers the system's file dialog of this title.
-    pub fn choose(&mut self, title: &str, path: &Path) {
-        let dialog = || xdotool(&["search", "--onlyvisible", "--name", &format!("^{title}$")]);
-        let id = self.until(title, |_| dialog());
+    /// Answers the system's file dialog.
+    pub fn choose(&mut self, path: &Path) {
+        let dialog = || xdotool(&["search", "--onlyvisible", "--class", "zenity"]);
+        let id = self.until("a file dialog", |_| dialog());
         // The dialog ignores keys until it has listed its folder, so the answer is given until it is taken.
         self.until("the dialog to close", |_| {
             xdotool(&[

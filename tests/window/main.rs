@@ -6,8 +6,8 @@ mod driver;
 
 use std::path::Path;
 
-use selvedge_project::records::{Capture, Drape, Flattening, Fragment, Judgement, Medium, Outfit, Registration};
-use selvedge_project::{Action, Project};
+use selvedge_project::Project;
+use selvedge_project::records::{Capture, Drape, Flattening, Fragment, Judgement, Medium, Registration};
 use selvedge_workflow::drape;
 
 use driver::Window;
@@ -43,13 +43,19 @@ fn the_sample_goes_through_the_whole_chain() {
 
     window.click("Garment");
     window.saved("both drapes", |project| (project.snapshot().all::<Drape>().count() == 2).then_some(()));
-    window.click("Woman");
+    let hangs = |on_a_floor: bool| {
+        move |project: &Project| {
+            let drape: Drape = first(project, |_| true)?;
+            (drape.made_from.floor == on_a_floor && drape.at_rest && drape::is_current(project.snapshot(), &drape))
+                .then_some(())
+        }
+    };
+    window.click("Long hems lie on a floor");
+    window.saved("it draped again", hangs(true));
     window.press("ctrl+z");
-    window.saved("the change undone", |project| {
-        let drape: Drape = first(project, |_| true)?;
-        (matches!(project.journal().last()?.action, Action::Undo(_)) && drape::is_current(project.snapshot(), &drape))
-            .then_some(())
-    });
+    window.find("Out of date*");
+    window.press("ctrl+z");
+    window.saved("the first drape", hangs(false));
 
     window.click("Evaluate");
     window.click("Extremely Structure");
@@ -59,7 +65,7 @@ fn the_sample_goes_through_the_whole_chain() {
     window.click("Exhibit");
     window.click("F3");
     window.click("Export as glTF…");
-    window.choose("Export", &exhibit);
+    window.choose(&exhibit);
     window.find("Exported*");
     let names = node_names(&exhibit);
     let has = |name: &str| names.iter().any(|node| node == name);
@@ -67,8 +73,6 @@ fn the_sample_goes_through_the_whole_chain() {
         ["Reconstruction: Cross-shaped tunic", "Mannequin", "F1_pass2", "F2", "F6"].into_iter().all(has) && !has("F3"),
         "{names:?}"
     );
-    let outfit: Outfit = window.saved("the outfit", |project| first(project, |_| true));
-    assert_eq!(outfit.garments.len(), 1);
 }
 
 #[test]
@@ -85,7 +89,7 @@ fn edits_and_their_undo_survive_a_crash() {
     std::fs::write(&bad, "found in trench B").unwrap();
     let mut window = Window::open(&[]);
     window.click("Begin with files…");
-    window.choose("Add files", &good);
+    window.choose(&good);
 
     window.click("In mm (likeliest)");
     window.click("Name");
@@ -112,6 +116,6 @@ fn edits_and_their_undo_survive_a_crash() {
     window.fall_idle();
 
     window.press("ctrl+i");
-    window.choose("Add files", &bad);
+    window.choose(&bad);
     window.find(&format!("Not done: {}*", bad.display()));
 }

@@ -112,7 +112,7 @@ pub fn as_pattern(work: &Work, flattening: &Flattening) -> Result<Pattern> {
         let (Some(outline), holes) = (rings.next(), rings.collect()) else { continue };
         let name = if pieces.len() == 1 { capture.name.clone() } else { format!("{} {number}", capture.name) };
         let evidence = Evidence {
-            standing: Standing::Surviving,
+            standing: Standing::Inferred,
             source: format!("flattened from {}", capture.source.original.main),
         };
         pattern.pieces.push(Piece { holes, evidence, ..Piece::new(pattern.ids.piece(), &name, outline) });

@@ -26,11 +26,13 @@ impl Footprint for Mask {
     }
 }
 
-/// Stores the file, and cuts the fragment out of it.
+/// Stores the file, and cuts the fragment out of it. A micrograph is all cloth.
 pub(crate) fn take_in(work: &Work, path: &Path) -> Result<Source> {
     let (main, bytes) = (input::name_of(path), read_whole(path)?);
     let photo::Photo { picture, mask, warnings } = photo::parse(&bytes).about(path.display())?;
     warnings.iter().for_each(|warning| work.warn(path.display(), warning));
+    let is_micrograph = captures::split_name(&input::stem_of(path)).1 == Some(Role::Micrograph);
+    let mask = mask.or(is_micrograph.then(|| Mask::full(picture.width(), picture.height())));
     let mask = mask.map_or_else(|| cut_out_of(work, &main, &picture), Ok)?;
     let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
     work.cache.put(&(&original, None::<Tilt>), Arc::new(picture));

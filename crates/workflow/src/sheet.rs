@@ -95,6 +95,10 @@ impl LaidPiece {
         };
         let (along, size) = (Vector2::new(piece.grain.cos(), piece.grain.sin()), high - low);
         let half = along * 0.22 * (size.x / along.x.abs()).min(size.y / along.y.abs());
+        // Off the middle, where a neck opening is likely to be.
+        let beside = middle - Vector2::y() * 0.25 * size.y;
+        let middle =
+            if piece.holes.len() + piece.slits.len() > 0 && piece.covers(&(beside - offset)) { beside } else { middle };
         Self {
             id: piece.id,
             number,

@@ -77,7 +77,11 @@ fn paint_piece(canvas: &Canvas, piece: &LaidPiece, is_selected: bool) {
             .iter()
             .for_each(|cut| _ = canvas.painter.line(on_screen(canvas, cut), Stroke::new(6.0, theme::MARK)));
     }
-    piece.cuts.iter().for_each(|cut| _ = canvas.painter.line(on_screen(canvas, cut), Stroke::new(1.0, INK)));
+    for cut in &piece.cuts {
+        // A slit takes no cloth away, so only the weight of its line shows it.
+        let width = if cut.first() == cut.last() { 1.0 } else { 3.0 };
+        canvas.painter.line(on_screen(canvas, cut), Stroke::new(width, INK));
+    }
     for fold in &piece.folds {
         canvas.painter.extend(Shape::dashed_line(&on_screen(canvas, fold), Stroke::new(1.0, INK), 6.0, 4.0));
     }
