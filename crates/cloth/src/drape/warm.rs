@@ -2,7 +2,7 @@
 
 use nalgebra::{Point2, Point3, Vector2};
 use selvedge_geometry::PointTree;
-use selvedge_pattern::{Pattern, PatternMesh};
+use selvedge_pattern::{BodyPlace, Pattern, PatternMesh, Piece, Pin, Place, Seam};
 
 use crate::lanes::Vector;
 use crate::{Drape, DrapedPiece};
@@ -13,14 +13,27 @@ const MOST_CHANGE: f64 = 0.25;
 const SMOOTHINGS: usize = 40;
 /// How far towards the middle of its triangles a vertex is looked up, so that a slit's lips keep their sides.
 const INSET: f64 = 0.3;
+const PARTS_OF_A_PIECE: f64 = 12.0;
 
 /// FNV-1a of everything that says how the garment is put on.
 pub fn digest_of_arrangement(pattern: &Pattern) -> u32 {
-    let pieces: Vec<_> = pattern.pieces.iter().map(|piece| (piece.id, piece.layer, piece.place)).collect();
-    let ways = |seam: &selvedge_pattern::Seam| seam.stretches().map(|s| (s.edge, s.from < s.to)).collect::<Vec<_>>();
-    let seams: Vec<_> = pattern.seams.iter().map(ways).collect();
-    let text =
-        format!("{pieces:?}{seams:?}{:?}", pattern.pins.iter().map(|pin| (pin.spot, pin.to)).collect::<Vec<_>>());
+    // A point on a piece counts by where it roughly is in the piece's box, since it moves with the piece's dimensions.
+    let roughly = |piece: &Piece, point: Point2<f64>| {
+        let [low, high] = piece.bounds();
+        (point - low).component_div(&(high - low)).map(|share| (share * PARTS_OF_A_PIECE).round() as i32)
+    };
+    let placed = |piece: &Piece| match piece.place {
+        Place::Body(place) => {
+            (Place::Body(BodyPlace { anchor: None, ..place }), place.anchor.map(|at| roughly(piece, at)))
+        }
+        other => (other, None),
+    };
+    let pieces: Vec<_> = pattern.pieces.iter().map(|piece| (piece.id, piece.layer, placed(piece))).collect();
+    let seams: Vec<_> = pattern.seams.iter().flat_map(Seam::stretches).map(|s| (s.edge, s.from < s.to)).collect();
+    let spots = pattern.pins.iter().flat_map(Pin::spots);
+    let pins: Vec<_> =
+        spots.map(|spot| pattern.piece(spot.piece).map(|piece| (piece.id, roughly(piece, spot.point)))).collect();
+    let text = format!("{pieces:?}{seams:?}{pins:?}");
     text.bytes().fold(0x811c_9dc5, |digest, byte| (digest ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
