@@ -17,6 +17,7 @@ pub(crate) const TOUCH_M: f64 = 5e-5;
 const PIECE_SIZES_M: RangeInclusive<f64> = 0.002..=20.0;
 /// The fullest cartridge pleating takes up about six times its length.
 const FULLEST_GATHER: f64 = 10.0;
+const TRIALS_ALONG_A_SLIT: usize = 64;
 /// A tailor eases in this much without calling it a gather.
 const EASE: f64 = 1.1;
 
@@ -216,9 +217,16 @@ impl Piece {
                     .chain(self.holes.iter().flatten())
                     .chain(self.slits[..index].iter().map(|s| &s.line))
             };
-            let middle = slit.line.track().at(0.5);
-            if !self.covers(&middle) || on_any(others(), &middle) {
-                return Err(PieceFault::CutOutside(middle));
+            let track = slit.line.track();
+            // A slit that leaves the cloth exactly through a corner crosses no line, so it is tried all along.
+            let along = (0..TRIALS_ALONG_A_SLIT).map(|step| track.at((step as f64 + 0.5) / TRIALS_ALONG_A_SLIT as f64));
+            let is_bare =
+                |point: &Point2<f64>| !encloses(&outline, point) || holes.iter().any(|hole| encloses(hole, point));
+            let middle = track.at(0.5);
+            if let Some(point) =
+                [middle].into_iter().chain(along).find(is_bare).or(on_any(others(), &middle).then_some(middle))
+            {
+                return Err(PieceFault::CutOutside(point));
             } else if on_any(others(), &slit.line.start) && on_any(others(), &slit.line.end) {
                 return Err(PieceFault::CutThrough(middle));
             }

@@ -21,7 +21,7 @@ fn slit(pattern: &mut Pattern, start: [f64; 2], end: [f64; 2]) {
 #[test]
 fn a_fault_is_reported_with_its_piece_or_seam() {
     type Spoil = fn(&mut Pattern);
-    let faults: [(Spoil, &str); 13] = [
+    let faults: [(Spoil, &str); 14] = [
         (|p| p.pieces[1].outline[2].end.x = 0.01, "piece \"back\": its outline or a hole in it is open, by 10.0 mm"),
         (
             |p| p.pieces[1].outline[0].curve = Curve::Quadratic(Point2::new(0.25, 2.0)),
@@ -35,6 +35,7 @@ fn a_fault_is_reported_with_its_piece_or_seam() {
         ),
         (|p| slit(p, [0.7, 0.1], [0.9, 0.1]), "piece \"back\": the cut at (80.0, 10.0) cm is not in the cloth"),
         (|p| slit(p, [0.2, 0.0], [0.2, 0.8]), "piece \"back\": the slit at (20.0, 40.0) cm meets another edge at both"),
+        (|p| slit(p, [0.2, 0.2], [-0.05, -0.05]), "piece \"back\": the cut at (-0.1, -0.1) cm is not in the cloth"),
         (|p| drop(p.pieces.pop()), "seam \"side\": it is sewn to edge 8, which no piece has"),
         (|p| p.seams[0].sides[0].stretches[0].to = 1.5, "seam \"side\": a stretch of edge 3 of \"front\" must"),
         (|p| p.seams[0].sides[0].stretches[0].to = 0.01, "seam \"side\": its sides are 0.8 and 80.0 cm"),

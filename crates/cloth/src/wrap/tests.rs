@@ -149,7 +149,7 @@ fn a_hood_hangs_on_a_t_bar_that_fits_inside_it() {
 #[test]
 fn a_cloak_stays_on_even_when_cut_as_a_half_circle() {
     let (_, mannequin, _) = template("cloak");
-    let half = Draft::template("cloak").unwrap().with_dimensions([("opening", 180.0), ("length", 70.0)]).unwrap();
+    let half = Draft::template("cloak").unwrap().with_dimensions([("opening", 180.0)]).unwrap();
     let drape = at_rest(half.pattern(), Support::Mannequin(&mannequin, &Pose::STANDING));
     assert!(extent(&drape, "cloak", 1)[1] > mannequin.posed(&Pose::STANDING).skeleton.shoulders[0].y);
 }
