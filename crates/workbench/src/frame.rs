@@ -70,7 +70,7 @@ impl Workbench {
         }
         if context.input(|input| !input.raw.hovered_files.is_empty()) {
             let (painter, rect) = (context.debug_painter(), context.viewport_rect());
-            painter.rect_filled(rect, 0.0, theme::SHADE);
+            painter.rect_filled(rect, 0.0, egui::Color32::from_black_alpha(215));
             painter.text(
                 rect.center(),
                 egui::Align2::CENTER_CENTER,

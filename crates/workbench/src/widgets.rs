@@ -134,7 +134,7 @@ pub fn number_field<'a>(value: &'a mut f64, range: RangeInclusive<f64>, unit: &s
             if is_unknown && value == 0.0 { "?".into() } else { selvedge_workflow::wording::figure(value) }
         })
         .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite()))
-        .suffix(if unit.len() > 1 && unit != "°" { format!(" {unit}") } else { unit.to_owned() })
+        .suffix(if !unit.is_empty() && unit != "°" { format!(" {unit}") } else { unit.to_owned() })
 }
 
 /// Gives back the option that was chosen, if it is another.

@@ -2,6 +2,7 @@
 
 mod graphics;
 mod idle;
+mod modifiers;
 mod stage;
 
 use std::path::PathBuf;
@@ -45,8 +46,8 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), NoWindow> {
         app.add_plugins((plugins, EguiPlugin::default()));
         app
     })?;
-    idle::watch_pipelines(&mut app);
-    app.insert_non_send(Workbench::new(files))
+    app.add_plugins((idle::watch_pipelines, modifiers::plugin))
+        .insert_non_send(Workbench::new(files))
         .insert_resource(Settling(SETTLING_FRAMES))
         .add_systems(Startup, (spawn_interface_camera, stage::set_up))
         .add_systems(EguiPrimaryContextPass, show_interface)

@@ -19,9 +19,9 @@ use crate::view::{Model, Part, Setting};
 /// The scene is scaled to a radius of 1, whatever its units, and the camera stands this far from its middle.
 const CAMERA_DISTANCE: f32 = 2.0;
 // At Bevy's usual exposure these add up to 1 on a face turned to the viewer, so cloth shows its true colour.
-const AMBIENT_LUX: f32 = 360.0;
-const KEY_LUX: f32 = 1750.0;
-const FILL_LUX: f32 = 650.0;
+const AMBIENT_LUX: f32 = 400.0;
+const KEY_LUX: f32 = 2900.0;
+const FILL_LUX: f32 = 700.0;
 
 #[derive(Component)]
 pub struct StageCamera;
@@ -76,7 +76,7 @@ pub fn set_up(
         Tonemapping::None,
         samples,
         children![
-            (light(KEY_LUX, Vec3::new(-0.45, 0.5, 0.8), true), cascades.build()),
+            (light(KEY_LUX, Vec3::new(-0.5, 0.45, 0.74), true), cascades.build()),
             light(FILL_LUX, Vec3::new(0.7, -0.1, 0.6), false),
         ],
     ));
