@@ -9,7 +9,7 @@ use selvedge_project::records::{Capture, Fragment, Reconstruction};
 use selvedge_project::{Draft, Edit, Id, Project, Snapshot};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::export::{self, ExportOptions, Format};
-use selvedge_workflow::{Cache, Work, captures, import, input, projects};
+use selvedge_workflow::{Cache, Work, captures, import, input, projects, scale};
 
 use crate::arguments::{Common, Outputs};
 use crate::report::Report;
@@ -34,12 +34,9 @@ impl<'a> Run<'a> {
         if let [_, second, ..] = &bases[..] {
             bail!("{}: only one project can be given", second.display());
         }
-        let read: Vec<_> = inputs
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(also_read.iter().copied())
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
+        let found = inputs.iter().flat_map(|path| input::expand(std::slice::from_ref(path)).unwrap_or_default());
+        let read = found.map(|found| found.path).chain(also_read.iter().map(PathBuf::from));
+        let read: Vec<_> = read.filter_map(|path| path.canonicalize().ok()).collect();
         for (index, output) in outputs.iter().enumerate() {
             check_output(output, &read, &outputs[..index]).map_err(|why| anyhow!("{}: {why}", output.display()))?;
             if !input::is_project(output) {
@@ -51,15 +48,10 @@ impl<'a> Run<'a> {
             Some(output) => Draft::begin(output, base).map(|(draft, project)| (Some(draft), project))?,
             None => (None, base.map_or_else(|| Ok(Project::empty()), Project::scratch)?),
         };
-        Ok(Self {
-            common,
-            files,
-            has_project: base.is_some(),
-            project,
-            draft,
-            cache: Cache::default(),
-            warnings: Vec::new(),
-        })
+        let (has_project, cache, warnings) = (base.is_some(), Cache::default(), Vec::new());
+        let mut run = Self { common, files, has_project, project, draft, cache, warnings };
+        run.apply(scale::fill_in(run.snapshot(), common.unit, common.px_per_cm))?;
+        Ok(run)
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -159,14 +151,15 @@ impl<'a> Run<'a> {
         let options = ExportOptions { budget, is_tiled: outputs.tiled };
         let (projects, exports): (Vec<_>, Vec<_>) =
             outputs.outputs.iter().partition(|output| input::is_project(output));
-        for output in exports {
-            self.work(|work| export::export(work, output, contents, &options))?;
-        }
+        // One output that fails must not cost the others, or the work.
+        let exported: Vec<_> =
+            exports.iter().map(|output| self.work(|work| export::export(work, output, contents, &options))).collect();
         let mut report = self.report(report);
         if let Some(draft) = self.draft {
             draft.publish(self.project)?;
             projects[1..].iter().try_for_each(|copy| projects::copy(projects[0], copy).map(drop))?;
         }
+        exported.into_iter().collect::<Result<()>>()?;
         let written: Vec<_> = outputs.outputs.iter().map(|output| output.display().to_string()).collect();
         written.iter().for_each(|output| _ = report.row("wrote", output));
         report.field("outputs", written);

@@ -30,3 +30,23 @@ fn an_unjudged_criterion_is_named() {
     desk.write("study.json", STUDY.replace(r#", "comparisons": [[1, 2], ["1/2", 1]]"#, ""));
     desk.refuses("evaluate study.json", &["study.json", "Fabric"]);
 }
+
+#[test]
+fn the_best_ranked_is_the_one_exported_and_a_change_to_it_is_flagged() {
+    let desk = Desk::new();
+    let name = |template: &str| selvedge_pattern::Draft::template(template).unwrap().pattern().name.clone();
+    let (hood, skirt) = (name("skjoldehamn-hood"), name("wrapped-skirt"));
+    desk.write("study.json", STUDY.replace("Long", &skirt).replace("Short", &hood));
+    desk.write("old/study.json", STUDY);
+    desk.json("convert wrapped-skirt skjoldehamn-hood study.json -o a.selvedge");
+    desk.json("convert a.selvedge old -o b.selvedge");
+    assert!(
+        desk.json("drape b.selvedge --fabric cotton -o c.selvedge")["warnings"][0].as_str().unwrap().starts_with(&hood)
+    );
+    let answer = desk.json("evaluate c.selvedge");
+    assert_eq!(answer["ranking"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        answer["warnings"],
+        serde_json::json!([format!("{hood} has changed since it was judged under: Shape; Fabric")])
+    );
+}

@@ -116,3 +116,51 @@ fn a_kill_as_the_project_appears_leaves_it_whole() {
     desk.json("convert find.selvedge -o again.ply");
     assert_eq!(desk.mesh("again.ply").triangles, ball.triangles);
 }
+
+#[test]
+fn a_file_found_in_a_folder_is_an_input_too() {
+    let desk = Desk::new();
+    desk.write_scan("find/hem.ply", shapes::sphere(1.0, 4));
+    desk.write("find/cut.ply", "ply");
+    desk.refuses("convert find -o find/cut.ply", &["cut.ply", "never replaces"]);
+    assert_eq!(desk.read("find/cut.ply"), b"ply");
+}
+
+#[test]
+fn a_scale_comes_back_from_an_export_as_well_known_as_it_went_out() {
+    let desk = Desk::new();
+    desk.write_scan("bead.ply", shapes::sphere(100.0, 8));
+    desk.json("convert bead.ply -o guessed.glb -o bare.obj -o bead.selvedge");
+    desk.json("convert bead.selvedge --unit cm -o known.obj -o known.ply");
+    let units = ["guessed.glb", "bare.obj", "known.obj", "known.ply"]
+        .map(|name| desk.json(&format!("info {name}"))["items"][0]["unit"].clone());
+    assert_eq!(serde_json::json!(units), serde_json::json!([null, null, "cm", "cm"]));
+}
+
+#[test]
+fn one_failed_output_costs_neither_the_others_nor_the_project() {
+    let desk = Desk::new();
+    desk.write_scan("hem.ply", shapes::sheet(4, 4, |u, v| [u, v, 0.0].into()));
+    desk.refuses("unfold hem.ply -o unscaled.svg -o flat.obj -o hem.selvedge", &["scale is unknown"]);
+    assert!(desk.path("flat.obj").exists() && desk.path("hem.selvedge").exists());
+}
+
+#[test]
+fn what_is_cut_away_does_not_travel_in_an_export() {
+    let desk = Desk::new();
+    let colour = |x: u32, y: u32| match (x, y) {
+        (40..360, 40..100) | (40..100, 40..360) => [150, 40, 30],
+        (200..320, 200..320) => [20, 40, 200],
+        _ => [240; 3],
+    };
+    selvedge_formats::photo::write(
+        &desk.path("tray.png"),
+        &Picture::from_fn(400, 400, |x, y| colour(x, y).into()),
+        None,
+    )
+    .unwrap();
+    desk.json("convert tray.png --split-photographs --fragment tray -o piece.png");
+    let piece = selvedge_formats::photo::load(&desk.path("piece.png")).unwrap().picture;
+    assert!(piece.width() > 300 && piece.pixels().all(|pixel| pixel[0] > pixel[2] / 2));
+    assert_eq!(desk.run("convert tray.png --fragment tray -o part.selvedge").status.code(), Some(2));
+}

@@ -3,8 +3,8 @@ pub const MOST_COMPARED: usize = 15;
 
 /// How far a pair's two entries may be from reciprocal. It lets 1/8 be typed as 0.13, and still tells 8 from 9.
 const RECIPROCAL_TOLERANCE: f64 = 0.06;
-/// Far past Saaty's scale of 9, to admit ratios of measurements; past it, an entry is a slip.
-const LARGEST_RATIO: f64 = 1e6;
+/// Far past Saaty's scale of 9, to admit ratios of measurements; short of the number that a spreadsheet keeps for a date.
+const LARGEST_RATIO: f64 = 1e3;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ComparisonError {
@@ -12,7 +12,9 @@ pub enum ComparisonError {
     TooMany(usize),
     #[error("the comparisons of {names} things need {names} rows of {names} entries")]
     NotSquare { names: usize },
-    #[error("\"{a}\" against \"{b}\" is {value}; a comparison is a ratio above zero, such as 3 or 1/3")]
+    #[error(
+        "\"{a}\" against \"{b}\" is {value}; a comparison is a ratio from 1/1000 to 1000, such as 3 or 1/3. A spreadsheet may have taken a fraction for a date"
+    )]
     NotARatio { a: String, b: String, value: f64 },
     #[error("\"{name}\" against itself is {value}, and must be 1")]
     UnequalToItself { name: String, value: f64 },

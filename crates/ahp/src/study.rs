@@ -36,6 +36,8 @@ pub struct WeighedCriterion {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rank {
+    /// Its place in the study's list.
+    pub alternative: usize,
     pub name: String,
     pub score: f64,
 }
@@ -50,7 +52,12 @@ pub struct Evaluation {
 
 impl Study {
     pub fn evaluate(&self) -> Result<Evaluation, StudyError> {
-        let ranking = self.alternatives.iter().map(|name| Rank { name: name.clone(), score: 0.0 }).collect();
+        let ranking = self
+            .alternatives
+            .iter()
+            .enumerate()
+            .map(|(alternative, name)| Rank { alternative, name: name.clone(), score: 0.0 })
+            .collect();
         let mut evaluation = Evaluation { criteria: Vec::new(), ranking };
         self.share_out(&self.goal, 0, 1.0, &mut evaluation)?;
         evaluation.ranking.sort_by(|a, b| b.score.total_cmp(&a.score));

@@ -6,7 +6,7 @@ use selvedge_project::Id;
 use selvedge_project::records::{Capture, Fit};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::register::{self, Registered, RegisteredPasses, Start};
-use selvedge_workflow::{captures, input, placement, scale, wording};
+use selvedge_workflow::{captures, describe, input, placement, scale, wording};
 use serde_json::{Value, json};
 
 use crate::arguments::{Common, Outputs};
@@ -42,10 +42,17 @@ impl Align {
         let also_read: Vec<_> = self.from.iter().chain(&self.pairs).map(PathBuf::as_path).collect();
         let mut run = Run::begin(common, &self.inputs, &also_read, &self.outputs.outputs)?;
         if self.passes && !run.has_project {
-            let found = input::expand(&run.files)?
-                .into_iter()
-                .filter(|found| !found.is_found || found.kind == input::Kind::Scan);
-            run.files = found.map(|found| found.path).collect();
+            for found in input::expand(&std::mem::take(&mut run.files))? {
+                let is_sound = |run: &mut Run| run.work(|work| describe::describe(work, &found.path, found.kind, None));
+                match found.kind {
+                    _ if !found.is_found => run.files.push(found.path),
+                    input::Kind::Scan => match is_sound(&mut run) {
+                        Ok(_) => run.files.push(found.path),
+                        Err(error) => run.warn(format!("left out {error}")),
+                    },
+                    _ => {}
+                }
+            }
         }
         let (start, scans) = (self.start()?, run.scans()?);
         let (report, captures) = match scans[..] {

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use selvedge_project::records::{Capture, Fragment};
-use selvedge_workflow::exhibit::{self, Contents};
-use selvedge_workflow::{captures, crop, outfit, photograph, wording};
+use selvedge_workflow::exhibit::Contents;
+use selvedge_workflow::{captures, crop, evaluate, input, outfit, photograph, wording};
 
 use crate::arguments::{Common, Outputs};
 use crate::report::Report;
@@ -29,7 +29,7 @@ pub struct Convert {
     /// Export only this fragment. May be repeated
     #[arg(long, value_name = "NAME")]
     fragment: Vec<String>,
-    /// Export only this reconstruction [default: all the fragments, and the best-ranked drape]
+    /// Export only this reconstruction [default: all the fragments, and the best-ranked one]
     #[arg(long, value_name = "NAME")]
     reconstruction: Option<String>,
     /// Export scans that have been flattened as they lie flat
@@ -42,6 +42,12 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self, common: &Common) -> Result<Report> {
+        let is_choosing = self.reconstruction.is_some() || !self.fragment.is_empty();
+        if is_choosing && self.outputs.outputs.iter().any(|output| input::is_project(output)) {
+            crate::wrong_usage(
+                "a project holds the whole find and its journal, so --fragment and --reconstruction cannot apply to one",
+            );
+        }
         let mut run = Run::begin(common, &self.inputs, &[], &self.outputs.outputs)?;
         let before = run.snapshot().clone();
         for name in run.files.extract_if(.., |name| outfit::template(name).is_some()).collect::<Vec<_>>() {
@@ -49,24 +55,35 @@ impl Convert {
         }
         let failures = run.import()?;
         let added = run.snapshot().all::<Capture>().filter(|(id, _)| before.get(*id).is_none());
-        for (id, is_scan) in added.map(|(id, capture)| (id, captures::is_scan(capture))).collect::<Vec<_>>() {
+        let added: Vec<_> = added.map(|(id, capture)| (id, captures::is_scan(capture))).collect();
+        for &(id, is_scan) in &added {
             let steps: [(bool, fn(&_, _) -> _); 3] = [
                 (is_scan && self.remove_table, crop::remove_support),
                 (is_scan && self.split_faces, crop::split_faces),
                 (!is_scan && self.split_photographs, |work, id| Ok(photograph::split(work, id)?.0)),
             ];
-            steps.into_iter().filter(|step| step.0).try_for_each(|(_, step)| run.edit(|work| step(work, id)))?;
+            for (_, step) in steps.into_iter().filter(|step| step.0) {
+                match run.work(|work| step(work, id)) {
+                    Err(unsuitable) if added.len() > 1 => run.warn(format!("left as it is: {unsuitable}")),
+                    edit => run.apply(edit?)?,
+                }
+            }
         }
 
-        let mut contents =
-            Contents { flattened: self.flat, with_support: !self.no_support, ..Contents::of_project(run.snapshot()) };
-        if self.reconstruction.is_some() || !self.fragment.is_empty() {
-            let fragments = self.fragment.iter().map(|name| run.fragment_named(name)).collect::<Result<Vec<_>>>()?;
-            contents.captures =
-                fragments.into_iter().flat_map(|id| exhibit::shown_captures(run.snapshot(), id)).collect();
-            contents.reconstruction = self.reconstruction.map(|name| run.reconstruction_named(&name)).transpose()?;
-            contents.set_out = contents.reconstruction.is_some();
-        }
+        let fragments = match is_choosing {
+            true => self.fragment.iter().map(|name| run.fragment_named(name)).collect::<Result<Vec<_>>>()?,
+            false => run.snapshot().all::<Fragment>().map(|(id, _)| id).collect(),
+        };
+        let reconstruction = match &self.reconstruction {
+            Some(name) => Some(run.reconstruction_named(name)?),
+            None if is_choosing || self.outputs.outputs.iter().all(|output| input::is_project(output)) => None,
+            None => run.work(|work| Ok(evaluate::best(work)))?,
+        };
+        let contents = Contents {
+            flattened: self.flat,
+            with_support: !self.no_support,
+            ..Contents::of(run.snapshot(), &fragments, reconstruction)
+        };
         let mut report = Report::default();
         let fragments = run.snapshot().all::<Fragment>().count();
         report.fact("fragments", fragments, wording::grouped(fragments)).field("failures", failures);

@@ -7,7 +7,7 @@ use selvedge_project::Id;
 use selvedge_project::records::{Reconstruction, Support};
 use selvedge_workflow::drape::{self, Draped, Moment};
 use selvedge_workflow::exhibit::Contents;
-use selvedge_workflow::{export, fabric, outfit, support, wording};
+use selvedge_workflow::{evaluate, export, fabric, outfit, support, wording};
 
 use crate::arguments::{Common, Outputs, above_zero, named_number};
 use crate::report::Report;
@@ -140,7 +140,8 @@ impl Drape {
     fn dress(&self, run: &mut Run) -> Result<Id<Reconstruction>> {
         let mut rival = match &self.reconstruction {
             Some(name) => Some(run.reconstruction_named(name)?),
-            None => Contents::of_project(run.snapshot()).reconstruction.filter(|_| run.files.is_empty()),
+            None if run.files.is_empty() => run.work(|work| Ok(evaluate::best(work)))?,
+            None => None,
         };
         let unit = run.common.unit;
         for pattern in run.files.clone() {

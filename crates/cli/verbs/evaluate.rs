@@ -37,6 +37,7 @@ impl Evaluate {
             consistency.extend(criterion.consistency_ratio.map(|ratio| (name.clone(), ratio.into())));
             weights.extend((criterion.depth > 0).then(|| (name, criterion.weight.into())));
         }
+        evaluate::outdated(run.snapshot()).into_iter().for_each(|warning| run.warn(warning));
         for (place, rank) in (1..).zip(&evaluation.ranking) {
             report.row(format!("{place}. {}", rank.name), format!("{:.3}", rank.score));
         }
@@ -44,7 +45,8 @@ impl Evaluate {
             evaluation.ranking.iter().map(|rank| json!({ "name": rank.name, "score": rank.score })).collect();
         report.field("weights", weights).field("consistency", consistency).field("ranking", ranking);
         report.fact("random_index", RANDOM_INDEX_SOURCE, RANDOM_INDEX_SOURCE);
-        let contents = Contents::of_project(run.snapshot());
+        let best = evaluation.ranking.first().and_then(|rank| run.snapshot().all().nth(rank.alternative));
+        let contents = best.map_or_else(Contents::default, |(id, _)| Contents::of_reconstruction(id));
         run.finish(&self.outputs, &contents, report)
     }
 }

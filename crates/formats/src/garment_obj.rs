@@ -16,11 +16,14 @@ pub struct Garment<'a> {
     pub triangles: &'a [[u32; 3]],
     /// Pairs of vertices, each written as a line.
     pub threads: &'a [[u32; 2]],
+    /// Why it is not to be relied on, in one line.
+    pub doubt: Option<&'a str>,
 }
 
 pub fn write(path: &Path, garment: &Garment) -> Result<(), FormatError> {
     write_whole(path, |file| {
         writeln!(file, "# Selvedge garment. Units: metres. vt is the place on the flat pattern.")?;
+        garment.doubt.iter().try_for_each(|doubt| writeln!(file, "# Marked: {doubt}"))?;
         garment.positions.iter().try_for_each(|at| writeln!(file, "v {} {} {}", at.x, at.y, at.z))?;
         garment.flat.iter().try_for_each(|at| writeln!(file, "vt {:.7} {:.7}", at.x, at.y))?;
         let mut groups: Vec<String> = Vec::new();

@@ -12,6 +12,7 @@ mod register;
 pub mod render;
 mod scan;
 pub mod srgb;
+mod unused_texels;
 
 pub use cut_out::{CutOut, cut_out};
 pub use mask::{Brush, DamagedMask, Frame, Mask, Outline};

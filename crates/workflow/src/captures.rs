@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use selvedge_project::records::{Capture, Fragment, Medium, Registration, Role};
+use selvedge_project::records::{Capture, Fragment, Medium, Registration, Role, Source};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::import::{self, ImportOptions};
-use crate::{Result, Work, WorkError, photograph, placement, register, scale, wording};
+use crate::{Result, Work, WorkError, flatten, photograph, placement, register, scale, wording};
 
 const ENDINGS: [(&str, Role); 11] = [
     ("front", Role::Front),
@@ -27,7 +27,11 @@ pub(crate) fn split_name(name: &str) -> (&str, Option<Role>) {
     const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
     let unnumbered = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches(SEPARATORS);
     let split = unnumbered.rsplit_once(SEPARATORS).and_then(|(base, ending)| {
-        let (_, role) = ENDINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(ending))?;
+        let (known, role) = ENDINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(ending))?;
+        // "Trench_photo_001" and "Trench_photo_002" are likelier two fragments than one.
+        if matches!(*known, "photo" | "scan") && unnumbered.len() < name.len() {
+            return None;
+        }
         Some((base.trim_end_matches(SEPARATORS), Some(*role))).filter(|(base, _)| !base.is_empty())
     });
     split.unwrap_or((name, None))
@@ -97,6 +101,22 @@ pub fn part(snapshot: &Snapshot, id: Id<Capture>) -> Edit {
     let mut edit = Edit::new(snapshot, format!("Make {name} a fragment of its own"));
     let fragment = edit.insert(Fragment { name, ..Fragment::default() });
     gather(&mut edit, fragment, [id]);
+    edit
+}
+
+/// A person has looked at what the program guessed. Nothing that rests on the capture goes out of date by it.
+pub fn vouch_for(snapshot: &Snapshot, id: Id<Capture>) -> Edit {
+    let mut edit = Edit::new(snapshot, format!("Confirm the extent of {}", named(snapshot, &[id])));
+    edit.update(id, |capture| capture.source.doubt = None);
+    let clear = |source: &mut Source| source.doubt = None;
+    for (step_id, step) in snapshot.all::<Registration>() {
+        [step.moving, step.fixed]
+            .into_iter()
+            .position(|end| end == id)
+            .into_iter()
+            .for_each(|side| edit.update(step_id, |step| clear(&mut step.made_from[side])));
+    }
+    flatten::of(snapshot, id).into_iter().for_each(|(flat, _)| edit.update(flat, |flat| clear(&mut flat.made_from)));
     edit
 }
 
@@ -179,7 +199,7 @@ mod tests {
         ] {
             assert_eq!(split_name(name), ("F 12", Some(role)));
         }
-        for name in ["shirtfront00041", "front", "_back", "bun045", "front_12", "残片"] {
+        for name in ["shirtfront00041", "front", "_back", "bun045", "front_12", "Trench_photo_002", "残片"] {
             assert_eq!(split_name(name), (name, None));
         }
     }

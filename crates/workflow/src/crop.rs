@@ -93,29 +93,26 @@ pub fn remove_support(work: &Work, id: Id<Capture>) -> Result<Edit> {
     let scan = scan::coloured(&scan::kept(work, &capture.source)?);
     let none = || WorkError::about(&capture.name, "no flat support was found under it. Crop it by hand instead");
     let table = find_support(&scan.mesh, &work.progress)?.ok_or_else(none)?;
-    if table.by_colour_alone {
-        work.warn(
-            &capture.name,
-            "the table was told from the cloth by colour alone, so check that no plain border went with it",
-        );
-    }
     let keeps = by_element(&scan.mesh, table.selection.inverted());
-    narrow(work, id, format!("Remove the table from {}", capture.name), &keeps)
+    let mut edit = narrow(work, id, format!("Remove the table from {}", capture.name), &keeps)?;
+    if table.by_colour_alone {
+        let doubt = "the table was told from the cloth by colour alone, so a plain border may have gone with it";
+        work.warn(&capture.name, doubt);
+        edit.update(id, |capture| capture.source.doubt = Some(doubt.into()));
+    }
+    Ok(edit)
 }
 
-/// A closed shell of both faces becomes two captures. Which face is the front is a guess, which the roles can correct.
+/// A closed shell of both faces becomes two captures.
 pub fn split_faces(work: &Work, id: Id<Capture>) -> Result<Edit> {
     let capture = work.get(id)?;
     let mesh = &scan::kept(work, &capture.source)?.mesh;
     let is_front = by_element(mesh, selvedge_geometry::split_faces(mesh, &work.progress).about(&capture.name)?);
     let is_back: Vec<_> = is_front.iter().map(|is_front| !is_front).collect();
-    let face = |keeps: &[bool], role, word| {
-        Ok::<_, WorkError>(Capture {
-            name: format!("{}_{word}", capture.name),
-            role,
-            source: narrowed(work, capture, keeps)?,
-            ..capture.clone()
-        })
+    let face = |keeps: &[bool], role, word| -> Result<Capture> {
+        let doubt = Some("which face is the front is a guess".into());
+        let source = Source { doubt, ..narrowed(work, capture, keeps)? };
+        Ok(Capture { name: format!("{}_{word}", capture.name), role, source, ..capture.clone() })
     };
     let mut edit = work.edit(format!("Split the front of {} from its back", capture.name));
     edit.put(id, face(&is_front, Role::Front, "front")?);
@@ -127,6 +124,6 @@ pub fn restore(work: &Work, id: Id<Capture>) -> Result<Edit> {
     let capture = work.get(id)?;
     let medium = scan::medium_of(&*scan::whole(work, &capture.source.original)?);
     let mut edit = work.edit(format!("Bring back the whole of {}", capture.name));
-    edit.update(id, |capture| (capture.source.kept, capture.source.medium) = (None, medium));
+    edit.update(id, |capture| capture.source = Source { kept: None, doubt: None, medium, ..capture.source.clone() });
     Ok(edit)
 }

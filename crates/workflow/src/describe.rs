@@ -10,7 +10,7 @@ use selvedge_project::records::Medium;
 
 use crate::error::About;
 use crate::input::{self, Kind};
-use crate::{Result, Work, WorkError, scan};
+use crate::{Result, Work, WorkError, outfit, scan};
 
 pub enum Description {
     /// The unit is the one that the file states.
@@ -23,11 +23,9 @@ pub enum Description {
 
 pub fn describe(work: &Work, path: &Path, kind: Kind, unit: Option<Unit>) -> Result<Description> {
     let name = input::name_of(path);
-    let warn = |warnings: Vec<String>| warnings.iter().for_each(|warning| work.warn(path.display(), warning));
     match kind {
         Kind::Scan | Kind::Other => {
-            let (loaded, _) = formats::scan::load(path)?;
-            warn(loaded.warnings);
+            let (loaded, _) = scan::load(work, path)?;
             Ok(Description::Scan(scan::medium_of(&loaded.scan), loaded.unit))
         }
         Kind::Photograph => {
@@ -38,9 +36,7 @@ pub fn describe(work: &Work, path: &Path, kind: Kind, unit: Option<Unit>) -> Res
             if kind == Kind::Table || formats::study::is_study(&bytes) {
                 return Ok(Description::Study(formats::study::parse(&name, &bytes).about(path.display())?.into()));
             }
-            let (draft, warnings) = formats::pattern::parse_with_unit(&name, &bytes, unit).about(path.display())?;
-            warn(warnings);
-            Ok(Description::Pattern(draft.into()))
+            Ok(Description::Pattern(outfit::parse(work, path, &bytes, unit)?.0.into()))
         }
         Kind::Project => {
             Project::scratch(path).map(|project| Description::Project(project.into())).map_err(WorkError::from)

@@ -1,13 +1,14 @@
 //! The project's hierarchy of criteria, the judgements under it, and the ranking that they give.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use selvedge_ahp::{self as ahp, Comparisons, Evaluation, MOST_COMPARED, Study};
-use selvedge_project::records::{Criterion, Judgement, Reconstruction};
+use selvedge_project::records::{Criterion, Judgement, Outfit, Reconstruction};
 use selvedge_project::{AnyId, Edit, Id, Snapshot};
 
 use crate::error::About;
-use crate::{Result, Work, WorkError, input, outfit};
+use crate::{Result, Work, WorkError, drape, input, outfit};
 
 const READY_HIERARCHY: &[u8] = include_bytes!("../../../assets/hierarchy.json");
 
@@ -66,11 +67,61 @@ pub fn judge(snapshot: &Snapshot, criterion: Id<Criterion>, [a, b]: [&(AnyId, St
     let mut edit = Edit::new(snapshot, format!("Compare {} with {}", a.1, b.1));
     let is_of_pair = |old: &Judgement| old.criterion == criterion && [(a.0, b.0), (b.0, a.0)].contains(&(old.a, old.b));
     match (snapshot.find(is_of_pair).map(|(id, _)| id), ratio) {
-        (old, Some(ratio)) => drop(edit.put_or_insert(old, Judgement { criterion, a: a.0, b: b.0, ratio })),
+        (old, Some(ratio)) => drop(edit.put_or_insert(old, judgement(snapshot, criterion, [a.0, b.0], ratio))),
         (Some(old), None) => edit.remove(old),
         (None, None) => {}
     }
     edit
+}
+
+pub(crate) fn judgement(snapshot: &Snapshot, criterion: Id<Criterion>, [a, b]: [AnyId; 2], ratio: f64) -> Judgement {
+    let outfits = [a, b].into_iter().filter_map(|id| Some(outfit::of(snapshot, id.typed()).ok()?.1));
+    Judgement {
+        criterion,
+        a,
+        b,
+        ratio,
+        made_from: outfits.filter(|outfit| !outfit.garments.is_empty()).cloned().collect(),
+    }
+}
+
+/// A warning for each reconstruction that has changed since it was judged.
+pub fn outdated(snapshot: &Snapshot) -> Vec<String> {
+    let has_changed = |then: &Outfit| {
+        outfit::of(snapshot, then.reconstruction)
+            .is_ok_and(|(_, now)| (&now.garments, &now.support) != (&then.garments, &then.support))
+    };
+    let mut names: BTreeMap<Id<Reconstruction>, Vec<&str>> = BTreeMap::new();
+    for (_, judgement) in snapshot.all::<Judgement>() {
+        for then in judgement.made_from.iter().filter(|then| has_changed(then)) {
+            let (under, name) = (
+                names.entry(then.reconstruction).or_default(),
+                snapshot.get(judgement.criterion).map(|criterion| criterion.name.as_str()),
+            );
+            under.extend(name.filter(|name| !under.contains(name)));
+        }
+    }
+    let warning = |(id, under): (_, Vec<&str>)| {
+        Some(format!(
+            "{} has changed since it was judged under: {}",
+            snapshot.get::<Reconstruction>(id)?.name,
+            under.join("; ")
+        ))
+    };
+    names.into_iter().filter_map(warning).collect()
+}
+
+/// The first in the ranking or, with no ranking, the first that is draped. Among rivals, a warning says which.
+pub fn best(work: &Work) -> Option<Id<Reconstruction>> {
+    let snapshot = &work.snapshot;
+    let rivals: Vec<_> = snapshot.all::<Reconstruction>().collect();
+    let ranked = evaluate(snapshot).ok().and_then(|evaluation| rivals.get(evaluation.ranking.first()?.alternative));
+    let (id, rival) = ranked.or(rivals.iter().min_by_key(|(id, _)| drape::of(snapshot, *id).is_none()))?;
+    if rivals.len() > 1 {
+        let why = if ranked.is_some() { "it ranks first" } else { "they are not ranked" };
+        work.warn(&rival.name, format!("it is the one taken of {} reconstructions, since {why}", rivals.len()));
+    }
+    Some(*id)
 }
 
 pub fn add_criterion(snapshot: &Snapshot, parent: Id<Criterion>) -> Result<(Edit, Id<Criterion>)> {
@@ -105,13 +156,19 @@ pub fn read_study(work: &Work, path: &Path) -> Result<Edit> {
 
 /// Puts the study in place of the project's hierarchy. An alternative is the reconstruction of its name, made if need be.
 pub(crate) fn adopt(edit: &mut Edit, study: &Study) {
-    fn insert(edit: &mut Edit, criterion: &ahp::Criterion, parent: Option<Id<Criterion>>, rivals: &[AnyId]) -> AnyId {
+    fn insert(
+        edit: &mut Edit,
+        criterion: &ahp::Criterion,
+        parent: Option<Id<Criterion>>,
+        (before, rivals): (&Snapshot, &[AnyId]),
+    ) -> AnyId {
         let id = edit.insert(Criterion { parent, name: criterion.name.clone() });
-        let children: Vec<_> = criterion.children.iter().map(|child| insert(edit, child, Some(id), rivals)).collect();
+        let children: Vec<_> =
+            criterion.children.iter().map(|child| insert(edit, child, Some(id), (before, rivals))).collect();
         let things = if children.is_empty() { rivals } else { &children };
         for (a, b) in criterion.comparisons.pairs() {
             if let Some(ratio) = criterion.comparisons.get(a, b) {
-                edit.insert(Judgement { criterion: id, a: things[a], b: things[b], ratio });
+                edit.insert(judgement(before, id, [things[a], things[b]], ratio));
             }
         }
         id.any()
@@ -123,5 +180,5 @@ pub(crate) fn adopt(edit: &mut Edit, study: &Study) {
         None => outfit::add_reconstruction(edit, name).any(),
     };
     let rivals: Vec<_> = study.alternatives.iter().map(&mut rival).collect();
-    insert(edit, &study.goal, None, &rivals);
+    insert(edit, &study.goal, None, (&before, &rivals));
 }

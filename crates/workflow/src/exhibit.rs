@@ -3,22 +3,27 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use nalgebra::{Matrix4, Point3, Rotation3, Vector3, vector};
+use nalgebra::{Matrix4, Point3};
 use selvedge_formats::scan::Node;
-use selvedge_geometry::{Bounds, Mesh};
+use selvedge_geometry::{Bounds, Mesh, Unit};
 use selvedge_imaging::{Material, Scan, Texture, shrunk, size_within};
-use selvedge_project::records::{Capture, Drape, Fragment, Reconstruction, Role};
+use selvedge_project::records::{Capture, Fragment, Reconstruction, Role, Source};
 use selvedge_project::{Id, Snapshot};
 
 use crate::error::About;
-use crate::{Result, Work, WorkError, captures, drape, evaluate, flatten, photograph, placement, scale, scan, still};
+use crate::{Result, Work, WorkError, captures, drape, flatten, photograph, placement, scale, scan, wall};
 
 /// A photograph's outline is followed in this many steps along its longer side.
 const OUTLINE_STEPS: u32 = 600;
 const LONGEST_PHOTOGRAPH: u32 = 8192;
 /// A photograph of unknown scale is shown this large.
 const UNSCALED_PHOTOGRAPH_M: f64 = 0.25;
-const GAP_M: f64 = 0.04;
+
+pub(crate) const SCALE_UNKNOWN: &str = "scale unknown";
+pub(crate) const OUT_OF_DATE: &str = "out of date";
+pub(crate) const NOT_AT_REST: &str = "not at rest";
+const IN_DOUBT: &str = "placement in doubt";
+pub(crate) const MARKS: [&str; 4] = [SCALE_UNKNOWN, OUT_OF_DATE, NOT_AT_REST, IN_DOUBT];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contents {
@@ -40,18 +45,18 @@ impl Contents {
         Self { reconstruction: Some(rival), with_support: true, ..Self::default() }
     }
 
-    /// Every fragment, and the best-ranked reconstruction that has been draped.
-    pub fn of_project(snapshot: &Snapshot) -> Self {
-        let ranking = evaluate::evaluate(snapshot).map(|evaluation| evaluation.ranking).unwrap_or_default();
-        let rank = |rival: &Reconstruction| ranking.iter().position(|rank| rank.name == rival.name);
-        let rivals =
-            snapshot.all::<Reconstruction>().map(|(id, rival)| (drape::of(snapshot, id).is_none(), rank(rival), id));
+    /// These fragments, beside a reconstruction if there is one. Scans alone keep their own coordinates.
+    pub fn of(snapshot: &Snapshot, fragments: &[Id<Fragment>], reconstruction: Option<Id<Reconstruction>>) -> Self {
+        let captures: Vec<_> = fragments.iter().flat_map(|&id| shown_captures(snapshot, id)).collect();
+        let has_photograph =
+            captures.iter().filter_map(|&id| snapshot.get(id)).any(|capture| !captures::is_scan(capture));
+        let is_draped = reconstruction.is_some_and(|rival| drape::of(snapshot, rival).is_some());
         Self {
-            captures: snapshot.all::<Fragment>().flat_map(|(id, _)| shown_captures(snapshot, id)).collect(),
+            set_out: is_draped || (has_photograph && captures.len() > 1),
+            captures,
             flattened: false,
-            reconstruction: rivals.min().map(|(_, _, id)| id),
+            reconstruction,
             with_support: true,
-            set_out: snapshot.all::<Drape>().next().is_some(),
         }
     }
 }
@@ -75,14 +80,58 @@ pub enum Units {
     Own,
 }
 
-pub fn nodes(work: &Work, contents: &Contents, units: Units) -> Result<Vec<Node>> {
-    let stored = contents.reconstruction.and_then(|rival| drape::of(&work.snapshot, rival)).map(|(_, stored)| stored);
-    let mut nodes = stored.map_or(Ok(Vec::new()), |stored| drape::nodes(work, stored, contents.with_support))?;
-    let shown = contents.captures.iter().map(|&id| work.get(id)).collect::<Result<Vec<_>>>()?;
-    let keeps_units = units == Units::Own
-        && stored.is_none()
+/// What the nodes' numbers are in, where that is known and is a usual unit.
+pub fn unit_of(work: &Work, contents: &Contents, units: Units) -> Option<Unit> {
+    let places = placement::all(&work.snapshot, |_| true);
+    let frame_of =
+        |id: &Id<Capture>| if contents.flattened { Some(*id) } else { places.get(id).map(|place| place.frame) };
+    let scales = contents
+        .captures
+        .iter()
+        .map(|id| scale::metres_per_unit(work.snapshot.get(frame_of(id)?)?))
+        .collect::<Option<Vec<_>>>()?;
+    let metres = scales.first().copied().filter(|_| keeps_units(work, contents, units)).unwrap_or(1.0);
+    Unit::ALL.into_iter().find(|unit| (unit.metres() / metres - 1.0).abs() < 1e-9)
+}
+
+fn keeps_units(work: &Work, contents: &Contents, units: Units) -> bool {
+    let is_draped = contents.reconstruction.is_some_and(|rival| drape::of(&work.snapshot, rival).is_some());
+    units == Units::Own
+        && !is_draped
         && !contents.set_out
-        && shown.iter().all(|capture| captures::is_scan(capture));
+        && contents.captures.iter().filter_map(|&id| work.snapshot.get(id)).all(captures::is_scan)
+}
+
+/// The capture's name, with its fragment's where that says more.
+fn name_of(work: &Work, capture: &Capture) -> Result<String> {
+    let fragment = &work.get(capture.fragment)?.name;
+    Ok(match capture.name.starts_with(fragment) {
+        true => capture.name.clone(),
+        false if shown_captures(&work.snapshot, capture.fragment).len() == 1 => fragment.clone(),
+        false => format!("{fragment}, {}", capture.name),
+    })
+}
+
+/// The textures of a cropped scan still show what was cropped away.
+fn as_cropped(source: &Source, scan: Arc<Scan>) -> Result<Arc<Scan>> {
+    if source.kept.is_some() && scan.is_textured() {
+        Ok(scan.without_unused_texels().about(&source.original.main)?.into())
+    } else {
+        Ok(scan)
+    }
+}
+
+pub fn nodes(work: &Work, contents: &Contents, units: Units) -> Result<Vec<Node>> {
+    let mut nodes = match contents.reconstruction.map(|rival| drape::required(work, rival)) {
+        Some(Ok(stored)) => drape::nodes(work, stored, contents.with_support)?,
+        Some(Err(undraped)) => {
+            work.warn("Left out", undraped);
+            Vec::new()
+        }
+        None => Vec::new(),
+    };
+    let shown = contents.captures.iter().map(|&id| work.get(id)).collect::<Result<Vec<_>>>()?;
+    let keeps_units = keeps_units(work, contents, units);
 
     let places = placement::all(&work.snapshot, |_| true);
     let mut groups: BTreeMap<Id<Capture>, Vec<Node>> = BTreeMap::new();
@@ -90,32 +139,36 @@ pub fn nodes(work: &Work, contents: &Contents, units: Units) -> Result<Vec<Node>
     for (index, (&id, capture)) in contents.captures.iter().zip(shown).enumerate() {
         work.progress.report("Gathering", index as f32 / contents.captures.len() as f32)?;
         let flat = flatten::of(&work.snapshot, id).map(|(_, flat)| flat).filter(|_| contents.flattened);
+        let name = name_of(work, capture)?;
+        capture.source.doubt.iter().for_each(|doubt| work.warn(&name, doubt));
         let (mut node, frame_id) = match (flat, captures::is_scan(capture)) {
-            (Some(flat), _) => (
-                flagged(
-                    work,
-                    Node::new(&capture.name, flatten::flat_scan(work, flat)?),
-                    flat.made_from != capture.source,
-                    "out of date",
-                ),
-                id,
-            ),
-            (None, false) => (Node::new(&capture.name, photograph_as_scan(work, capture)?), id),
+            (Some(flat), _) => {
+                let node = Node::new(&name, as_cropped(&flat.made_from, flatten::flat_scan(work, flat)?.into())?);
+                (flagged(work, node, (flat.made_from != capture.source).then_some(OUT_OF_DATE)), id)
+            }
+            (None, false) => (Node::new(&name, photograph_as_scan(work, capture)?), id),
             (None, true) => {
-                let place = places.get(&id).ok_or(WorkError::Gone)?;
-                let node = Node {
-                    placement: place.frame_from_own,
-                    ..Node::new(&capture.name, scan::kept(work, &capture.source)?)
-                };
-                (flagged(work, node, place.is_doubtful, "placement in doubt"), place.frame)
+                let (place, scan) = (places.get(&id).ok_or(WorkError::Gone)?, scan::kept(work, &capture.source)?);
+                let node =
+                    Node { placement: place.frame_from_own, ..Node::new(&name, as_cropped(&capture.source, scan)?) };
+                (flagged(work, node, place.is_doubtful.then_some(IN_DOUBT)), place.frame)
             }
         };
         let frame = work.get(frame_id)?;
+        let first: &Capture = first_frame.get_or_insert(frame);
         let zoom = match (keeps_units, scale::metres_per_unit(frame)) {
-            (true, _) => crate::register::zoom_between(frame, first_frame.get_or_insert(frame)),
+            (true, _) => {
+                if frame.scale.is_some() != first.scale.is_some() {
+                    work.warn(
+                        format!("{} and {}", first.name, frame.name),
+                        "only one has a known scale, so their sizes may not agree",
+                    );
+                }
+                crate::register::zoom_between(frame, first)
+            }
             (false, Some(metres_per_unit)) => metres_per_unit,
             (false, None) => {
-                node.name.push_str(" (scale unknown)");
+                node.name = format!("{} ({SCALE_UNKNOWN})", node.name);
                 guessed_scale(work, frame)
             }
         };
@@ -123,15 +176,15 @@ pub fn nodes(work: &Work, contents: &Contents, units: Units) -> Result<Vec<Node>
         groups.entry(frame_id).or_default().push(node);
     }
     if contents.set_out {
-        set_out(groups.values_mut(), bounds_of(&nodes));
+        wall::set_out(groups.values_mut(), bounds_of(&nodes));
     }
     nodes.extend(groups.into_values().flatten());
     Ok(nodes)
 }
 
 /// A doubt goes into the node's name, so that it travels with the file.
-pub(crate) fn flagged(work: &Work, mut node: Node, is_flagged: bool, doubt: &str) -> Node {
-    if is_flagged {
+pub(crate) fn flagged(work: &Work, mut node: Node, mark: Option<&str>) -> Node {
+    if let Some(doubt) = mark {
         work.warn(&node.name, format!("it is marked \"{doubt}\""));
         node.name = format!("{} ({doubt})", node.name);
     }
@@ -155,44 +208,6 @@ pub fn bounds_of(nodes: &[Node]) -> Option<Bounds> {
     let bounds =
         |node: &Node| Bounds::around(node.scan.mesh.points().map(|point| node.placement.transform_point(&point)));
     nodes.iter().filter_map(bounds).reduce(Bounds::union)
-}
-
-/// Stands the groups in rows, as on a wall: beside the garment, if there is one.
-fn set_out<'a>(groups: impl Iterator<Item = &'a mut Vec<Node>>, garment: Option<Bounds>) {
-    let move_all = |group: &mut Vec<Node>, by: Matrix4<f64>| {
-        group.iter_mut().for_each(|node| node.placement = by * node.placement)
-    };
-    let face_front = |group: &'a mut Vec<Node>| {
-        let facing = group.first().map(|node| node.placement.transform_vector(&still::broad_side(&node.scan.mesh)))?;
-        let turn = Rotation3::rotation_between(&facing, &Vector3::z())
-            .unwrap_or(Rotation3::from_scaled_axis(Vector3::y() * std::f64::consts::PI));
-        move_all(group, turn.to_homogeneous());
-        Some((bounds_of(group)?, group))
-    };
-    let groups: Vec<_> = groups.filter_map(face_front).collect();
-    let area: f64 = groups.iter().map(|(bounds, _)| (bounds.size().x + GAP_M) * (bounds.size().y + GAP_M)).sum();
-    let (mut corners, mut pen, mut row_height) = (Vec::new(), Vector3::zeros(), 0.0_f64);
-    for (bounds, _) in &groups {
-        if pen.x > 0.0 && pen.x + bounds.size().x > 1.2 * area.sqrt() {
-            (pen, row_height) = (vector![0.0, pen.y - row_height - GAP_M, 0.0], 0.0);
-        }
-        corners.push(pen);
-        (pen.x, row_height) = (pen.x + bounds.size().x + GAP_M, row_height.max(bounds.size().y));
-    }
-    let height = row_height - pen.y;
-    let top_left = garment.map_or(Point3::new(0.0, height, 0.0), |garment| {
-        Point3::new(
-            garment.max.x + 3.0 * GAP_M,
-            height.max(garment.centre().y + 0.15 * garment.size().y + height / 2.0),
-            0.0,
-        )
-    });
-    for ((bounds, group), corner) in groups.into_iter().zip(corners) {
-        move_all(
-            group,
-            Matrix4::new_translation(&(top_left + corner - Point3::new(bounds.min.x, bounds.max.y, bounds.centre().z))),
-        );
-    }
 }
 
 /// The cut-out as a flat, textured surface, in pixels, upright and facing +z.

@@ -56,6 +56,11 @@ pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOpt
     let format = Format::of(path)?;
     spare_originals(&work.snapshot, path)?;
     work.progress.report("Writing", 0.0)?;
+    if let Some(rival) = contents.reconstruction.filter(|_| format != Format::Table) {
+        for garment in &outfit::of(&work.snapshot, rival)?.1.garments {
+            garment.doubts.iter().for_each(|doubt| work.warn(&garment.name, doubt));
+        }
+    }
     match format {
         Format::Scene => write_scene(work, path, contents, options),
         Format::Picture => write_picture(work, path, contents),
@@ -91,14 +96,21 @@ fn write_scene(work: &Work, path: &Path, contents: &Contents, options: &ExportOp
     let extension = extension_of(path);
     if let Some(rival) = contents.reconstruction.filter(|_| contents.captures.is_empty()) {
         let stored = drape::required(work, rival)?;
-        if extension == "obj" && options.budget.max_triangles.is_none() {
+        if extension == "obj" {
+            if options.budget.max_triangles.is_some() {
+                work.warn(path.display(), "a drape as OBJ keeps every triangle, each with its place on the pattern");
+            }
             return drape::write_obj(work, stored, path, drape::Moment::Hanging);
         }
     }
     let units = if extension.starts_with("gl") { Units::Metres } else { Units::Own };
     let nodes = scene(work, contents, options, units)?;
     work.progress.report("Writing", 0.8)?;
-    Ok(formats::scan::write(path, &nodes)?)
+    let marks =
+        exhibit::MARKS.into_iter().filter(|mark| nodes.iter().any(|node| node.name.contains(&format!("({mark})"))));
+    let unit = exhibit::unit_of(work, contents, units).map(|unit| format!("Units: {unit}"));
+    let comments: Vec<_> = unit.into_iter().chain(marks.map(|mark| format!("Marked: {mark}"))).collect();
+    Ok(formats::scan::write_with_comments(path, &nodes, &comments)?)
 }
 
 /// The one scan that the contents show flat, if that is what they are.
@@ -113,12 +125,18 @@ fn lone_flattening<'a>(work: &'a Work, contents: &Contents) -> Option<&'a Flatte
 
 fn write_picture(work: &Work, path: &Path, contents: &Contents) -> Result<()> {
     let drawn = match (contents.reconstruction, lone_flattening(work, contents), &contents.captures[..]) {
-        (Some(rival), ..) => still::of_drape(work, rival, &[still::FRONT, still::SIDE, still::BACK], STILL_HEIGHT)?,
+        (Some(rival), ..) => {
+            drape::mark_of(work, drape::required(work, rival)?)
+                .into_iter()
+                .for_each(|mark| work.warn(path.display(), format!("the drape in it is marked \"{mark}\"")));
+            still::of_drape(work, rival, &[still::FRONT, still::SIDE, still::BACK], STILL_HEIGHT)?
+        }
         (_, Some(flattening), _) => flatten::picture(work, flattening)?,
         (_, _, &[id]) if captures::is_scan(work.get(id)?) => {
             still::of_capture(work, &work.get(id)?.source, STILL_HEIGHT)?
         }
         (_, _, &[id]) => {
+            work.get(id)?.source.doubt.iter().for_each(|doubt| work.warn(path.display(), doubt));
             let (picture, mask) = photograph::trimmed(work, &work.get(id)?.source)?;
             return Ok(formats::photo::write(path, &picture, Some(&mask))?);
         }

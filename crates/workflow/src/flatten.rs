@@ -43,6 +43,7 @@ pub fn flatten(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<Flatten
         strain: work.store_array(flat.strain.values.iter().copied())?,
         outlines: work.snapshot.store(serde_json::to_vec(&outlines).about(subject)?)?,
         pieces: flat.pieces.len(),
+        turned_over: flat.turned_over,
         mean_strain: flat.mean_strain,
         max_strain: flat.max_strain,
     };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use selvedge_formats::{read_whole, study};
 use selvedge_geometry::Unit;
-use selvedge_project::records::{Capture, Fragment, Reconstruction, Role, Scale, ScaleBasis, Source};
+use selvedge_project::records::{Capture, Fragment, Judgement, Reconstruction, Role, Scale, ScaleBasis, Source};
 use selvedge_project::{Digest, Edit, Id};
 
 use crate::error::About;
@@ -40,10 +40,14 @@ pub struct Imported {
 pub(crate) fn read_capture(work: &Work, path: &Path, options: &ImportOptions) -> Result<(Source, Option<Scale>)> {
     let scale = |metres_per_unit, basis| Scale { metres_per_unit, basis };
     if input::kind_of(path) == Some(Kind::Photograph) {
-        return Ok((
-            photograph::take_in(work, path)?,
-            options.px_per_cm.map(|px| scale(0.01 / px, ScaleBasis::Stated)),
-        ));
+        let mut px_per_cm = options.px_per_cm;
+        if captures::split_name(&input::stem_of(path)).1 == Some(Role::Micrograph) && px_per_cm.take().is_some() {
+            work.warn(
+                path.display(),
+                "a micrograph is not given the scale of the other photographs; its own is unknown",
+            );
+        }
+        return Ok((photograph::take_in(work, path)?, px_per_cm.map(|px| scale(0.01 / px, ScaleBasis::Stated))));
     }
     let (source, in_file) = scan::take_in(work, path)?;
     if let Some((said, given)) = in_file.zip(options.unit).filter(|(said, given)| said != given) {
@@ -124,7 +128,10 @@ impl<'a> Importer<'a> {
         let (fragments, reconstructions, failures) = Default::default();
         let imported = Imported { edit: work.edit(""), fragments, reconstructions, has_study: false, failures };
         let key = |capture: &Capture| (None, captures::split_name(&capture.name).0.to_lowercase());
-        let fragments = work.snapshot.all::<Capture>().map(|(_, capture)| (key(capture), capture.fragment)).collect();
+        let by_captures = work.snapshot.all::<Capture>().map(|(_, capture)| (key(capture), capture.fragment));
+        let fragments = by_captures
+            .chain(work.snapshot.all::<Fragment>().map(|(id, one)| ((None, one.name.to_lowercase()), id)))
+            .collect();
         Self { work, options, imported, added: Vec::new(), parts_of_scans: BTreeSet::new(), fragments }
     }
 
@@ -140,7 +147,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    fn add(&mut self, Input { path, kind, .. }: &Input, read: Read) -> Result<()> {
+    fn add(&mut self, Input { path, kind, is_found }: &Input, read: Read) -> Result<()> {
         let (name, edit) = (input::name_of(path), &mut self.imported.edit);
         match read {
             Read::PartOfScan => return Ok(()),
@@ -158,6 +165,20 @@ impl<'a> Importer<'a> {
                 self.add_capture(path, *source, scale);
             }
             Read::Document(bytes) if *kind == Kind::Table || study::is_study(&bytes) => {
+                if *is_found {
+                    self.work.warn(
+                        path.display(),
+                        "a study in a folder is passed over, since it would replace the criteria. Add it by itself",
+                    );
+                    return Ok(());
+                }
+                let replaced = self.work.snapshot.all::<Judgement>().count();
+                if replaced > 0 {
+                    self.work.warn(
+                        path.display(),
+                        format!("it takes the place of the criteria, and of {}", wording::count(replaced, "judgement")),
+                    );
+                }
                 evaluate::adopt(edit, &study::parse(&name, &bytes).about(path.display())?);
                 self.imported.has_study = true;
             }

@@ -28,6 +28,7 @@ pub mod scan;
 pub mod sheet;
 pub mod still;
 pub mod support;
+mod wall;
 pub mod wording;
 mod work;
 

@@ -66,15 +66,39 @@ fn garment_of(work: &Work, draft: &Draft, original: Option<Original>) -> Result<
         name: pattern.name.clone(),
         pattern: work.snapshot.store(draft.to_json().into_bytes())?,
         original,
+        doubts: Vec::new(),
         fabric,
     })
 }
 
 pub(crate) fn read_garment(work: &Work, path: &Path, bytes: Vec<u8>, unit: Option<Unit>) -> Result<Garment> {
     let main = input::name_of(path);
-    let (draft, warnings) = formats::pattern::parse_with_unit(&main, &bytes, unit).about(path.display())?;
+    let (draft, mut doubts) = parse(work, path, &bytes, unit)?;
+    // The pattern's own warnings are worked out afresh whenever they are wanted.
+    doubts.retain(|doubt| !draft.pattern().warnings().contains(doubt));
+    let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
+    Ok(Garment { doubts, ..garment_of(work, &draft, Some(original))? })
+}
+
+/// Gives the warnings, and returns them too.
+pub(crate) fn parse(work: &Work, path: &Path, bytes: &[u8], unit: Option<Unit>) -> Result<(Draft, Vec<String>)> {
+    let name = input::name_of(path);
+    let (draft, warnings) = formats::pattern::parse_with_unit(&name, bytes, unit).about(path.display())?;
     warnings.iter().for_each(|warning| work.warn(path.display(), warning));
-    garment_of(work, &draft, Some(Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main }))
+    if let Some((unit, (unasked, _))) = unit.and_then(|unit| Some((unit, formats::pattern::parse(&name, bytes).ok()?)))
+    {
+        let times = (unasked.pattern().area() / draft.pattern().area()).sqrt();
+        if (times - 1.0).abs() > 0.01 {
+            work.warn(
+                path.display(),
+                format!(
+                    "it is taken to be in {unit} as asked; left to itself it would be {} times the size",
+                    wording::figure(times)
+                ),
+            );
+        }
+    }
+    Ok((draft, warnings))
 }
 
 /// The template of this name, unless a file or folder has it.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Matrix4, Point2};
+use nalgebra::{Matrix3, Matrix4, Point2, Vector3};
 use selvedge_formats::{photo, read_whole};
 use selvedge_imaging::{self as imaging, Brush, Faces, Mask, Picture, Rectification};
 use selvedge_project::records::{
@@ -33,26 +33,30 @@ pub(crate) fn take_in(work: &Work, path: &Path) -> Result<Source> {
     warnings.iter().for_each(|warning| work.warn(path.display(), warning));
     let is_micrograph = captures::split_name(&input::stem_of(path)).1 == Some(Role::Micrograph);
     let mask = mask.or(is_micrograph.then(|| Mask::full(picture.width(), picture.height())));
-    let mask = mask.map_or_else(|| cut_out_of(work, &main, &picture), Ok)?;
+    let cut = mask.map_or_else(|| cut_out_of(work, &main, &picture), |mask| Ok((mask, None)))?;
     let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
     work.cache.put(&(&original, None::<Tilt>), Arc::new(picture));
-    source_with(work, original, None, &mask)
+    source_with(work, original, None, cut)
 }
 
-fn cut_out_of(work: &Work, name: &str, picture: &Picture) -> Result<Mask> {
+/// A mask, and any doubt about it.
+type Cut = (Mask, Option<String>);
+
+fn cut_out_of(work: &Work, name: &str, picture: &Picture) -> Result<Cut> {
     let cut_out = imaging::cut_out(picture, &work.progress)?;
-    if cut_out.is_rough {
-        work.warn(name, "the fragment is hard to tell from its backdrop, so its outline is a guess. Check it, and mend it with the brush");
-    }
-    Ok(cut_out.mask)
+    let doubt = cut_out
+        .is_rough
+        .then(|| "the fragment is hard to tell from its backdrop, so its outline is a guess".to_owned());
+    doubt.iter().for_each(|doubt| work.warn(name, doubt));
+    Ok((cut_out.mask, doubt))
 }
 
-fn source_with(work: &Work, original: Original, tilt: Option<Tilt>, mask: &Mask) -> Result<Source> {
+fn source_with(work: &Work, original: Original, tilt: Option<Tilt>, (mask, doubt): Cut) -> Result<Source> {
     let frame =
         mask.bounds().ok_or_else(|| WorkError::about(&original.main, "that would leave nothing of the fragment"))?;
     let medium =
         Medium::Photograph { width: mask.width(), height: mask.height(), kept_size: [frame.width, frame.height] };
-    Ok(Source { original, medium, kept: Some(work.snapshot.store(mask.to_bytes())?), tilt })
+    Ok(Source { original, medium, kept: Some(work.snapshot.store(mask.to_bytes())?), tilt, doubt })
 }
 
 fn rectification(name: &str, tilt: &Tilt, picture: &Picture) -> Result<Rectification> {
@@ -79,20 +83,32 @@ pub fn mask(work: &Work, source: &Source) -> Result<Arc<Mask>> {
     work.cache.get_or_make(digest, || Mask::from_bytes(&work.snapshot.load(digest)?).about(&source.original.main))
 }
 
-/// The picture and the mask, both trimmed to the fragment.
+/// The picture and the mask, both trimmed to the fragment. What is cut away is painted over in the cloth's mean colour,
+/// so that a label or a neighbour does not travel unseen in an export.
 pub fn trimmed(work: &Work, source: &Source) -> Result<(Picture, Mask)> {
     let (picture, mask) = (picture(work, source)?, mask(work, source)?);
     let frame = mask.bounds().ok_or_else(|| work.damaged("cut-out"))?;
-    Ok((
-        image::imageops::crop_imm(&*picture, frame.left, frame.top, frame.width, frame.height).to_image(),
-        mask.cropped(frame),
-    ))
+    if (mask.width(), mask.height()) != picture.dimensions() {
+        return Err(work.damaged("cut-out"));
+    }
+    let middles = mask.runs().map(|(row, run)| picture.get_pixel(run.start.midpoint(run.end), row).0);
+    let (sum, count) = middles
+        .fold((Vector3::zeros(), 0), |(sum, count), colour| (sum + Vector3::from(colour).cast::<u64>(), count + 1));
+    let mut trimmed =
+        Picture::from_pixel(frame.width, frame.height, [0, 1, 2].map(|channel| (sum[channel] / count) as u8).into());
+    let start = |x: u32, y: u32, width: u32| 3 * (y as usize * width as usize + x as usize);
+    for (row, run) in mask.runs() {
+        let colours = &picture.as_raw()[start(run.start, row, picture.width())..][..3 * run.len()];
+        (*trimmed)[start(run.start - frame.left, row - frame.top, frame.width)..][..colours.len()]
+            .copy_from_slice(colours);
+    }
+    Ok((trimmed, mask.cropped(frame)))
 }
 
-fn with_mask(work: &Work, id: Id<Capture>, verb: &str, make: impl FnOnce(&Source) -> Result<Mask>) -> Result<Edit> {
+fn with_mask(work: &Work, id: Id<Capture>, verb: &str, make: impl FnOnce(&Source) -> Result<Cut>) -> Result<Edit> {
     let capture = work.get(id)?;
     let Source { original, tilt, .. } = capture.source.clone();
-    let source = source_with(work, original, tilt, &make(&capture.source)?)?;
+    let source = source_with(work, original, tilt, make(&capture.source)?)?;
     let mut edit = work.edit(format!("{verb} {}", capture.name));
     edit.update(id, |capture| capture.source = source);
     Ok(edit)
@@ -102,7 +118,7 @@ pub fn brush(work: &Work, id: Id<Capture>, path: &[Point2<f64>], radius_px: f64,
     with_mask(work, id, "Mend the cut-out of", |source| {
         let mut mask = Mask::clone(&*mask(work, source)?);
         mask.stroke(path, radius_px, brush);
-        Ok(mask)
+        Ok((mask, None))
     })
 }
 
@@ -112,7 +128,7 @@ pub fn cut_out_again(work: &Work, id: Id<Capture>) -> Result<Edit> {
 
 pub fn keep_whole(work: &Work, id: Id<Capture>) -> Result<Edit> {
     with_mask(work, id, "Keep the whole of", |source| {
-        mask(work, source).map(|old| Mask::full(old.width(), old.height()))
+        mask(work, source).map(|old| (Mask::full(old.width(), old.height()), None))
     })
 }
 
@@ -129,7 +145,12 @@ pub fn split(work: &Work, id: Id<Capture>) -> Result<(Edit, Vec<Id<Fragment>>)> 
     let mut edit = work.edit(format!("Split {} into {}", capture.name, wording::count(pieces.len(), "fragment")));
     let (whole, mut fragments) = (work.get(capture.fragment)?, vec![capture.fragment]);
     for (number, piece) in (1..).zip(&pieces) {
-        let source = source_with(work, capture.source.original.clone(), capture.source.tilt.clone(), piece)?;
+        let source = source_with(
+            work,
+            capture.source.original.clone(),
+            capture.source.tilt.clone(),
+            (piece.clone(), capture.source.doubt.clone()),
+        )?;
         if number == 1 {
             edit.update(id, |capture| capture.source = source);
         } else {
@@ -145,19 +166,18 @@ pub fn split(work: &Work, id: Id<Capture>) -> Result<(Edit, Vec<Id<Fragment>>)> 
 pub fn straighten(work: &Work, id: Id<Capture>, tilt: Option<Tilt>) -> Result<Edit> {
     let capture = work.get(id)?;
     let taken = picture(work, &Source { tilt: None, ..capture.source.clone() })?;
-    let as_taken = if capture.source.tilt.is_none() {
-        mask(work, &capture.source)?
-    } else {
-        cut_out_of(work, &capture.name, &taken)?.into()
+    let (as_taken, doubt) = match capture.source.tilt {
+        None => (Mask::clone(&*mask(work, &capture.source)?), capture.source.doubt.clone()),
+        Some(_) => cut_out_of(work, &capture.name, &taken)?,
     };
     let flat = tilt.as_ref().map(|tilt| rectification(&capture.name, tilt, &taken)).transpose()?;
-    let mask = flat.as_ref().map_or(as_taken.clone(), |flat| flat.mask(&as_taken).into());
+    let mask = flat.as_ref().map(|flat| flat.mask(&as_taken)).unwrap_or(as_taken);
     let mut edit = work.edit(format!(
         "{} {}",
         if tilt.is_some() { "Correct the tilt of" } else { "Put back the tilt of" },
         capture.name
     ));
-    let source = source_with(work, capture.source.original.clone(), tilt, &mask)?;
+    let source = source_with(work, capture.source.original.clone(), tilt, (mask, doubt))?;
     let scale = flat.map(|flat| Scale { metres_per_unit: flat.metres_per_pixel, basis: ScaleBasis::Measured });
     edit.update(id, |capture| (capture.source, capture.scale) = (source, scale));
     scale::share(&mut edit);

@@ -79,6 +79,9 @@ fn record_of(
 pub fn register(work: &Work, moving_id: Id<Capture>, fixed_id: Id<Capture>, start: &Start) -> Result<Registered> {
     let (moving, fixed) = (work.get(moving_id)?, work.get(fixed_id)?);
     let subject = format!("{} onto {}", moving.source.original.main, fixed.source.original.main);
+    if moving_id == fixed_id {
+        return Err(WorkError::about(subject, "a scan cannot be registered onto itself"));
+    }
     let scans = [scan::kept(work, &moving.source)?, scan::kept(work, &fixed.source)?];
     let (began, zoom) = (Instant::now(), zoom_between(moving, fixed));
     let (from, how) = match start {

@@ -115,15 +115,7 @@ fn fill(project: &mut Project, outer: &Work, captures: &Path, draping: Draping) 
         edit.insert(Find { title: "A sample find".into(), notes: NOTES.into() });
         Ok(edit)
     })?;
-    step(&mut |work| {
-        let unscaled =
-            work.snapshot.all::<selvedge_project::records::Capture>().filter(|(_, capture)| capture.scale.is_none());
-        Ok(crate::scale::set(
-            &work.snapshot,
-            &unscaled.map(|(id, _)| id).collect::<Vec<_>>(),
-            Some(crate::scale::stated(Unit::Millimetre.metres())),
-        ))
-    })?;
+    step(&mut |work| Ok(crate::scale::fill_in(&work.snapshot, Some(Unit::Millimetre), None)))?;
     let mut rivals: Vec<Id<Reconstruction>> = Vec::new();
     for (name, template) in RIVALS {
         step(&mut |work| {
@@ -152,12 +144,7 @@ fn example_judgements(work: &Work) -> Result<Edit> {
             // The last criterion of each set counts for a third of the others.
             let weighing = if b + 1 == question.things.len() { 3.0 } else { 1.0 };
             let ratio = if question.compares_criteria { weighing } else { scores.next().unwrap_or(1.0) };
-            edit.insert(selvedge_project::records::Judgement {
-                criterion,
-                a: question.things[a].0,
-                b: question.things[b].0,
-                ratio,
-            });
+            edit.insert(evaluate::judgement(&snapshot, criterion, [question.things[a].0, question.things[b].0], ratio));
         }
     }
     Ok(edit)

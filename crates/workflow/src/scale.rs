@@ -1,7 +1,7 @@
 //! How long a capture's units are. Where that is unknown it stays unknown: a guess is only ever offered.
 
 use selvedge_geometry::Unit;
-use selvedge_project::records::{Capture, Medium, Scale, ScaleBasis, Source};
+use selvedge_project::records::{Capture, Medium, Role, Scale, ScaleBasis, Source};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::{Result, WorkError, placement, scan, wording};
@@ -84,4 +84,17 @@ pub(crate) fn share(edit: &mut Edit) {
 /// On a person's word.
 pub fn stated(metres_per_unit: f64) -> Scale {
     Scale { metres_per_unit, basis: ScaleBasis::Stated }
+}
+
+/// Gives every scan of unknown scale this unit, and every such photograph but a micrograph this resolution.
+pub fn fill_in(snapshot: &Snapshot, unit: Option<Unit>, px_per_cm: Option<f64>) -> Edit {
+    let mut edit = Edit::new(snapshot, "Set the scales that were unknown");
+    for (id, capture) in snapshot.all::<Capture>().filter(|(_, capture)| capture.scale.is_none()) {
+        let metres_per_unit = match capture.source.medium {
+            Medium::Scan { .. } => unit.map(Unit::metres),
+            Medium::Photograph { .. } => px_per_cm.map(|px| 0.01 / px).filter(|_| capture.role != Role::Micrograph),
+        };
+        edit.update(id, |capture| capture.scale = metres_per_unit.map(stated));
+    }
+    edit
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use selvedge_formats::scan::{self as format, Bundle};
+use selvedge_formats::scan::{self as format, Bundle, Loaded};
 use selvedge_geometry::{Bounds, Mesh, Unit};
 use selvedge_imaging::Scan;
 use selvedge_imaging::render::Paint;
@@ -24,15 +24,27 @@ impl Footprint for Scan {
     }
 }
 
+/// glTF is in metres by definition, but one exported from here says when that was only a guess.
+pub(crate) fn load(work: &Work, path: &Path) -> Result<(Loaded, Bundle)> {
+    /// The names of nodes come before the bulk of either form of the file.
+    const HEADER_BYTES: usize = 1 << 20;
+    let (mut loaded, bundle) = format::load(path)?;
+    loaded.warnings.iter().for_each(|warning| work.warn(path.display(), warning));
+    let mark = format!("({})", crate::exhibit::SCALE_UNKNOWN);
+    let is_marked =
+        |bytes: &Arc<[u8]>| bytes.windows(mark.len()).take(HEADER_BYTES).any(|window| window == mark.as_bytes());
+    loaded.unit.take_if(|_| bundle.files.get(&bundle.main).is_some_and(is_marked));
+    Ok((loaded, bundle))
+}
+
 /// Stores the file with its materials and textures. The unit is the one that the file states, if it does.
 pub(crate) fn take_in(work: &Work, path: &Path) -> Result<(Source, Option<Unit>)> {
-    let (loaded, bundle) = format::load(path)?;
-    loaded.warnings.iter().for_each(|warning| work.warn(path.display(), warning));
+    let (loaded, bundle) = load(work, path)?;
     let files = bundle.files.into_iter().map(|(name, bytes)| Ok((name, work.snapshot.store(bytes)?)));
     let original = Original { main: bundle.main, files: files.collect::<Result<_>>()? };
     let medium = medium_of(&loaded.scan);
     work.cache.put(&original, Arc::new(loaded.scan));
-    Ok((Source { original, medium, kept: None, tilt: None }, loaded.unit))
+    Ok((Source { original, medium, kept: None, tilt: None, doubt: None }, loaded.unit))
 }
 
 pub(crate) fn medium_of(scan: &Scan) -> Medium {

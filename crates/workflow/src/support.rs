@@ -80,6 +80,7 @@ pub fn check(measurements: &Measurements) -> Result<()> {
 pub fn read_body(work: &Work, path: &Path, unit: Option<Unit>) -> Result<Support> {
     let (source, in_file) = scan::take_in(work, path)?;
     let height = scan::bounds_of(&source).map_or(0.0, |bounds| bounds.size().y);
+    let is_unit_guessed = unit.or(in_file).is_none();
     let unit = unit.or(in_file).unwrap_or_else(|| {
         let likeliest = Unit::likeliest(height, TYPICAL_STATURE_M);
         let stature = wording::length(height * likeliest.metres());
@@ -89,7 +90,12 @@ pub fn read_body(work: &Work, path: &Path, unit: Option<Unit>) -> Result<Support
         );
         likeliest
     });
-    Ok(Support::Body { name: input::name_of(path), original: source.original, metres_per_unit: unit.metres() })
+    Ok(Support::Body {
+        name: input::name_of(path),
+        original: source.original,
+        metres_per_unit: unit.metres(),
+        is_unit_guessed,
+    })
 }
 
 fn made(record: &records::Mannequin) -> Result<(Mannequin, Pose)> {
@@ -110,7 +116,7 @@ pub fn figure(work: &Work, support: &Support, pattern: &Pattern) -> Result<Arc<F
         }
         Support::TBar => Ok(selvedge_cloth::t_bar_for(pattern).about("The T-bar")?.into()),
         Support::Table => Ok(selvedge_cloth::table_for(pattern).about("The table")?.into()),
-        Support::Body { name, original, metres_per_unit } => work.cache.get_or_make(support, || {
+        Support::Body { name, original, metres_per_unit, .. } => work.cache.get_or_make(support, || {
             let scanned = &scan::whole(work, original)?.mesh;
             if scanned.is_cloud() {
                 return Err(WorkError::about(name, "it is a cloud of points, and cloth needs a surface to hang on"));

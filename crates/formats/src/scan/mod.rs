@@ -75,10 +75,15 @@ fn read(reader: &mut Reader) -> Result<Loaded, Cause> {
 ///
 /// OBJ and PLY keep their textures in files beside `path`, under names that nothing else has.
 pub fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
+    write_with_comments(path, nodes, &[])
+}
+
+/// OBJ and PLY begin with the comments, each a single line. One such as "Units: mm" is read back as their unit.
+pub fn write_with_comments(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), FormatError> {
     node::check(nodes).map_err(|cause| cause.in_file(path))?;
     match extension_of(path).as_str() {
-        "obj" => obj::write(path, nodes),
-        "ply" => ply::write(path, nodes),
+        "obj" => obj::write(path, nodes, comments),
+        "ply" => ply::write(path, nodes, comments),
         "stl" => stl::write(path, nodes),
         "glb" | "gltf" => gltf::write(path, nodes),
         other => Err(unknown_kind(other).in_file(path)),

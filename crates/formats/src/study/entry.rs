@@ -1,6 +1,13 @@
-/// A comparison as people type it: `3`, `0.33`, `0,33`, `1/3`, `=1/3`, `1:3` or `⅓`. A blank or a dash is unanswered.
+/// A comparison as people type it: `3`, `0.33`, `0,33`, `1/3`, `=1/3`, `1:3`, `⅓` or `1 1/2`. A blank or a dash is unanswered.
 /// The error completes the sentence "the entry … ".
 pub fn parse(text: &str) -> Result<Option<f64>, &'static str> {
+    if let [whole, fraction] = text.split_whitespace().collect::<Vec<_>>()[..]
+        && let Ok(whole) = whole.parse::<u32>()
+        && !fraction.starts_with(['/', ':', '⁄'])
+    {
+        let fraction = parse(fraction)?.filter(|&fraction| fraction < 1.0);
+        return fraction.map(|fraction| Some(f64::from(whole) + fraction)).ok_or("is not a number or a fraction");
+    }
     let text: String = text.chars().filter(|c| !c.is_whitespace()).collect();
     let text = text.trim_start_matches(['=', '\'']);
     if matches!(text.to_lowercase().as_str(), "" | "-" | "–" | "—" | "na" | "n/a") {
@@ -30,7 +37,7 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_quarter_is_a_quarter() {
-        for text in ["0.25", "0,25", " .25 ", "1/4", "1 / 4", "=1/4", "1:4", "¼", "2.5E-01"] {
+        for text in ["0.25", "0,25", " .25 ", "1/4", "1 / 4", "=1/4", "1:4", "¼", "2.5E-01", "0 1/4", "1 /4"] {
             assert_eq!(parse(text), Ok(Some(0.25)), "{text}");
         }
     }

@@ -19,7 +19,13 @@ struct Node {
     comparisons: Option<Vec<Vec<Value>>>,
     #[serde(default)]
     children: Vec<Node>,
+    /// Notes and the like are passed over.
+    #[serde(flatten)]
+    others: serde_json::Map<String, Value>,
 }
+
+/// Far more than anyone could answer for.
+const MOST_CRITERIA: usize = 500;
 
 /// Tells a study from the other things that are kept as JSON.
 pub fn is_study(bytes: &[u8]) -> bool {
@@ -33,6 +39,9 @@ pub fn is_study(bytes: &[u8]) -> bool {
 
 pub fn parse(text: &str) -> Result<Study, Cause> {
     let file: StudyFile = serde_json::from_str(text).map_err(Cause::damaged)?;
+    if file.goal.all_names().len() > MOST_CRITERIA {
+        return Err(Cause::unsupported(format!("it has more than the limit of {MOST_CRITERIA} criteria")));
+    }
     check_names(&file.alternatives)?;
     check_names(file.goal.all_names())?;
     Ok(Study { goal: file.goal.into_criterion(&file.alternatives)?, alternatives: file.alternatives })
@@ -45,6 +54,15 @@ impl Node {
 
     fn into_criterion(self, alternatives: &[String]) -> Result<Criterion, Cause> {
         let fault = |what: &dyn std::fmt::Display| Cause::damaged(format!("under \"{}\", {what}", self.name));
+        if let Some((key, _)) = self
+            .others
+            .iter()
+            .find(|(_, value)| value.get(0).is_some_and(|first| first.is_object() || first.is_array()))
+        {
+            return Err(fault(&format!(
+                "\"{key}\" is not known: criteria go under \"children\", and their matrix under \"comparisons\""
+            )));
+        }
         let read = |value: &Value| match value {
             Value::Null => Ok(None),
             Value::String(text) => entry::parse(text).map_err(|why| fault(&format!("the entry {value} {why}"))),
@@ -82,6 +100,11 @@ mod tests {
             [Some(0.2), None]
         );
         assert!(is_study(STUDY.as_bytes()) && !is_study(br#"{"pattern": {}}"#));
+    }
+
+    #[test]
+    fn criteria_under_another_key_are_not_passed_over() {
+        assert!(parse(&STUDY.replace("children", "criteria")).unwrap_err().to_string().contains("\"criteria\""));
     }
 
     #[test]

@@ -29,6 +29,15 @@ pub fn parse(goal: &str, text: &str) -> Result<Study, Cause> {
         Cause::damaged("no comparison matrix was found: the same names must stand across the top and down the side")
     })?;
     check_whole(rows, frame)?;
+    // The same names again are the usual working below a matrix.
+    let rest = &rows[frame.row + frame.count + 1..];
+    let first_name = |rows: &[Row], frame: Frame| cell(rows, frame.row, frame.column + 1).to_lowercase();
+    if let Some(other) = find_frame(rest).filter(|&other| first_name(rest, other) != first_name(rows, frame)) {
+        return Err(Cause::unsupported(format!(
+            "another matrix begins at line {}: keep one to a file",
+            rest[other.row].line
+        )));
+    }
     let names: Vec<String> = rows[frame.row].cells[frame.column + 1..][..frame.count].to_vec();
     check_names(&names)?;
     let read = |a: usize, b: usize| {
@@ -82,27 +91,24 @@ fn find_frame(rows: &[Row]) -> Option<Frame> {
     corners.map(frame).find(|frame| frame.count >= 2)
 }
 
-/// A misspelt or missing name must not silently cut the matrix short, so numbers that adjoin it must be
-/// recognisable as its weights or its totals.
+/// A misspelt or missing name must not silently cut the matrix short, so numbers that adjoin it must be headed as
+/// its weights or its totals.
 fn check_whole(rows: &[Row], frame: Frame) -> Result<(), Cause> {
+    const SUMMARIES: [&str; 9] = ["sum", "total", "weight", "priorit", "eigen", "vector", "mean", "average", "score"];
     let Frame { row, column, count } = frame;
     let next = count + 1;
-    let value = |a: usize, b: usize| entry::parse(cell(rows, row + a, column + b)).ok().flatten();
-    let near = |a: f64, b: f64| (a / b - 1.0).abs() < 0.03;
-    let is_foreign = |line: &dyn Fn(usize, usize) -> Option<f64>| {
-        let beside: Vec<f64> = (1..next).filter_map(|a| line(a, next)).collect();
-        let total = |a: usize| (1..next).filter_map(|b| line(a, b)).sum();
-        let are_weights = near(beside.iter().sum(), 1.0) || near(beside.iter().sum(), 100.0);
-        let are_totals = (1..next).all(|a| line(a, next).is_some_and(|sum| near(sum, total(a))));
-        beside.is_empty() || are_totals || are_weights && line(next, next) != Some(1.0)
-    };
+    let has_number = |a: usize, b: usize| matches!(entry::parse(cell(rows, row + a, column + b)), Ok(Some(_)));
+    let is_summary = |heading: &str| SUMMARIES.iter().any(|word| heading.to_lowercase().contains(word));
     let (across, down) = (cell(rows, row, column + next), cell(rows, row + next, column));
-    let runs_on = !is_foreign(&value) || !is_foreign(&|a, b| value(b, a));
+    let has_diagonal = entry::parse(cell(rows, row + next, column + next)) == Ok(Some(1.0));
+    // Weights and their totals meet in a 1, as a further thing's row and column would.
+    let runs_on = (!is_summary(across) && (1..next).any(|a| has_number(a, next)))
+        || (!is_summary(down) && (has_diagonal || (1..next).any(|b| has_number(next, b))));
     if runs_on {
         let said = |name: &str| if name.is_empty() { "missing".to_owned() } else { format!("\"{name}\"") };
         let (across, down) = (said(across), said(down));
         return Err(Cause::damaged(format!(
-            "name {next} is {across} across the top but {down} down the side; they must agree, with nothing but weights or totals beside the matrix"
+            "name {next} is {across} across the top but {down} down the side; they must agree, and only a line headed \"weight\" or \"total\" may adjoin the matrix"
         )));
     }
     Ok(())
@@ -138,6 +144,11 @@ mod tests {
             (CLEAN.replace("cloth,1/4,1/3,1\n", ""), "missing"),
             (CLEAN.replace("1/3", "03-Jan"), "line 4"),
             (CLEAN.replace("1/4", "4"), "\"shape\" against \"cloth\""),
+            (",shape,cut,cloth\nshape,1,2,3\ncut,,1,1\ncloths,,,1\n".into(), "cloths"),
+            (",shape,cut,cloth\nshape,1,2,1/2\ncut,,1,1/2\n".into(), "missing"),
+            (",shape,cut\nshape,1,46025\ncut,,1\n".into(), "date"),
+            (format!("{CLEAN}\n,long,short\nlong,1,2\nshort,,1\n"), "another matrix"),
+            (CLEAN.replace("cut", "Gr\u{fffd}e"), "UTF-8"),
             ("inventory,notes\n12,hem\n".into(), "no comparison matrix"),
         ];
         for (form, expected) in faults {

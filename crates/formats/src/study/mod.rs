@@ -23,7 +23,11 @@ pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Study, Cause> {
 
 fn check_names<'a>(names: impl IntoIterator<Item = &'a String>) -> Result<(), Cause> {
     let mut seen = std::collections::HashSet::new();
-    match names.into_iter().find(|name| !seen.insert(name.to_lowercase())) {
+    let is_garbled = |name: &str| name.contains(char::REPLACEMENT_CHARACTER);
+    match names.into_iter().find(|name| is_garbled(name) || !seen.insert(name.to_lowercase())) {
+        Some(name) if is_garbled(name) => {
+            Err(Cause::damaged(format!("the name \"{name}\" cannot be read: save the file as UTF-8")))
+        }
         Some(name) => Err(Cause::damaged(format!("the name \"{name}\" is used twice"))),
         None => Ok(()),
     }

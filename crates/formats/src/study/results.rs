@@ -40,7 +40,7 @@ mod tests {
     fn a_name_stays_text() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("ranking.csv");
-        let ranking = vec![Rank { name: "=SUM(1,2)".into(), score: 1.0 }];
+        let ranking = vec![Rank { alternative: 0, name: "=SUM(1,2)".into(), score: 1.0 }];
         write_evaluation(&path, &Evaluation { criteria: vec![], ranking }).unwrap();
         assert!(std::fs::read_to_string(path).unwrap().ends_with("reconstruction,\"'=SUM(1,2)\",1.000000,\n"));
     }

@@ -89,7 +89,7 @@ fn a_number_that_json_cannot_hold_is_refused() {
     let mut project = Project::empty();
     let mut edit = Edit::new(project.snapshot(), "Judge");
     let goal = edit.insert(Criterion { parent: None, name: "Goal".into() });
-    edit.insert(Judgement { criterion: goal, a: goal.any(), b: goal.any(), ratio: f64::INFINITY });
+    edit.insert(Judgement { criterion: goal, a: goal.any(), b: goal.any(), ratio: f64::INFINITY, made_from: vec![] });
     assert!(matches!(project.apply(edit, "").unwrap_err().fault, Fault::NotFinite(_)));
 }
 

@@ -34,6 +34,8 @@ pub struct Source {
     /// The part that is the fragment: a photograph's mask, or a bit for each triangle of a scan (each point of a cloud).
     pub kept: Option<Digest>,
     pub tilt: Option<Tilt>,
+    /// What the program guessed in choosing that part, in words, until a person has had a hand in it.
+    pub doubt: Option<String>,
 }
 
 /// A file as it came, with any that it needs, such as its textures.
@@ -122,6 +124,8 @@ pub struct Flattening {
     /// JSON: for each piece, its closed loops of points, the outer one first.
     pub outlines: Digest,
     pub pieces: usize,
+    /// Triangles that lie face down.
+    pub turned_over: usize,
     pub mean_strain: f64,
     pub max_strain: f64,
 }

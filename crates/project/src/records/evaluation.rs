@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::Outfit;
 use crate::{AnyId, Id};
 
 /// A node of the AHP hierarchy. The goal is the one with no parent.
@@ -16,4 +17,6 @@ pub struct Judgement {
     pub a: AnyId,
     pub b: AnyId,
     pub ratio: f64,
+    /// What the two reconstructions wore when they were compared. Empty for criteria, and for what had nothing on.
+    pub made_from: Vec<Outfit>,
 }

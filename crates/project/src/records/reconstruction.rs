@@ -29,6 +29,8 @@ pub struct Garment {
     pub pattern: Digest,
     /// The file that it was read from, if any.
     pub original: Option<Original>,
+    /// What had to be assumed in reading that file, in words.
+    pub doubts: Vec<String>,
     /// For every piece that names no fabric of its own.
     pub fabric: Fabric,
 }
@@ -56,7 +58,7 @@ pub enum Support {
     Mannequin(Mannequin),
     TBar,
     Table,
-    Body { name: String, original: Original, metres_per_unit: f64 },
+    Body { name: String, original: Original, metres_per_unit: f64, is_unit_guessed: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ type Migration = fn(&Transaction) -> Result<(), Fault>;
 
 /// The first turns format 1 into format 2, and so on. A step rewrites the records in `changes` as well as those in
 /// `records`, so that undo keeps working. Any change that an older program would misread or drop needs a step,
-/// even an empty one.
+/// even an empty one. So does a change to the order in which a scan's triangles are read, since crops cite them.
 pub(super) const MIGRATIONS: &[Migration] = &[];
 
 pub const FORMAT_VERSION: u32 = 1 + MIGRATIONS.len() as u32;

@@ -23,13 +23,16 @@ impl Session {
         let field = egui::Id::new((id, label));
         let typed = self.typing.as_ref().filter(|typing| typing.field == field);
         let mut text = typed.map_or_else(|| part(&mut record).clone(), |typing| typing.text.clone());
-        let caption = ui.label(egui::RichText::new(label).small().weak());
+        let caption = ui.add(egui::Label::new(egui::RichText::new(label).small().weak()).sense(egui::Sense::CLICK));
         let editor = if label == "Notes" {
             TextEdit::multiline(&mut text).desired_rows(2)
         } else {
             TextEdit::singleline(&mut text)
         };
         let response = ui.add(editor.id(field).desired_width(f32::INFINITY)).labelled_by(caption.id);
+        if caption.clicked() {
+            response.request_focus();
+        }
         if response.changed() {
             if self.typing.as_ref().is_some_and(|typing| typing.field != field) {
                 self.finish_typing();

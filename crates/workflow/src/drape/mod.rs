@@ -12,7 +12,7 @@ use selvedge_pattern::{Pattern, PatternMesh};
 use selvedge_project::records::{Drape, Fabric, Outfit, Reconstruction, Support};
 use selvedge_project::{Edit, Id, Snapshot};
 
-pub use stored::{Map, Moment, cloth, map, nodes, support, write_obj};
+pub use stored::{Map, Moment, cloth, map, mark_of, nodes, support, write_obj};
 
 use crate::error::About;
 use crate::{Result, Work, WorkError, fabric, outfit};

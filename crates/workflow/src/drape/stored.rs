@@ -9,7 +9,7 @@ use selvedge_formats::scan::Node;
 use selvedge_geometry::{Field, Mesh, Welding};
 use selvedge_imaging::{Material, Scan};
 use selvedge_pattern::PieceId;
-use selvedge_project::records::{Drape, DrapedPiece, Fabric, Outfit};
+use selvedge_project::records::{Drape, DrapedPiece, Fabric, Outfit, Support};
 
 use crate::{Result, Work, exhibit};
 
@@ -150,8 +150,10 @@ pub fn support(work: &Work, stored: &Drape) -> Result<Scan> {
     Ok(Scan { mesh, materials: vec![Material::plain("support", crate::support::COLOUR)] })
 }
 
-fn doubt_about(work: &Work, stored: &Drape) -> Option<&'static str> {
-    (!super::is_current(&work.snapshot, stored)).then_some("out of date").or((!stored.at_rest).then_some("not at rest"))
+/// Why it is not to be relied on, if it is not.
+pub fn mark_of(work: &Work, stored: &Drape) -> Option<&'static str> {
+    let is_current = super::is_current(&work.snapshot, stored);
+    (!is_current).then_some(exhibit::OUT_OF_DATE).or((!stored.at_rest).then_some(exhibit::NOT_AT_REST))
 }
 
 /// The garment, with a material for each colour of cloth, and then what it hangs on.
@@ -165,15 +167,12 @@ pub fn nodes(work: &Work, stored: &Drape, with_support: bool) -> Result<Vec<Node
             });
         garment.mesh.triangle_materials.extend(vec![material as u16; piece.triangles]);
     }
-    let (name, doubt) = (&work.get(stored.reconstruction)?.name, doubt_about(work, stored));
-    let mut nodes = vec![exhibit::flagged(
-        work,
-        Node::new(&format!("Reconstruction: {name}"), garment),
-        doubt.is_some(),
-        doubt.unwrap_or_default(),
-    )];
+    let garment = Node::new(&format!("Reconstruction: {}", work.get(stored.reconstruction)?.name), garment);
+    let mut nodes = vec![exhibit::flagged(work, garment, mark_of(work, stored))];
     if with_support {
-        nodes.push(Node::new(crate::support::name(&stored.made_from.support), support(work, stored)?));
+        let is_guessed = matches!(stored.made_from.support, Support::Body { is_unit_guessed: true, .. });
+        let node = Node::new(crate::support::name(&stored.made_from.support), support(work, stored)?);
+        nodes.push(exhibit::flagged(work, node, is_guessed.then_some("unit guessed")));
     }
     Ok(nodes)
 }
@@ -181,14 +180,13 @@ pub fn nodes(work: &Work, stored: &Drape, with_support: bool) -> Result<Vec<Node
 /// The garment alone, piece by piece, with its flat pattern.
 pub fn write_obj(work: &Work, stored: &Drape, path: &Path, moment: Moment) -> Result<()> {
     let drape = for_solver(work, stored)?;
-    if !super::is_current(&work.snapshot, stored) {
-        work.warn(path.display(), "the drape in it is out of date");
-    }
+    let doubt = mark_of(work, stored)
+        .inspect(|mark| work.warn(path.display(), format!("the drape in it is marked \"{mark}\"")));
     let (positions, threads) =
         if moment == Moment::Arranged { (&drape.start, &drape.sewn[..]) } else { (&drape.positions, &[][..]) };
     let pieces = drape.pieces.iter().map(|piece| (piece.name.as_str(), piece.triangles.clone())).collect();
     Ok(garment_obj::write(
         path,
-        &garment_obj::Garment { pieces, positions, flat: &drape.flat, triangles: &drape.triangles, threads },
+        &garment_obj::Garment { pieces, positions, flat: &drape.flat, triangles: &drape.triangles, threads, doubt },
     )?)
 }

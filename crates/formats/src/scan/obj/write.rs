@@ -15,9 +15,10 @@ use crate::{FormatError, write_whole};
 /// What a node without materials uses, lest it inherit the last one of the node before.
 const PLAIN: &str = "plain";
 
-pub fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
+pub fn write(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), FormatError> {
     let (library, names) = write_materials(path, nodes)?;
     write_whole(path, |file| {
+        comments.iter().try_for_each(|comment| writeln!(file, "# {comment}"))?;
         if let Some(library) = &library {
             writeln!(file, "mtllib {library}")?;
         }

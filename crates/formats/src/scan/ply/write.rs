@@ -19,7 +19,7 @@ struct Layout {
     textures: Vec<String>,
 }
 
-pub fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
+pub fn write(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), FormatError> {
     let meshes: Vec<_> = nodes.iter().map(|node| with_materials_painted(node.placed(), &node.scan.materials)).collect();
     let (textures, numbers) = write_textures(path, nodes)?;
     let layout = Layout {
@@ -30,7 +30,7 @@ pub fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
         textures,
     };
     write_whole(path, |file| {
-        layout.write_header(file, &meshes)?;
+        layout.write_header(file, &meshes, comments)?;
         meshes.iter().try_for_each(|mesh| layout.write_vertices(file, mesh))?;
         let mut first = 0;
         for (mesh, numbers) in meshes.iter().zip(&numbers) {
@@ -78,11 +78,12 @@ fn write_textures(path: &Path, nodes: &[Node]) -> Result<(Vec<String>, Vec<Vec<u
 }
 
 impl Layout {
-    fn write_header(&self, file: &mut dyn Write, meshes: &[Mesh]) -> std::io::Result<()> {
+    fn write_header(&self, file: &mut dyn Write, meshes: &[Mesh], comments: &[String]) -> std::io::Result<()> {
         let declare = |file: &mut dyn Write, is_there: bool, kind: &str, names: &[&str]| {
             names.iter().filter(|_| is_there).try_for_each(|name| writeln!(file, "property {kind} {name}"))
         };
         writeln!(file, "ply\nformat binary_little_endian 1.0")?;
+        comments.iter().try_for_each(|comment| writeln!(file, "comment {comment}"))?;
         self.textures.iter().try_for_each(|name| writeln!(file, "comment TextureFile {name}"))?;
         writeln!(file, "element vertex {}", meshes.iter().map(|mesh| mesh.positions.len()).sum::<usize>())?;
         declare(file, true, if self.is_double { "double" } else { "float" }, &["x", "y", "z"])?;

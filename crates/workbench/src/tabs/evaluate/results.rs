@@ -42,6 +42,7 @@ pub fn ranking(ui: &mut Ui, snapshot: &Snapshot) {
         return widgets::remark(ui, "There are no reconstructions to rank. Make them in the Garment tab.");
     }
     evaluation.ranking.iter().for_each(|rank| bar(ui, &rank.name, rank.score));
+    evaluate::outdated(snapshot).into_iter().for_each(|warning| widgets::verdict(ui, theme::CAUTION, warning));
     for doubtful in evaluation.criteria.iter().filter(|criterion| criterion.consistency_ratio > Some(ACCEPTABLE_RATIO))
     {
         widgets::verdict(ui, theme::CAUTION, format!("It rests on inconsistent answers under “{}”.", doubtful.name));

@@ -31,6 +31,12 @@ pub fn one_fragment(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture
         session.edit(format!("Say what {} shows", capture.name), |edit| edit.update(id, |capture| capture.role = role));
     }
     widgets::wide_menu(ui, "Replace or remove", |ui| capture_menu(ui, session, id, all.len() > 1));
+    if let Some(doubt) = &capture.source.doubt {
+        widgets::verdict(ui, crate::theme::CAUTION, format!("To check: {doubt}"));
+        if widgets::wide_button(ui, true, "I have checked it").clicked() {
+            session.apply(captures::vouch_for(&snapshot, id));
+        }
+    }
     match capture.source.medium {
         Medium::Scan { vertices, triangles: 0, .. } => widgets::fact(ui, "Points", wording::grouped(vertices)),
         Medium::Scan { triangles, .. } => widgets::fact(ui, "Triangles", wording::grouped(triangles)),

@@ -2,7 +2,7 @@
 
 use selvedge_geometry::Unit;
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, Scale, ScaleBasis};
+use selvedge_project::records::{Capture, Role, Scale, ScaleBasis};
 use selvedge_workflow::{captures, scale, wording};
 
 use super::tool::{Tool, ToolState};
@@ -46,7 +46,9 @@ pub fn one(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &Captur
 }
 
 pub fn batch(ui: &mut Ui, session: &mut Session, all: &Batch) {
-    let (scans, photographs): (Vec<_>, Vec<_>) = all.iter().partition(|(_, capture)| captures::is_scan(capture));
+    // A micrograph is at a scale of its own.
+    let alike = all.iter().filter(|(_, capture)| capture.role != Role::Micrograph);
+    let (scans, photographs): (Vec<_>, Vec<_>) = alike.partition(|(_, capture)| captures::is_scan(capture));
     if !scans.is_empty() {
         widgets::section(ui, &format!("Unit of {}", wording::count(scans.len(), "scan")));
         units(ui, session, &scans);

@@ -73,6 +73,13 @@ impl ScanView {
         if flattening.made_from != capture.source {
             widgets::verdict(ui, theme::CAUTION, "Out of date: the scan has changed since it was laid flat.");
         }
+        if flattening.turned_over > 0 {
+            widgets::verdict(
+                ui,
+                theme::CAUTION,
+                format!("{} face down. Allowing cuts avoids that.", wording::count(flattening.turned_over, "triangle")),
+            );
+        }
         widgets::fact(ui, "Pieces", flattening.pieces.to_string());
         widgets::fact(ui, "Mean strain", wording::percent(flattening.mean_strain));
         widgets::fact(ui, "Greatest strain", wording::percent(flattening.max_strain));

@@ -112,6 +112,9 @@ impl GarmentTab {
     fn settings(&mut self, ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
         session.text_field(ui, "Name", chosen.rival, |rival| &mut rival.name);
         draping::panel(ui, session, chosen);
+        for doubt in chosen.outfit.garments.get(chosen.index).iter().flat_map(|garment| &garment.doubts) {
+            widgets::verdict(ui, crate::theme::CAUTION, format!("In reading its file: {doubt}"));
+        }
         if let Some((part, draft)) = self.part.zip(chosen.draft.as_ref()) {
             piece::panel(ui, session, chosen, draft.pattern(), part);
         }

@@ -1,5 +1,6 @@
 //! What the garments are shown on, and the mannequin's measurements and pose.
 
+use selvedge_geometry::Unit;
 use selvedge_mannequin::{Build, Measurements, Pose};
 use selvedge_project::records::{Mannequin, Support};
 use selvedge_workflow::support;
@@ -25,6 +26,18 @@ pub(super) fn support(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
     }
     if let Support::Mannequin(record) = current {
         body(ui, session, chosen, record);
+    }
+    if let Support::Body { metres_per_unit, is_unit_guessed, .. } = current {
+        let units = Unit::ALL.map(|unit| (Some(unit), unit.symbol()));
+        let unit = Unit::ALL.into_iter().find(|unit| unit.metres() == *metres_per_unit);
+        let shown = format!("{}{}", unit.map_or("", Unit::symbol), if *is_unit_guessed { " (a guess)" } else { "" });
+        if let Some(Some(unit)) = widgets::pick(ui, "Its unit", &unit.filter(|_| !is_unit_guessed), &shown, units) {
+            chosen.change(session, "Set the body's unit", |outfit| {
+                if let Support::Body { metres_per_unit, is_unit_guessed, .. } = &mut outfit.support {
+                    (*metres_per_unit, *is_unit_guessed) = (unit.metres(), false);
+                }
+            });
+        }
     }
     let mut floor = chosen.outfit.floor;
     if ui.checkbox(&mut floor, "Long hems lie on a floor").changed() {
