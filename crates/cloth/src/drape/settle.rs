@@ -69,12 +69,14 @@ impl Fitting<'_> {
             self.check_held(&vertices)?;
             if seconds >= FALLEN_S && solver.conditions.arms_ignored {
                 self.check_fit(&vertices)?;
-                solver.conditions = Conditions::NATURAL;
+                solver.conditions.arms_ignored = false;
                 self.stand_off(solver, &self.crossings(&positions));
             }
             if solver.crossings() == 0 {
                 last_clear = seconds;
             }
+            // The order of layers does not hold where a sleeve lies on a belt, so it gets only half the time.
+            solver.conditions.layers_kept &= seconds - last_clear < LONGEST_TANGLE_S / 2.0;
             let given_up =
                 seconds > LONGEST_S || seconds - last_clear > LONGEST_TANGLE_S || solver.steps() > MOST_STEPS;
             if given_up || watch.is_at_rest() && seconds >= FALLEN_S && solver.crossings() == 0 {

@@ -27,6 +27,8 @@ const STIFFNESS_SHARE: f32 = 0.04;
 const WATCHED: f32 = 1.6;
 const WATCHED_ENDS: f32 = 1.2;
 const NEAR_BODY_IN_EDGES: f32 = 1.5;
+/// As a cosine. Layers that meet more nearly side by side than this, as in a fold, have no clear order.
+const SQUARELY_OUTWARD: f32 = 0.4;
 
 /// What contacts need to know of a node.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +38,7 @@ pub struct Touch {
     pub thickness: f32,
     pub friction: f32,
     pub layer: i32,
-    /// At a crossing, where repulsion would only hold the cloth on the wrong side.
+    /// At a crossing.
     pub tangled: bool,
     /// Near enough for the body to touch an edge that ends here.
     pub is_near_body: bool,
@@ -94,6 +96,15 @@ pub struct Scene<'a> {
     pub steps: f32,
 }
 
+impl Scene<'_> {
+    /// The way in which `one` belongs from `other`, where they are of different layers and that order is being kept.
+    pub fn way_to_part(&self, one: &Touch, other: &Touch, at: Vector) -> Option<Vector> {
+        let above = one.layer.cmp(&other.layer);
+        let away = (self.conditions.layers_kept && above.is_ne()).then(|| self.obstacle.away(at))?;
+        Some(away.try_normalize(0.0)? * f32::from(above as i8))
+    }
+}
+
 #[derive(Default)]
 pub struct Findings {
     /// Edges that pass through faces.
@@ -148,17 +159,21 @@ impl Search {
     fn untangle(&mut self, scene: &Scene, found: &mut [Vec<Contact>]) -> Findings {
         let patches = (0..found.len()).into_par_iter();
         let piercings: Vec<_> = patches.flat_map_iter(|patch| self.piercings(patch, scene)).collect();
+        let mut knotted = vec![false; self.touches.len()];
         for (piercing, remedy) in piercings.iter().zip(remedies(&piercings, &self.touches, scene)) {
             found[piercing.patch].extend(remedy);
+            // An iron would press a belt into what it holds.
+            let is_unordered = piercing.by_layers(&self.touches, scene).is_none();
             for node in piercing.edge.into_iter().chain(piercing.face) {
                 self.touches[node as usize].tangled = true;
+                knotted[node as usize] |= is_unordered;
             }
         }
         let edges = self.shelves.iter().flat_map(|Shelves { edges, .. }| {
             (0..edges.len()).map(|edge| edges.nodes_of(edge).map(|node| node as usize))
         });
-        let tangled: Vec<_> = self.touches.iter().map(|touch| touch.tangled).collect();
-        let ironing = self.knots.iron(&tangled, edges, scene.points);
+
+        let ironing = self.knots.iron(&knotted, edges, scene.points);
         Findings { crossings: piercings.len(), ironing }
     }
 
@@ -244,7 +259,7 @@ impl Search {
         }
         let distance = separation.norm();
         let watched = if squarely { WATCHED } else { WATCHED_ENDS } * thickness + 1.5 * velocity.norm() * scene.steps;
-        if tangled == 3 || distance > watched || distance < 1e-3 * thickness {
+        if distance > watched || distance < 1e-3 * thickness {
             return None;
         }
         let (mut normal, mut slip) = (separation / distance, Vector::zeros());
@@ -253,6 +268,15 @@ impl Search {
             if squarely && earlier.dot(&normal) < -0.5 {
                 normal = -normal;
             }
+        }
+        if tangled == 3 {
+            // Repulsion would hold crossed cloth on the wrong side. Only the order of layers can say which side is right.
+            let [one, other] = [nodes[0], nodes[3]].map(|node| &self.touches[node as usize]);
+            let agreement = normal.dot(&scene.way_to_part(one, other, vector_of(&scene.points[nodes[0] as usize]))?);
+            if agreement.abs() < SQUARELY_OUTWARD || agreement < 0.0 && !squarely {
+                return None;
+            }
+            normal *= agreement.signum();
         }
         Some(Contact { key, nodes, weights, normal, level: 0.0, thickness, stiffness, friction, slip })
     }

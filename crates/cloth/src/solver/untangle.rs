@@ -10,6 +10,8 @@ use crate::lanes::{Vector, vector_of};
 
 /// In thicknesses: how far one search sets out to move the two sides.
 const STRIDE: f32 = 0.25;
+/// The order of layers is sure, and may have a belt's tension against it, so it takes this many strides at once.
+const LAYER_STRIDES: f32 = 3.0;
 /// A gradient much smaller than this is mostly noise, and moves the cloth less.
 const FAINT: f32 = 0.3;
 /// Where an edge lies almost in a face its gradient is boundless, and must not drown the rest of its cut.
@@ -100,12 +102,9 @@ impl Piercing {
         self.wings().iter().map(through).filter(|way| way.sum().is_finite()).sum::<Vector>().cap_magnitude(STEEPEST)
     }
 
-    fn by_layers(&self, touches: &[Touch], scene: &Scene) -> Option<Vector> {
-        let above = touches[self.edge[0] as usize].layer.cmp(&touches[self.face[0] as usize].layer);
-        (scene.conditions.layers_kept && above.is_ne()).then(|| {
-            let (start, _, normal) = self.shape(scene);
-            normal * normal.dot(&scene.obstacle.away(start)).signum() * f32::from(above as i8)
-        })
+    pub fn by_layers(&self, touches: &[Touch], scene: &Scene) -> Option<Vector> {
+        let [edge, face] = [self.edge[0], self.face[0]].map(|node| &touches[node as usize]);
+        Some(scene.way_to_part(edge, face, self.shape(scene).0)? * LAYER_STRIDES)
     }
 
     /// `way` is how the edge should move against the face, in strides.

@@ -82,3 +82,19 @@ fn gauze_hangs_as_smoothly_as_linen() {
     let (gauze, linen) = (roughness(&gauze), roughness(&Fabric::default()));
     assert!(gauze < 1.3 * linen, "{gauze} against {linen}");
 }
+
+#[test]
+fn a_sash_drawn_tight_stays_outside_two_layers_of_gauze() {
+    let (gown, figure) = (Draft::template("mawangdui-gown").unwrap(), MANNEQUIN.posed(&Pose::ARMS_OUT));
+    let options = DrapeOptions { edge_m: 0.025, ..coarse() };
+    let found =
+        hang(gown.pattern(), Support::Figure(&figure), &Fabric::named("silk gauze").unwrap(), &options).unwrap();
+    let sash = found.pieces.iter().find(|piece| piece.name == "sash").unwrap();
+    let mut cloth = found.mesh();
+    cloth.triangles.drain(sash.triangles.clone());
+    let (cloth, waist) = (selvedge_geometry::SurfaceTree::new(&cloth).unwrap(), figure.skeleton.waist.cast::<f32>());
+    let is_covered =
+        |at: &&Point3<f32>| cloth.first_hit(at, &Vector3::new(at.x - waist.x, 0.0, at.z - waist.z)).is_some();
+    let covered = found.positions[sash.vertices.clone()].iter().filter(is_covered).count();
+    assert!(covered < sash.vertices.len() / 10, "{covered} of {}", sash.vertices.len());
+}
