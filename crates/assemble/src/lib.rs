@@ -1,0 +1,1 @@
+//! Finds joins between fragments, and assembles them.

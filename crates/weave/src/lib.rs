@@ -1,0 +1,1 @@
+//! Thread counts, binding, the likeness of two cloths, and grouping.
