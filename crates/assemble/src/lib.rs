@@ -1,1 +1,12 @@
 //! Finds joins between fragments, and assembles them.
+//!
+//! A [`Matcher`] knows one kind of fragment, and proposes joins. The one [`Assembler`] turns those proposals and the
+//! expert's verdicts into groups.
+
+mod join;
+mod matcher;
+mod verdict;
+
+pub use join::{Cue, CueKind, Join, Pose, Spot};
+pub use matcher::{Ball, Matcher};
+pub use verdict::Verdict;

@@ -1,0 +1,45 @@
+//! What the assembler needs to know of one kind of fragment.
+
+use nalgebra::Point3;
+use selvedge_geometry::{Cancelled, Progress};
+
+use crate::{Join, Pose};
+
+/// A sphere that holds a piece, in the piece's own frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    pub centre: Point3<f64>,
+    pub radius: f64,
+}
+
+/// Pieces are numbered from 0, and each has its own frame. Every answer depends on its arguments alone.
+pub trait Matcher: Send + Sync {
+    fn count(&self) -> usize;
+
+    fn ball(&self, piece: usize) -> Ball;
+
+    /// Two poses that put a seam within this length of each other are the same join.
+    fn tolerance(&self) -> f64;
+
+    /// Every join worth a thought, doubtful ones too: a pair may have several. Each is judged on its own, since the
+    /// assembler weighs rivals and loops.
+    fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled>;
+
+    /// Seats `b` against `a` from a rough pose. `None` if they do not come to meet.
+    fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join>;
+
+    /// As `snap`, from a pose that other joins imply and that is right to about the tolerance if it is right at all.
+    /// It is asked of every two pieces whose balls meet, so it should say `None` quickly for those that lie apart.
+    fn seat(&self, a: usize, b: usize, a_from_b: &Pose) -> Option<Join> {
+        self.snap(a, b, a_from_b)
+    }
+
+    /// Whether the two run into each other by more than a pose that is off by the tolerance would explain.
+    fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool;
+
+    /// What a further contact adds to the log odds of setting two groups together, when it seats within the tolerance
+    /// of where the first join puts it. Meeting just there is seldom chance, so even a doubtful seam counts in favour.
+    fn support(&self, contact: &Join) -> f64 {
+        (contact.log_odds() + 4.0).max(-1.0)
+    }
+}
