@@ -79,6 +79,11 @@ impl Mask {
         self.of_pieces(self.pieces().iter().filter(|piece| keep(piece)))
     }
 
+    /// Without whatever is not joined to its largest piece.
+    pub fn largest_piece(&self) -> Self {
+        self.of_pieces(self.pieces().iter().max_by_key(|piece| piece.area))
+    }
+
     /// With every hole of fewer than `pixels` filled.
     pub fn without_holes_under(&self, pixels: u64) -> Self {
         self.union(&self.inverted().keeping(|gap| gap.area < pixels && !gap.touches_edge(self)))
