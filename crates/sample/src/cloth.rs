@@ -1,66 +1,91 @@
-//! A linen tabby with a band and roundels of dyed wool, in the manner of a late antique tunic.
+//! A whole cloth, before it is torn.
 
-use std::f64::consts::{PI, TAU};
+use nalgebra::{Point2, Vector2, vector};
 
-use nalgebra::{Point2, Vector2, Vector3, vector};
+use crate::design::Design;
+use crate::loom::Loom;
+use crate::noise::{Dice, Noise};
+use crate::{Decoration, Weave};
 
-use crate::noise::Noise;
-
-pub const SIZE_M: Vector2<f64> = vector![0.48, 0.32];
-/// Warp, then weft.
-pub const THREADS_PER_M: [f64; 2] = [1100.0, 900.0];
-
-const LINEN: Vector3<f64> = vector![208.0, 188.0, 150.0];
-const PURPLE: Vector3<f64> = vector![88.0, 48.0, 66.0];
-const MADDER: Vector3<f64> = vector![166.0, 70.0, 48.0];
-const OCHRE: Vector3<f64> = vector![200.0, 152.0, 70.0];
-const STAIN: Vector3<f64> = vector![120.0, 88.0, 52.0];
-
-/// In sRGB, from 0 to 255. Threads are drawn only where `shows_threads`, since coarser sampling would alias them.
-pub fn colour(noise: Noise, place: &Point2<f64>, shows_threads: bool) -> Vector3<f64> {
-    let wander = |label| 0.0007 * noise.branch(label).at(place, 0.025);
-    let woven = place + vector![wander(1), wander(2)];
-    let (warp, weft) = (woven.x * THREADS_PER_M[0], woven.y * THREADS_PER_M[1]);
-    let crossing = Point2::new((warp.floor() + 0.5) / THREADS_PER_M[0], (weft.floor() + 0.5) / THREADS_PER_M[1]);
-    let shade = if shows_threads { thread_shade(noise, warp, weft) } else { 0.86 };
-    let stained = (noise.branch(3).ragged(place, 0.07) - 0.1).clamp(0.0, 0.5);
-    dye(&crossing).lerp(&STAIN, stained) * shade
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClothOptions {
+    /// Without one the surface is smooth, as paint is.
+    pub weave: Option<Weave>,
+    pub decoration: Decoration,
+    /// Its left and right sides are straight, and never worn.
+    pub has_selvedges: bool,
+    /// Without one it is as large as its pieces need.
+    pub size_m: Option<Vector2<f64>>,
 }
 
-fn thread_shade(noise: Noise, warp: f64, weft: f64) -> f64 {
-    let (column, row) = (warp.floor() as i64, weft.floor() as i64);
-    let (across, along, tone) = match (column + row) % 2 == 0 {
-        true => (warp, weft, noise.at_node(column, -1)),
-        false => (weft, warp, noise.at_node(-1, row)),
-    };
-    let swell = |place: f64| (PI * place.rem_euclid(1.0)).sin();
-    (0.58 + 0.34 * swell(across).sqrt() + 0.08 * swell(along)) * (1.0 + 0.07 * tone)
+impl Default for ClothOptions {
+    fn default() -> Self {
+        Self { weave: Some(Weave::default()), decoration: Decoration::Plain, has_selvedges: false, size_m: None }
+    }
 }
 
-fn dye(place: &Point2<f64>) -> Vector3<f64> {
-    let from_band = place.y - 0.245;
-    if from_band.abs() < 0.022 {
-        let off_vine = (from_band - 0.011 * (TAU * place.x / 0.05).sin()).abs();
-        let is_berry =
-            vector![(place.x + 0.0375).rem_euclid(0.025) - 0.0125, 0.0].norm().hypot(off_vine - 0.017) < 0.004;
-        return if off_vine < 0.002 {
-            LINEN
-        } else if is_berry {
-            OCHRE
-        } else {
-            PURPLE
+impl ClothOptions {
+    /// Any cloth. Of the richly decorated ones, some have threads too fine to see, and some have none.
+    pub fn varied(seed: u64) -> Self {
+        let mut dice = Noise::new(seed).branch(3).dice();
+        let decoration = if dice.chance(0.1) { Decoration::Plain } else { dice.pick(&Decoration::SEEDED) };
+        let weave = match decoration {
+            Decoration::Painting if dice.chance(0.75) => None,
+            Decoration::Figures if dice.chance(0.3) => None,
+            Decoration::Figures | Decoration::Motifs if dice.chance(0.35) => Some(Weave::varied(seed).finer(4.0)),
+            _ => Some(Weave::varied(seed)),
         };
+        Self { weave, decoration, has_selvedges: dice.chance(0.4), size_m: None }
     }
-    if (0.027..0.031).contains(&from_band.abs()) || (0.018..0.024).contains(&place.y) {
-        return MADDER;
+
+    /// Its own size, or one of this area and width over height. A picture keeps its proportions.
+    pub(crate) fn size_for(&self, area_m2: f64, aspect: f64) -> Vector2<f64> {
+        let aspect = match &self.decoration {
+            Decoration::Picture(picture) => f64::from(picture.width()) / f64::from(picture.height()),
+            _ => aspect,
+        };
+        self.size_m.unwrap_or(vector![area_m2 * aspect, area_m2 / aspect].map(f64::sqrt))
     }
-    let from_centre = vector![(place.x + 0.08).rem_euclid(0.16) - 0.08, place.y - 0.118];
-    let (radius, angle) = (from_centre.norm(), from_centre.y.atan2(from_centre.x));
-    match radius {
-        _ if radius < 0.007 => OCHRE,
-        _ if radius < 0.014 + 0.02 * (4.0 * angle).cos().abs() => MADDER,
-        _ if radius < 0.040 => LINEN,
-        _ if radius < 0.050 + 0.007 * (12.0 * angle).cos().abs() => PURPLE,
-        _ => LINEN,
+}
+
+pub struct Cloth {
+    pub options: ClothOptions,
+    pub size_m: Vector2<f64>,
+    /// The root of its pieces' mean area, which wear and decoration are measured against.
+    pub piece_m: f64,
+    pub(crate) loom: Option<Loom>,
+    pub(crate) design: Design,
+    /// For whatever happened to it before it was torn.
+    pub(crate) noise: Noise,
+}
+
+impl Cloth {
+    pub(crate) fn new(
+        options: &ClothOptions,
+        size_m: Vector2<f64>,
+        piece_m: f64,
+        pixel_m: f64,
+        dice: &mut Dice,
+    ) -> Self {
+        let loom = options.weave.map(|weave| Loom::new(weave, size_m, options.has_selvedges, &mut dice.noise().dice()));
+        // Coarse threads cannot show small motifs.
+        let design_m = options.weave.map_or(0.0, |weave| 0.6 / weave.warp.threads_per_cm).max(piece_m);
+        let design = Design::new(&options.decoration, size_m, design_m, pixel_m, &mut dice.noise().dice());
+        Self { options: options.clone(), size_m, piece_m, loom, design, noise: dice.noise() }
+    }
+
+    /// Where a place was on the loom, while its threads were still straight.
+    pub(crate) fn woven(&self, place: &Point2<f64>) -> Point2<f64> {
+        let Some(weave) = &self.options.weave else { return *place };
+        let spacing_m = 0.01 / weave.warp.threads_per_cm.min(weave.weft.threads_per_cm);
+        let stray = |label: u64| {
+            let noise = self.noise.branch(label);
+            weave.wander
+                * spacing_m
+                * (2.0 * noise.at(place, 55.0 * spacing_m) + 0.45 * noise.at(place, 13.0 * spacing_m))
+        };
+        let from_side = place.x.min(self.size_m.x - place.x) / (30.0 * spacing_m);
+        let freedom = if self.options.has_selvedges { from_side.clamp(0.0, 1.0) } else { 1.0 };
+        place + vector![freedom * stray(1), stray(2)]
     }
 }

@@ -1,51 +1,68 @@
-use image::RgbImage;
+//! Pictures of a piece.
+
 use nalgebra::{Matrix3, Point2, Vector2, vector};
-use rayon::prelude::*;
+use selvedge_imaging::{Mask, Picture};
 
-use crate::Piece;
+use crate::drawing::Drawing;
+use crate::{Colour, Piece, Side};
 
-const BACKDROP: [u8; 3] = [62, 68, 76];
-const MARGIN_M: f64 = 0.025;
+const SLATE: Colour = vector![62.0, 68.0, 76.0];
+const CARD: Colour = vector![226.0, 230.0, 236.0];
+const MOST_MARGIN_M: f64 = 0.025;
+/// A narrower margin has no room for the scale bar.
+const BAR_MARGIN_M: f64 = 0.015;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Front,
-    Back,
-}
-
-pub struct Photograph {
-    pub picture: RgbImage,
+pub struct View {
+    pub picture: Picture,
+    /// One connected piece, which does not touch the picture's edge.
+    pub mask: Mask,
+    pub px_per_cm: f64,
+    /// Rigid but for its scale, and true at the piece's middle: see [`Piece::unstretched`]. A picture's y runs down
+    /// and the cloth's up, so it mirrors a front and not a back.
     pub cloth_from_pixels: Matrix3<f64>,
 }
 
-impl Piece<'_> {
-    /// Lying askew on a grey board, above a scale bar of five centimetres.
-    pub fn photograph(&self, side: Side, pixels_per_m: f64) -> Photograph {
-        let [low, high] = self.extent();
-        let turn = 0.3 * self.noise().at_node(2, side as i64);
-        let (size, sin, cos) = (high - low, turn.sin().abs(), turn.cos());
-        let frame = vector![size.x * cos + size.y * sin, size.x * sin + size.y * cos].add_scalar(2.0 * MARGIN_M);
-        let pixels = (frame * pixels_per_m).map(|count| count as u32);
-        let across = if side == Side::Front { 1.0 } else { -1.0 };
-        let cloth_from_pixels = Matrix3::new_translation(&nalgebra::center(&low, &high).coords)
-            * Matrix3::new_rotation(turn)
-            * Matrix3::new_nonuniform_scaling(&(vector![across, -1.0] / pixels_per_m))
-            * Matrix3::new_translation(&(pixels.cast::<f64>() / -2.0));
+impl Piece {
+    /// As it lies, in a tight frame.
+    pub fn cut_out(&self) -> View {
+        self.view(self.side, 0.04 / self.px_per_cm, |_| None)
+    }
 
-        let mut picture = RgbImage::new(pixels.x, pixels.y);
-        picture.par_chunks_mut(3).enumerate().for_each(|(index, pixel)| {
-            let at = Point2::new(index as u32 % pixels.x, index as u32 / pixels.x).cast::<f64>();
-            let place = cloth_from_pixels.transform_point(&at);
-            let board = || scale_bar(vector![at.x, f64::from(pixels.y) - at.y] / pixels_per_m).unwrap_or(BACKDROP);
-            pixel.copy_from_slice(&if self.covers(&place) { self.colour(&place, true) } else { board() });
-        });
-        Photograph { picture, cloth_from_pixels }
+    /// On a board, above a scale bar of five centimetres where there is room for one.
+    pub fn photograph(&self, side: Side) -> View {
+        let margin_m = MOST_MARGIN_M.min(0.3 * self.whole.piece_m);
+        self.view(side, margin_m, |from_corner| scale_bar(from_corner).filter(|_| margin_m >= BAR_MARGIN_M))
+    }
+
+    /// `furniture` is given places in metres from the picture's bottom left.
+    fn view(&self, side: Side, margin_m: f64, furniture: impl Fn(Vector2<f64>) -> Option<Colour> + Sync) -> View {
+        let (pixel_m, board) = (0.01 / self.px_per_cm, self.board());
+        let (size, cloth_from_pixels) = self.framed(side, pixel_m, margin_m);
+        let backdrop = |at: Point2<f64>| furniture(vector![at.x, f64::from(size.y) - at.y] * pixel_m).unwrap_or(board);
+        let (picture, mask) = Drawing { size, cloth_from_pixels, side, backdrop: Some(&backdrop) }.of(self);
+        // What shows between loose threads is no hole.
+        let speck_px = (0.012 * self.whole.piece_m / pixel_m).powi(2) as u64 + 2;
+        View {
+            picture,
+            mask: mask.largest_piece().without_holes_under(speck_px),
+            px_per_cm: self.px_per_cm,
+            cloth_from_pixels,
+        }
+    }
+
+    /// The one that the cloth's colours stand out from better, as a photographer would choose.
+    fn board(&self) -> Colour {
+        let dyes = self.outline.iter().step_by(8).flat_map(|place| self.whole.design.dyes(place));
+        let colours: Vec<_> = dyes.map(|dye| self.ageing.aged(0.85 * dye, 0.0)).collect();
+        let nearest = |board: Colour| colours.iter().map(|colour| (colour - board).norm()).fold(f32::MAX, f32::min);
+        /// Slate will do while nothing comes nearer to it than this, in levels.
+        const CLEAR: f32 = 25.0;
+        if nearest(SLATE) > CLEAR.min(nearest(CARD)) { SLATE } else { CARD }
     }
 }
 
-/// `from_corner` is in metres from the picture's bottom left.
-fn scale_bar(from_corner: Vector2<f64>) -> Option<[u8; 3]> {
+fn scale_bar(from_corner: Vector2<f64>) -> Option<Colour> {
     let centimetre = (from_corner.x * 100.0) as u32;
-    let is_on_bar = (1..=5).contains(&centimetre) && (0.006..0.012).contains(&from_corner.y);
-    is_on_bar.then_some(if centimetre % 2 == 1 { [245; 3] } else { [12; 3] })
+    let is_on_bar = (1..=5).contains(&centimetre) && (0.005..0.011).contains(&from_corner.y);
+    is_on_bar.then_some(Colour::repeat(if centimetre % 2 == 1 { 245.0 } else { 12.0 }))
 }

@@ -4,7 +4,7 @@
 use selvedge_ahp::{Comparisons, Criterion, Study};
 
 use super::{check_names, entry};
-use crate::Cause;
+use crate::{Cause, delimited};
 
 /// Fifteen things need sixteen rows and columns; this leaves room for notes round them.
 const SEARCHED_CELLS: usize = 100;
@@ -23,7 +23,7 @@ struct Frame {
 }
 
 pub fn parse(goal: &str, text: &str) -> Result<Study, Cause> {
-    let readings = [b',', b';', b'\t', b'|'].map(|separator| rows_of(text, separator));
+    let readings = delimited::SEPARATORS.map(|separator| rows_of(text, separator));
     let framed = readings.iter().filter_map(|rows| Some((rows, find_frame(rows)?)));
     let (rows, frame) = framed.rev().max_by_key(|(_, frame)| frame.count).ok_or_else(|| {
         Cause::damaged("no comparison matrix was found: the same names must stand across the top and down the side")
@@ -56,10 +56,8 @@ pub fn parse(goal: &str, text: &str) -> Result<Study, Cause> {
 }
 
 fn rows_of(text: &str, separator: u8) -> Vec<Row> {
-    let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let tidy = |cell: &str| cell.trim().trim_matches('"').split_whitespace().collect::<Vec<_>>().join(" ");
-    (reader.into_records().flatten())
+    delimited::records(text, separator)
         .map(|record| Row {
             line: record.position().map_or(0, csv::Position::line),
             cells: record.iter().take(SEARCHED_CELLS).map(tidy).collect(),

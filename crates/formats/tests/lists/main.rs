@@ -1,0 +1,5 @@
+//! Museums' lists, in the forms that they come in.
+#![allow(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
+
+mod files;
+mod meanings;
