@@ -76,6 +76,7 @@ impl Ageing {
         (self.staining * (own + 0.7 * shared)).min(0.8) as f32
     }
 
+    #[inline]
     pub fn aged(&self, fresh: Colour, stain: f32) -> Colour {
         let grey = fresh.sum() / 3.0;
         let faded = fresh + (Colour::repeat(grey) - fresh) * self.greying;

@@ -38,6 +38,20 @@ impl Extent {
         f64::from(along(first) + (along(first + self.size.x) - along(first)) * up as f32) * self.cell_m
     }
 
+    /// The least and the most that `depth_at` gives between these places.
+    pub fn depths_among(&self, places: [Point2<f64>; 4]) -> [f64; 2] {
+        let cells = places.map(|place| ((place - self.corner) / self.cell_m).map(|at| cell_of(at).0));
+        let [low, high] = cells.iter().fold([cells[0]; 2], |[low, high], cell| [low.inf(cell), high.sup(cell)]);
+        // The grid's rim is outside the piece, as all beyond it is.
+        let [columns, rows] = [0, 1].map(|axis| {
+            let node = |cell: i64| cell.clamp(0, self.size[axis] as i64 - 1) as usize;
+            node(low[axis])..node(high[axis] + 1) + 1
+        });
+        let depths = rows.flat_map(|row| &self.depths[row * self.size.x..][columns.clone()]);
+        let range = depths.fold([f32::MAX, f32::MIN], |[least, most], &depth| [least.min(depth), most.max(depth)]);
+        range.map(|cells| f64::from(cells) * self.cell_m)
+    }
+
     /// The columns and rows within `reach` cells of a place.
     fn near(&self, place: Vector2<f32>, reach: f32) -> [std::ops::Range<usize>; 2] {
         [0, 1].map(|axis| {

@@ -114,10 +114,14 @@ impl Shuttle<'_> {
         (self.dyes[1] * rib * (GAP_SHADE + (shade - GAP_SHADE) * (0.4 + 0.6 * cover)), 1.0)
     }
 
+    #[inline(always)]
     fn move_to(&mut self, crossing: [i64; 2]) {
-        if crossing == self.crossing {
-            return;
+        if crossing != self.crossing {
+            self.take_up(crossing);
         }
+    }
+
+    fn take_up(&mut self, crossing: [i64; 2]) {
         let (weave, [column, row]) = (&self.loom.weave, crossing);
         let [x, y] = [0, 1].map(|at| (crossing[at] as f64 + 0.5) / self.loom.systems[at].per_m);
         let warp_up = |column: i64, row| {
@@ -131,6 +135,7 @@ impl Shuttle<'_> {
     }
 
     /// A thread's brightness and cover, at `across` spacings from its middle and `along` crossings from its end.
+    #[inline(always)]
     fn strand(&self, system: usize, across: f32, along: f32, soundness: f32) -> (f32, f32) {
         let threads = &self.loom.systems[system];
         let (thread, clarity) = (threads.thread(self.crossing[system]), self.clarity[system]);

@@ -1,6 +1,6 @@
 //! Pictures of a piece.
 
-use nalgebra::{Matrix3, Point2, Vector2, vector};
+use nalgebra::{Matrix3, Vector2, vector};
 use selvedge_imaging::{Mask, Picture};
 
 use crate::drawing::Drawing;
@@ -8,6 +8,8 @@ use crate::{Colour, Piece, Side};
 
 const SLATE: Colour = vector![62.0, 68.0, 76.0];
 const CARD: Colour = vector![226.0, 230.0, 236.0];
+/// Slate will do while no colour comes nearer to it than this, in levels.
+const CLEAR: f32 = 25.0;
 const MOST_MARGIN_M: f64 = 0.025;
 /// A narrower margin has no room for the scale bar.
 const BAR_MARGIN_M: f64 = 0.015;
@@ -38,7 +40,7 @@ impl Piece {
     fn view(&self, side: Side, margin_m: f64, furniture: impl Fn(Vector2<f64>) -> Option<Colour> + Sync) -> View {
         let (pixel_m, board) = (0.01 / self.px_per_cm, self.board());
         let (size, cloth_from_pixels) = self.framed(side, pixel_m, margin_m);
-        let backdrop = |at: Point2<f64>| furniture(vector![at.x, f64::from(size.y) - at.y] * pixel_m).unwrap_or(board);
+        let backdrop = |x, y| furniture(vector![x, size.y as usize - y].cast() * pixel_m).unwrap_or(board);
         let (picture, mask) = Drawing { size, cloth_from_pixels, side, backdrop: Some(&backdrop) }.of(self);
         // What shows between loose threads is no hole.
         let speck_px = (0.012 * self.whole.piece_m / pixel_m).powi(2) as u64 + 2;
@@ -55,8 +57,7 @@ impl Piece {
         let dyes = self.outline.iter().step_by(8).flat_map(|place| self.whole.design.dyes(place));
         let colours: Vec<_> = dyes.map(|dye| self.ageing.aged(0.85 * dye, 0.0)).collect();
         let nearest = |board: Colour| colours.iter().map(|colour| (colour - board).norm()).fold(f32::MAX, f32::min);
-        /// Slate will do while nothing comes nearer to it than this, in levels.
-        const CLEAR: f32 = 25.0;
+
         if nearest(SLATE) > CLEAR.min(nearest(CARD)) { SLATE } else { CARD }
     }
 }

@@ -77,6 +77,8 @@ impl Piece {
     /// The ways on the cloth in which a picture's x and y run.
     pub(crate) fn axes(&self, side: Side) -> Matrix3<f64> {
         let across = if side == Side::Front { 1.0 } else { -1.0 };
-        Matrix3::new_rotation(self.turn) * Matrix3::new_nonuniform_scaling(&vector![across, -1.0])
+        // Turned over, it never lies quite as it did.
+        let slip = if side == self.side { 0.0 } else { 0.3 * self.ageing.noise.at_node(2, 1) };
+        Matrix3::new_rotation(self.turn + slip) * Matrix3::new_nonuniform_scaling(&vector![across, -1.0])
     }
 }

@@ -42,7 +42,7 @@ pub fn swatch(cloth: &ClothOptions, options: &Swatch) -> Result<Picture, SampleE
     let whole = Arc::new(Cloth::new(cloth, Vector2::repeat(side_m), side_m / 2.0, pixel_m, &mut dice));
     let outline = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(|corner| Point2::from(corner) * side_m);
     let turn = if side == Side::Front { turn_deg } else { -turn_deg }.to_radians();
-    let piece = Piece { turn, ..Piece::new(whole, outline.into(), &wear, px_per_cm, &mut dice) };
+    let piece = Piece { turn, side, ..Piece::new(whole, outline.into(), &wear, px_per_cm, &mut dice) };
     let cloth_from_pixels = Matrix3::new_translation(&piece.middle.coords)
         * piece.axes(side)
         * Matrix3::new_scaling(pixel_m)

@@ -54,11 +54,13 @@ impl Threads {
         Self { per_m, slant: (slant.to_radians() as f32).sin_cos(), cover: yarn.cover as f32, all, ripples }
     }
 
+    #[inline]
     pub fn thread(&self, index: i64) -> Thread {
         self.all[(index + SPARE).clamp(0, self.all.len() as i64 - 1) as usize]
     }
 
     /// How many threads lie before a place: thread `n` is between `n` and `n + 1`.
+    #[inline]
     pub fn count_at(&self, across_m: f64) -> f64 {
         let even = across_m * self.per_m;
         let (index, share) = cell_of(even);
@@ -67,6 +69,7 @@ impl Threads {
     }
 
     /// From -1 to 1, with features about 1 long. It is quicker than `Noise`, and repeats.
+    #[inline]
     pub fn ripple(&self, place: f32) -> f32 {
         // Truncating is flooring for all but the few places before the first repeat, which are out of sight.
         let place = place + RIPPLES as f32;

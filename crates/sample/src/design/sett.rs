@@ -35,6 +35,9 @@ impl Sett {
     }
 
     pub fn at(&self, across_m: f64) -> Colour {
+        if let [(_, only)] = self.stripes[..] {
+            return only;
+        }
         let within = cell_of(across_m / self.repeat_m).1 * self.repeat_m;
         self.stripes[self.stripes.partition_point(|stripe| stripe.0 < within).min(self.stripes.len() - 1)].1
     }

@@ -20,6 +20,8 @@ use crate::noise::{Dice, Noise};
 pub(crate) const STEPS: f64 = 150.0;
 /// A piece is left whole after so many tears that would not do.
 const MOST_TRIES: usize = 400;
+/// A tear from the wanted kind of junction may leave pieces that straggle so many times more.
+const FAVOUR: f64 = 1.25;
 
 /// The first four are the odds of each kind of tear. The rest run from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,20 +120,18 @@ impl Torn {
             _ => Mark::None,
         };
         let starts: Vec<_> = (0..ring.len()).filter(|&at| self.marks[ring[at] as usize] == wanted).collect();
-        let (rivals, whole) = (3 + (6.0 * (1.0 - tearing.inequality)) as usize, Moments::of(&outline));
+        let (rivals, whole) = (3 + (9.0 * (1.0 - tearing.inequality)) as usize, Moments::of(&outline));
+        let reach_m = whole.area.sqrt() * (0.12 + 0.2 * tearing.inequality);
         let tears = (0..MOST_TRIES).filter_map(|attempt| {
-            let start = if attempt < 2 * rivals && !starts.is_empty() {
-                dice.pick(&starts)
-            } else {
-                dice.0.usize(..ring.len())
-            };
-            let aim = whole.middle
-                + vector![dice.within(1.0), dice.within(1.0)] * whole.area.sqrt() * (0.12 + 0.2 * tearing.inequality);
+            let is_as_wanted = attempt.is_multiple_of(2) && !starts.is_empty();
+            let start = if is_as_wanted { dice.pick(&starts) } else { dice.0.usize(..ring.len()) };
+            let aim = whole.middle + vector![dice.within(reach_m), dice.within(reach_m)];
+            let tear = Tear::new(&outline, start, aim, piece_m, tearing, dice)?;
             let least_share = (0.36 - 0.26 * tearing.inequality) * (1.0 - attempt as f64 / MOST_TRIES as f64);
-            Tear::new(&outline, start, aim, piece_m, tearing, dice)
-                .filter(|tear| tear.areas.iter().all(|&area| area > least_share * whole.area))
+            let favour = if is_as_wanted && wanted != Mark::None { FAVOUR } else { 1.0 };
+            tear.areas.iter().all(|&area| area > least_share * whole.area).then_some((tear.straggle / favour, tear))
         });
-        tears.take(rivals).min_by(|a, b| a.straggle.total_cmp(&b.straggle))
+        tears.take(rivals).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tear)| tear)
     }
 
     fn part(&mut self, index: usize, tear: &Tear) {
