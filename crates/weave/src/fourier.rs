@@ -1,0 +1,74 @@
+//! Power spectra of square tiles.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use rustfft::num_complex::Complex32;
+use rustfft::{Fft, FftPlanner};
+
+use crate::plane::{Plane, mean, or_zero};
+
+pub struct Fourier {
+    side: usize,
+    transform: Arc<dyn Fft<f32>>,
+}
+
+/// The power at each whole number of cycles a tile. It repeats beyond half the side.
+pub struct Power {
+    side: usize,
+    /// Column by column.
+    values: Vec<f32>,
+}
+
+impl Fourier {
+    /// The side is a power of two.
+    pub fn new(side: usize) -> Self {
+        Self { side, transform: FftPlanner::new().plan_fft_forward(side) }
+    }
+
+    pub fn silence(&self) -> Power {
+        Power { side: self.side, values: vec![0.0; self.side * self.side] }
+    }
+
+    /// Adds the power of a tile no larger than the side: one plane, or a real and an imaginary one.
+    pub fn add(&self, tile: &[Plane], power: &mut Power) {
+        let side = self.side;
+        let [across, down] = [tile[0].width, tile[0].height()].map(|length| taper(length, length == side));
+        let mut rows = vec![Complex32::ZERO; side * side];
+        for (part, unit) in tile.iter().zip([Complex32::ONE, Complex32::I]) {
+            let level = mean(part.values.iter().step_by(5).copied());
+            for (y, (row, down)) in rows.chunks_mut(side).zip(&down).enumerate() {
+                for ((out, value), across) in row.iter_mut().zip(part.row(y)).zip(&across) {
+                    *out += unit * (or_zero(value - level) * across * down);
+                }
+            }
+        }
+        self.transform.process(&mut rows);
+        let mut columns = vec![Complex32::ZERO; side * side];
+        for (x, column) in columns.chunks_mut(side).enumerate() {
+            column.iter_mut().zip(rows.chunks_exact(side)).for_each(|(out, row)| *out = row[x]);
+        }
+        self.transform.process(&mut columns);
+        power.values.iter_mut().zip(&columns).for_each(|(sum, wave)| *sum += wave.norm_sqr());
+    }
+}
+
+/// A tile that is cut short has few threads to spare, and is tapered less.
+fn taper(length: usize, is_whole: bool) -> Vec<f32> {
+    let arch = |at: usize| (PI * (at as f32 + 0.5) / length as f32).sin().max(0.0);
+    (0..length).map(arch).map(|arch| if is_whole { arch * arch.sqrt() } else { arch }).collect()
+}
+
+impl Power {
+    pub fn bin(&self, x: i32, y: i32) -> f32 {
+        self.values[(x as usize & (self.side - 1)) * self.side + (y as usize & (self.side - 1))]
+    }
+
+    /// Between bins.
+    pub fn at(&self, x: f32, y: f32) -> f32 {
+        let (x, y) = (x + self.side as f32, y + self.side as f32);
+        let (left, top) = (x as i32, y as i32);
+        let row = |y| self.bin(left, y) + (self.bin(left + 1, y) - self.bin(left, y)) * (x - left as f32);
+        row(top) + (row(top + 1) - row(top)) * (y - top as f32)
+    }
+}

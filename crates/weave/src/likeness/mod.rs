@@ -1,0 +1,33 @@
+//! How alike two cloths are, and why.
+//!
+//! Each cue gives a distance in which two pieces of one cloth lie about 1 apart, or less. Where either picture has no
+//! scale, both are taken to be equally magnified, as in one series of photographs, and the reasons say so.
+
+mod cues;
+mod description;
+mod reason;
+mod texture;
+
+use self::cues::Cues;
+pub use self::description::Description;
+pub use self::reason::{Agreement, Reason};
+
+/// At this distance the score is one half.
+const EVEN_DISTANCE: f32 = 1.5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Likeness {
+    /// From 0 to 1. Pieces of one cloth mostly score over a half. It ranks, and is not a probability.
+    pub score: f32,
+    /// The weave first, then texture and colour, then the records.
+    pub reasons: Vec<Reason>,
+}
+
+pub fn likeness(a: &Description, b: &Description) -> Likeness {
+    let cues = Cues::between(a, b);
+    Likeness { score: (1.0 + (cues.distance() / EVEN_DISTANCE).powi(3)).recip(), reasons: reason::reasons(a, b, &cues) }
+}
+
+pub(crate) fn distance(a: &Description, b: &Description) -> f32 {
+    Cues::between(a, b).distance()
+}

@@ -1,0 +1,122 @@
+//! Measuring the weave in one picture.
+
+use nalgebra::Vector2;
+use selvedge_geometry::{Cancelled, Progress, spread};
+use selvedge_imaging::{Mask, Picture};
+
+use crate::lattice::{Followed, Local, follow, survey};
+use crate::plane::mean;
+use crate::pyramid::{Cloth, Pyramid};
+use crate::reading::{diameter_px, read_binding, spins};
+use crate::{Draft, LocalSystem, Patch, System, Unreadable, Weave};
+
+/// A system is counted only where the peaks that need it stand this high: about three times the usual power.
+const LEAST_SUPPORT: f32 = 1.1;
+/// Threads that can be followed over less of the cloth than this may be chance.
+const LEAST_COVERAGE: f64 = 0.1;
+/// Less cloth than this cannot hold ten of the finest threads each way.
+const LEAST_AREA_PX: u64 = 1600;
+/// Neighbouring pixels that differ by less than this share, on average, show only the steps of eight bits.
+const LEAST_CONTRAST: f32 = 0.002;
+const BLOCKS_FOR_BINDING: usize = 5;
+const PATCHES_FOR_YARN: usize = 24;
+
+/// Reads the threads within the mask, or in the whole picture. They must lie three pixels apart or more.
+pub fn measure(picture: &Picture, mask: Option<&Mask>, progress: &Progress) -> Result<Weave, Cancelled> {
+    progress.report("Looking for threads", 0.0)?;
+    let Some(cloth) = Cloth::of(picture, mask).filter(|cloth| cloth.mask.area() >= LEAST_AREA_PX) else {
+        return Ok(Weave::unreadable(Unreadable::TooSmall));
+    };
+    let tones = cloth.tones();
+    let unreadable = || Ok(Weave::unreadable(why_unreadable(&tones)));
+    let Some((fit, seed_px)) = survey(&tones, progress)? else { return unreadable() };
+    let only = match fit.support.map(|support| support >= LEAST_SUPPORT) {
+        [true, true] => None,
+        [false, false] => return unreadable(),
+        [_, second] => Some(usize::from(second)),
+    };
+    let followed = follow(&tones, &fit, seed_px, only, progress)?;
+    let coverage = followed.found().count() as f64 / followed.tried.max(1) as f64;
+    if coverage < LEAST_COVERAGE {
+        return unreadable();
+    }
+
+    progress.report("Reading the binding", 0.9)?;
+    let waves = [0, 1].map(|system| followed.mean_wave(system));
+    let is_swapped = waves[0].normalize().x.abs() < waves[1].normalize().x.abs();
+    let counted = only.map_or(if is_swapped { vec![1, 0] } else { vec![0, 1] }, |system| vec![system]);
+    let (binding, draft) = match only {
+        None => Some(read_binding(&fit, &clearest(&followed, BLOCKS_FOR_BINDING), &tones)).unzip(),
+        Some(_) => (None, None),
+    };
+    let places = clearest(&followed, PATCHES_FOR_YARN);
+    let spins = spins(&places, &tones);
+    let system = |&system: &usize| System {
+        angle_deg: angle_deg(waves[system]),
+        spacing_px: waves[system].norm().recip().into(),
+        spacing_range_px: spacing_range_px(&followed, system, waves[system].norm().recip()),
+        diameter_px: diameter_px(system, &places, &tones),
+        spin: spins[system],
+    };
+    let patch = |local: &Local| Patch {
+        centre_px: local.centre_px.cast() + tones.origin_px,
+        size_px: followed.size_px.into(),
+        systems: counted.iter().map(|&system| local_system(local, system, angle_deg(waves[system]))).collect(),
+    };
+    Ok(Weave {
+        systems: counted.iter().map(system).collect(),
+        unreadable: None,
+        binding,
+        draft: draft.flatten().map(|draft| as_seen(&draft, waves, is_swapped)),
+        patches: followed.found().map(patch).collect(),
+        coverage,
+    })
+}
+
+fn why_unreadable(tones: &Pyramid) -> Unreadable {
+    let plane = &tones.levels[0];
+    let pairs = spread(plane.height(), 64).flat_map(|y| plane.row(y).windows(2));
+    let contrast = mean(pairs.map(|pair| (pair[0] - pair[1]).abs()));
+    if contrast < LEAST_CONTRAST { Unreadable::Featureless } else { Unreadable::NoThreads }
+}
+
+/// Up to `most` patches, spread over the clearer half.
+fn clearest(followed: &Followed, most: usize) -> Vec<Local> {
+    let clarity = |local: &Local| local.clarity[0] + local.clarity[1];
+    let usual = selvedge_geometry::median(&mut followed.found().map(clarity).collect::<Vec<_>>());
+    let clear: Vec<_> = followed.found().filter(|local| clarity(local) >= usual).collect();
+    spread(clear.len(), most).map(|at| *clear[at]).collect()
+}
+
+/// The way that threads run, from the wave across them.
+fn angle_deg(wave: Vector2<f32>) -> f64 {
+    (f64::from(wave.y.atan2(wave.x)).to_degrees() + 270.0) % 180.0
+}
+
+fn spacing_range_px(followed: &Followed, system: usize, mean_px: f32) -> [f64; 2] {
+    let mut spacings: Vec<_> = followed.found().map(|local| local.lattice.spacing_px(system)).collect();
+    spacings.sort_by(f32::total_cmp);
+    let tail = spacings.len() / 20;
+    [spacings[tail].min(mean_px), spacings[spacings.len() - 1 - tail].max(mean_px)].map(f64::from)
+}
+
+fn local_system(local: &Local, system: usize, mean_deg: f64) -> LocalSystem {
+    let wave = local.lattice.0[system];
+    let angle_deg = mean_deg + (angle_deg(wave) - mean_deg + 270.0) % 180.0 - 90.0;
+    let unphased = LocalSystem { angle_deg, spacing_px: local.lattice.spacing_px(system).into(), phase: 0.0 };
+    LocalSystem { phase: f64::from(local.phases[system]) * unphased.across().dot(&wave.cast()).signum(), ..unphased }
+}
+
+/// With the more upright system in the columns, and not mirrored, so that a twill keeps its hand.
+fn as_seen(draft: &Draft, waves: [Vector2<f32>; 2], is_swapped: bool) -> Draft {
+    let (columns, rows) = (draft.columns, draft.rows());
+    let is_mirrored = (waves[0].perp(&waves[1]) < 0.0) != is_swapped;
+    let cell = |column: usize, row: usize| {
+        draft.cells[row * columns + if is_mirrored { columns - 1 - column } else { column }]
+    };
+    if is_swapped {
+        Draft::from_fn(rows, columns, |column, row| !cell(row, column))
+    } else {
+        Draft::from_fn(columns, rows, cell)
+    }
+}

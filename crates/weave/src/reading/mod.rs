@@ -1,0 +1,9 @@
+//! What can be read once the threads are followed: the binding, and the yarn.
+
+mod crossings;
+mod decode;
+mod threading;
+mod yarn;
+
+pub use self::decode::read_binding;
+pub use self::yarn::{diameter_px, spins};
