@@ -7,6 +7,8 @@ pub type Pose = Isometry3<f64>;
 
 /// No match is surer than this many nats, so that two certainties can still be compared.
 const MOST_LOG_ODDS: f64 = 30.0;
+/// A short or straight seam hardly moves when a piece swings about it, so a turn has a limit of its own, in radians.
+const WIDEST_TURN: f64 = 0.25;
 
 /// One way of setting piece `b` against piece `a`.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +69,12 @@ impl Join {
 
     pub fn log_odds(&self) -> f64 {
         log_odds(self.probability)
+    }
+
+    /// Whether another pose of `b` is much the same, with the seam moved by no more than `reach`.
+    pub fn is_near(&self, a_from_b: &Pose, reach: f64) -> bool {
+        let cosine = self.a_from_b.rotation.coords.dot(&a_from_b.rotation.coords).abs();
+        cosine > (WIDEST_TURN / 2.0).cos() && self.shift_to(a_from_b) <= reach
     }
 
     /// How far another pose of `b` moves the seam, as a root mean square.

@@ -3,10 +3,13 @@
 //! A [`Matcher`] knows one kind of fragment, and proposes joins. The one [`Assembler`] turns those proposals and the
 //! expert's verdicts into groups.
 
+mod assembler;
 mod join;
 mod matcher;
+pub mod network;
 mod verdict;
 
+pub use assembler::{AssembleOptions, Assembler, Assembly, Place, Snapped};
 pub use join::{Cue, CueKind, Join, Pose, Spot};
 pub use matcher::{Ball, Matcher};
 pub use verdict::Verdict;

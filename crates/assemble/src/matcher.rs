@@ -43,3 +43,38 @@ pub trait Matcher: Send + Sync {
         (contact.log_odds() + 4.0).max(-1.0)
     }
 }
+
+/// So that the kind of fragment can be chosen while the program runs.
+impl<M: Matcher + ?Sized> Matcher for Box<M> {
+    fn count(&self) -> usize {
+        (**self).count()
+    }
+
+    fn ball(&self, piece: usize) -> Ball {
+        (**self).ball(piece)
+    }
+
+    fn tolerance(&self) -> f64 {
+        (**self).tolerance()
+    }
+
+    fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
+        (**self).propose(progress)
+    }
+
+    fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {
+        (**self).snap(a, b, rough_a_from_b)
+    }
+
+    fn seat(&self, a: usize, b: usize, a_from_b: &Pose) -> Option<Join> {
+        (**self).seat(a, b, a_from_b)
+    }
+
+    fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {
+        (**self).overlaps(a, b, a_from_b)
+    }
+
+    fn support(&self, contact: &Join) -> f64 {
+        (**self).support(contact)
+    }
+}

@@ -17,4 +17,12 @@ impl Verdict {
         let (Self::Accepted { a, b, .. } | Self::Rejected { a, b, .. } | Self::Apart { a, b }) = *self;
         [a, b]
     }
+
+    pub fn pose(&self) -> Option<&Pose> {
+        match self {
+            Self::Accepted { a_from_b, .. } => Some(a_from_b),
+            Self::Rejected { a_from_b, .. } => a_from_b.as_ref(),
+            Self::Apart { .. } => None,
+        }
+    }
 }

@@ -1,0 +1,132 @@
+//! Setting one group against another: what else meets, whether anything overlaps, and what it all adds up to.
+
+use super::Bench;
+use super::relax::{Tie, relax};
+use crate::{Cue, CueKind, Join, Pose};
+
+/// The first seam leaves the groups a little free, so another may seat this many tolerances from where it was expected.
+const REACH_IN_TOLERANCES: f64 = 2.0;
+/// Pieces whose centres are nearer than this share of the larger radius cannot be nudged apart.
+const HOPELESS: f64 = 0.6;
+/// The log odds that other seams must add to be as strong a cue as there is.
+const FIRM_SUPPORT: f64 = 8.0;
+
+#[derive(Clone)]
+pub struct Merger {
+    /// Takes the moving group into the fixed one.
+    pub motion: Pose,
+    /// The first is the one that began it. Each has its `a` in the fixed group.
+    pub joins: Vec<Join>,
+    pub log_odds: f64,
+}
+
+/// A piece of the fixed group and one of the moving group, with their poses there.
+pub type Meeting = [(usize, Pose); 2];
+
+impl Bench<'_> {
+    /// `None` if the groups cannot lie so. The pieces of `first` lie in their groups at `poses`.
+    pub fn merger(&self, first: &Join, poses: [Pose; 2], groups: [&[(usize, Pose)]; 2]) -> Option<Merger> {
+        let mut motion = poses[0] * first.a_from_b * poses[1].inverse();
+        let mut meetings = self.meetings(groups, &motion, REACH_IN_TOLERANCES);
+        meetings.retain(|[(a, _), (b, _)]| (*a, *b) != (first.a, first.b));
+        let overlap =
+            |meeting: &Meeting, motion: &Pose| self.matcher.overlaps(meeting[0].0, meeting[1].0, &at(meeting, motion));
+        if meetings.iter().any(|meeting| self.is_hopeless(meeting, &motion) && overlap(meeting, &motion)) {
+            return None;
+        }
+
+        // The nearest first, so that the pose firms up before it is asked to reach far.
+        let start = poses[0] * first.seam.first()?.place;
+        let distance = |meeting: &Meeting| self.centres(meeting, &motion).map(|at| (at - start).norm()).iter().sum();
+        meetings.sort_by(|one, other| f64::total_cmp(&distance(one), &distance(other)));
+        let tolerance = self.matcher.tolerance();
+        let mut seams = vec![(first.clone(), poses)];
+        let mut doubt = 0.0;
+        for meeting @ [(a, fixed), (b, moving)] in &meetings {
+            let expected = at(meeting, &motion);
+            let seated = self.seat(*a, *b, &expected);
+            if let Some(join) = seated.filter(|join| join.is_near(&expected, REACH_IN_TOLERANCES * tolerance)) {
+                let support = self.matcher.support(&join);
+                seams.push((join, [*fixed, *moving]));
+                match self.refitted(&seams, &motion).filter(|_| support > 0.0) {
+                    Some(refitted) => motion = refitted,
+                    None => {
+                        seams.pop();
+                        doubt += support.min(0.0);
+                    }
+                }
+            }
+            if overlap(meeting, &motion) {
+                return None;
+            }
+        }
+
+        let strain = |(join, [fixed, moving]): &(Join, [Pose; 2])| {
+            (join.shift_to(&fixed.inv_mul(&(motion * moving))) / tolerance).powi(2)
+        };
+        // The surest seam bears the prior odds, whichever began the merger.
+        let surest = (0..seams.len()).max_by(|&a, &b| seams[a].0.probability.total_cmp(&seams[b].0.probability))?;
+        let worth = |(index, seam): (usize, &(Join, [Pose; 2]))| match index == surest {
+            true => seam.0.log_odds(),
+            false => self.matcher.support(&seam.0),
+        };
+        let strain: f64 = seams.iter().map(strain).sum();
+        let log_odds = seams.iter().enumerate().map(worth).sum::<f64>() + doubt - STRAIN_COST * strain;
+        Some(Merger { motion, joins: seams.into_iter().map(|seam| seam.0).collect(), log_odds })
+    }
+
+    /// The pairs whose balls come within so many tolerances.
+    pub fn meetings(&self, [fixed, moving]: [&[(usize, Pose)]; 2], motion: &Pose, reach: f64) -> Vec<Meeting> {
+        let (balls, reach) = (&self.seats.balls, reach * self.matcher.tolerance());
+        let centres: Vec<_> = fixed.iter().map(|(piece, pose)| pose * balls[*piece].centre).collect();
+        let mut meetings = Vec::new();
+        for &(b, pose) in moving {
+            let (centre, reach) = (motion * (pose * balls[b].centre), balls[b].radius + reach);
+            let near =
+                fixed.iter().zip(&centres).filter(|(one, at)| (*at - centre).norm() < balls[one.0].radius + reach);
+            meetings.extend(near.map(|(&one, _)| [one, (b, pose)]));
+        }
+        meetings
+    }
+
+    fn centres(&self, [(a, fixed), (b, moving)]: &Meeting, motion: &Pose) -> [nalgebra::Point3<f64>; 2] {
+        [fixed * self.seats.balls[*a].centre, motion * (moving * self.seats.balls[*b].centre)]
+    }
+
+    fn is_hopeless(&self, meeting: &Meeting, motion: &Pose) -> bool {
+        let ([one, other], radii) = (self.centres(meeting, motion), meeting.map(|at| self.seats.balls[at.0].radius));
+        (one - other).norm() < HOPELESS * radii[0].max(radii[1])
+    }
+
+    /// The motion that suits all the seams, unless it leaves one out of tolerance.
+    fn refitted(&self, seams: &[(Join, [Pose; 2])], motion: &Pose) -> Option<Pose> {
+        let tolerance = self.matcher.tolerance();
+        let ties =
+            seams.iter().map(|(join, [fixed, moving])| Tie { join, bodies: [0, 1], poses: [*fixed, motion * moving] });
+        let motion = relax(2, &ties.collect::<Vec<_>>(), tolerance)[1] * motion;
+        let holds =
+            |(join, [fixed, moving]): &(Join, [Pose; 2])| join.is_near(&fixed.inv_mul(&(motion * moving)), tolerance);
+        seams.iter().all(holds).then_some(motion)
+    }
+}
+
+/// The log odds lost by a seam that the others pull a whole tolerance from its seat.
+const STRAIN_COST: f64 = 3.0;
+
+/// The pose of a meeting's second piece in the frame of its first.
+pub fn at([(_, fixed), (_, moving)]: &Meeting, motion: &Pose) -> Pose {
+    fixed.inv_mul(&(motion * moving))
+}
+
+impl Merger {
+    /// Its joins, each with what the others add as a cue.
+    pub fn explained(&self) -> impl Iterator<Item = Join> + '_ {
+        self.joins.iter().cloned().map(|mut join| {
+            if self.joins.len() > 1 {
+                let strength = ((self.log_odds - join.log_odds()) / FIRM_SUPPORT).clamp(-1.0, 1.0) as f32;
+                join.cues.push(Cue { kind: CueKind::Neighbours, strength });
+            }
+            join
+        })
+    }
+}

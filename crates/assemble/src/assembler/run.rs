@@ -1,0 +1,185 @@
+//! One assembling, from the verdicts to the last merger.
+
+use nalgebra::Vector3;
+use rayon::prelude::*;
+use selvedge_geometry::{Cancelled, Progress};
+
+use super::layout::Layout;
+use super::merger::Merger;
+use super::rivals::{self, Bid};
+use super::{Bench, is_sound, loops};
+use crate::join::probability;
+use crate::{Join, Pose, Spot, Verdict};
+
+/// A rejection covers the poses within this many tolerances, so that the same join does not come back a little moved.
+const REJECTED_IN_TOLERANCES: f64 = 1.5;
+
+/// What a proposal would do to the groups.
+#[derive(Clone)]
+enum Prospect {
+    Unknown,
+    /// It holds for the groups at these revisions.
+    Open(Merger, [usize; 2]),
+    /// Groups only grow, so it never opens again.
+    Closed,
+}
+
+pub struct Run<'a> {
+    pub bench: Bench<'a>,
+    pub layout: Layout,
+    /// For each piece, the verdicts against it.
+    objections: Vec<Vec<Verdict>>,
+    prospects: Vec<Prospect>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(bench: Bench<'a>, verdicts: &[Verdict]) -> Self {
+        let count = bench.matcher.count();
+        let mut objections = vec![Vec::new(); count];
+        for verdict in verdicts.iter().filter(|verdict| is_sound(bench.matcher, verdict.pieces(), verdict.pose())) {
+            if !matches!(verdict, Verdict::Accepted { .. }) {
+                verdict.pieces().into_iter().for_each(|piece| objections[piece].push(*verdict));
+            }
+        }
+        Self {
+            bench,
+            layout: Layout::new(count),
+            objections,
+            prospects: vec![Prospect::Unknown; bench.proposals.len()],
+        }
+    }
+
+    /// Makes the accepted joins, even where they overlap. Returns the verdicts that cannot be met.
+    pub fn obey(&mut self, verdicts: &[Verdict]) -> Vec<usize> {
+        let (matcher, mut unmet) = (self.bench.matcher, Vec::new());
+        for (index, verdict) in verdicts.iter().enumerate() {
+            if !is_sound(matcher, verdict.pieces(), verdict.pose()) {
+                unmet.push(index);
+            } else if let Verdict::Accepted { a, b, a_from_b } = *verdict {
+                let join = self.bench.as_it_lies(a, b, a_from_b);
+                let agrees = || join.is_near(&self.layout.a_from_b(a, b), 2.0 * matcher.tolerance());
+                if !self.layout.are_together(a, b) || agrees() {
+                    self.layout.merge([a, b], &self.layout.motion_for(&join), [(join, 1.0)]);
+                } else {
+                    unmet.push(index);
+                }
+            }
+        }
+        self.layout.freeze();
+        let is_overruled = |verdict: &Verdict| {
+            let [a, b] = verdict.pieces();
+            is_sound(matcher, [a, b], verdict.pose())
+                && self.layout.are_together(a, b)
+                && self.forbids(verdict, &self.layout.a_from_b(a, b))
+        };
+        unmet.extend((0..verdicts.len()).filter(|&index| is_overruled(&verdicts[index])));
+        unmet.sort_unstable();
+        unmet
+    }
+
+    /// One round. Returns how many mergers it made.
+    pub fn merge_those_over(&mut self, bar: f64, progress: &Progress) -> Result<usize, Cancelled> {
+        let mut made = 0;
+        for (index, log_odds) in self.ranking(progress)?.into_iter().take_while(|ranked| ranked.1 >= bar) {
+            progress.check()?;
+            let Some(before) = self.merger(index).map(|merger| merger.log_odds) else { continue };
+            if let Some(prospect) = self.renewed(index) {
+                self.prospects[index] = prospect;
+            }
+            let Some(merger) = self.merger(index).cloned() else { continue };
+            let log_odds = log_odds + merger.log_odds - before;
+            if log_odds >= bar {
+                let Join { a, b, .. } = merger.joins[0];
+                self.layout.merge([a, b], &merger.motion, merger.explained().map(|join| (join, probability(log_odds))));
+                if merger.joins.len() > 1 {
+                    self.layout.refine(a, self.bench.matcher.tolerance());
+                }
+                made += 1;
+            }
+        }
+        Ok(made)
+    }
+
+    /// The open proposals with their log odds, the best first.
+    pub fn ranking(&mut self, progress: &Progress) -> Result<Vec<(usize, f64)>, Cancelled> {
+        let renew = |index| progress.check().map(|()| self.renewed(index));
+        let renewed: Vec<_> = (0..self.prospects.len()).into_par_iter().map(renew).collect::<Result<_, _>>()?;
+        for (prospect, renewed) in self.prospects.iter_mut().zip(renewed) {
+            renewed.into_iter().for_each(|renewed| *prospect = renewed);
+        }
+        let (open, mergers): (Vec<_>, Vec<_>) =
+            (0..self.prospects.len()).filter_map(|index| Some((index, self.merger(index)?))).unzip();
+        let gains = loops::gains(&self.layout, &mergers, self.bench.matcher.tolerance());
+        let bid = |((&index, merger), gain): ((&usize, &&Merger), f64)| Bid {
+            pieces: [merger.joins[0].a, merger.joins[0].b],
+            claims: self.bench.seats.claims[index],
+            log_odds: merger.log_odds + gain,
+        };
+        let bids: Vec<_> = open.iter().zip(&mergers).zip(gains).map(bid).collect();
+        let costs = rivals::costs(self.layout.poses.len(), &bids);
+        let mut ranking: Vec<_> =
+            open.into_iter().zip(bids.iter().zip(costs).map(|(bid, cost)| bid.log_odds - cost)).collect();
+        ranking.sort_by(|one, other| other.1.total_cmp(&one.1));
+        Ok(ranking)
+    }
+
+    pub fn merger(&self, proposal: usize) -> Option<&Merger> {
+        if let Prospect::Open(merger, _) = &self.prospects[proposal] { Some(merger) } else { None }
+    }
+
+    /// `None` if the prospect that is known still holds.
+    fn renewed(&self, proposal: usize) -> Option<Prospect> {
+        let (join, layout) = (&self.bench.proposals[proposal], &self.layout);
+        let pieces = [join.a, join.b];
+        let revisions = pieces.map(|piece| layout.group(piece).revision);
+        match &self.prospects[proposal] {
+            Prospect::Closed => return None,
+            Prospect::Open(_, known) if *known == revisions => return None,
+            _ if layout.are_together(join.a, join.b) || self.is_forbidden(join) => return Some(Prospect::Closed),
+            _ => {}
+        }
+        let [fixed, moving] = pieces.map(|piece| layout.placed_with(piece));
+        let merger = self.bench.merger(join, pieces.map(|piece| layout.poses[piece]), [&fixed, &moving]);
+        Some(merger.map_or(Prospect::Closed, |merger| Prospect::Open(merger, revisions)))
+    }
+
+    /// Whether making a join would go against a verdict on any pieces of its two groups.
+    pub fn is_forbidden(&self, join: &Join) -> bool {
+        let (layout, motion) = (&self.layout, self.layout.motion_for(join));
+        let pose =
+            |piece| if layout.are_together(piece, join.a) { layout.poses[piece] } else { motion * layout.poses[piece] };
+        layout.group(join.b).members.iter().flat_map(|&member| &self.objections[member]).any(|verdict| {
+            let [a, b] = verdict.pieces();
+            layout.are_together(a, join.a) != layout.are_together(b, join.a)
+                && self.forbids(verdict, &pose(a).inv_mul(&pose(b)))
+        })
+    }
+
+    /// Whether a verdict is against its two pieces' lying so in one group.
+    fn forbids(&self, verdict: &Verdict, lie: &Pose) -> bool {
+        let reach = REJECTED_IN_TOLERANCES * self.bench.matcher.tolerance();
+        match *verdict {
+            Verdict::Accepted { .. } => false,
+            Verdict::Apart { .. } => true,
+            Verdict::Rejected { a, b, a_from_b: Some(rejected) } => {
+                self.bench.as_it_lies(a, b, rejected).is_near(lie, reach)
+            }
+            Verdict::Rejected { a, b, a_from_b: None } => {
+                self.bench.seat(a, b, lie).is_some_and(|join| join.is_near(lie, 2.0 * reach))
+            }
+        }
+    }
+}
+
+impl Bench<'_> {
+    /// A join at just this pose, with the seam and the cues of any that seats there.
+    fn as_it_lies(&self, a: usize, b: usize, a_from_b: Pose) -> Join {
+        let seated = self.seat(a, b, &a_from_b).filter(|join| join.is_near(&a_from_b, 2.0 * self.matcher.tolerance()));
+        let (cues, seam) = seated.map(|join| (join.cues, join.seam)).unwrap_or_else(|| {
+            let (one, other) = (self.seats.balls[a].centre, a_from_b * self.seats.balls[b].centre);
+            let normal = (other - one).try_normalize(0.0).unwrap_or_else(Vector3::x);
+            (vec![], vec![Spot { place: nalgebra::center(&one, &other), normal }])
+        });
+        Join { a, b, a_from_b, probability: 1.0, cues, seam }
+    }
+}

@@ -1,0 +1,127 @@
+//! Weighs everything that is known of a seam.
+
+use std::sync::{Arc, LazyLock};
+
+use super::FlatMatcher;
+use super::continuity::Continuity;
+use super::fit::{Aim, Seat};
+use super::pair::Pair;
+use super::propose::Candidate;
+use super::shape::{self, Touches};
+use super::sides::Pairing;
+use super::tally::{Tally, log, sorted};
+use crate::network::Network;
+use crate::{Cue, CueKind};
+
+/// The networks learnt on finds of about this many pieces. In a larger one any given pair is less likely to join, though
+/// not in proportion, since it also holds more cloths to tell apart.
+const USUAL_COUNT: f32 = 14.0;
+const CROWDING: f32 = 0.7;
+/// Most pieces are laid the same way up.
+const TURNED_OVER_LOG_ODDS: f32 = -0.7;
+
+/// `cargo run --release -p selvedge-assemble --example train_flat` makes the built-in ones.
+#[derive(Clone, Debug, Default)]
+pub struct Scorers {
+    /// Looks at outline, grain and colour.
+    pub sieve: Network,
+    /// Looks at everything.
+    pub judge: Network,
+}
+
+impl Scorers {
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: LazyLock<Arc<Scorers>> = LazyLock::new(|| {
+            let texts = [
+                include_str!("../../../../assets/scorers/flat-sieve.txt"),
+                include_str!("../../../../assets/scorers/flat-judge.txt"),
+            ];
+            let [sieve, judge] = texts.map(|text| Network::parse(text).unwrap_or_default());
+            Arc::new(Scorers { sieve, judge })
+        });
+        BUILT_IN.clone()
+    }
+}
+
+pub struct Judged {
+    pub seat: Seat,
+    pub features: Vec<f32>,
+    pub cues: Vec<Cue>,
+}
+
+impl FlatMatcher {
+    pub(super) fn outline_features(&self, pairing: Pairing, pair: &Pair, seat: &Seat, touches: &Touches) -> Vec<f32> {
+        let mut features = Vec::with_capacity(self.scorers.judge.inputs());
+        shape::features(pair, seat, touches, &mut features);
+        pair.features(seat.a_from_b.turn, &mut features);
+        let likeness = pair.likeness();
+        features.extend(sorted(pairing.pieces.map(|piece| likeness - self.kinships[piece])));
+        features.push(pair.a.area.min(pair.b.area).ln());
+        features
+    }
+
+    /// Fits a seat to the find's gap, lets lines and threads pull it into step, and scores it.
+    pub(super) fn judged(&self, pairing: Pairing, pair: &Pair, seat: Seat, slack: f32) -> Option<Candidate<Judged>> {
+        let gap = self.condition.gap;
+        let aim = Aim { gap, gap_deviation: 0.7 + 0.25 * gap, slack, pulls: &[] };
+        let mut seat = seat.fitted(pair, aim)?.polished(pair, aim);
+        let mut touches = seat.touches(pair);
+        let mut continuity = Continuity::of(pair, &seat, &touches);
+        let mut pulled = 0.0;
+        if !continuity.pulls.is_empty() {
+            let (aim, before, middle) =
+                (Aim { slack: 0.0, pulls: &continuity.pulls, ..aim }, seat.a_from_b, seat.middle(pair));
+            seat = seat.fitted(pair, aim)?.polished(pair, aim);
+            pulled = super::motion::length(seat.a_from_b * middle - before * middle);
+            touches = seat.touches(pair);
+            continuity = Continuity::of(pair, &seat, &touches);
+        }
+
+        let mut features = self.outline_features(pairing, pair, &seat, &touches);
+        let outline_log_odds = self.scorers.sieve.log_odds(&features);
+        features.extend(&continuity.features);
+        features.extend(self.condition.features);
+        features.extend([log(gap, 0.5), log(seat.gap, 1.0) - log(gap, 1.0), pulled]);
+        features.push(log(shape::misfit(&touches), 0.1) - self.condition.features[0]);
+
+        let relief = relief(pair, &seat, &touches);
+        let mut log_odds = self.scorers.judge.log_odds(&features) + relief.map_or(0.0, |relief| relief.1);
+        log_odds += f32::from(pairing.is_one_over()) * TURNED_OVER_LOG_ODDS - self.crowding();
+        let strengths = [
+            (CueKind::Outline, Some((outline_log_odds + 5.0) / 8.0)),
+            (CueKind::Colour, Some(continuity.colour)),
+            (CueKind::Motif, Some(((continuity.motif - 1.5) / 3.0).max(0.0))),
+            (CueKind::Grain, Some(pair.suits(seat.a_from_b.turn) / 1.2)),
+            (CueKind::Threads, Some(((continuity.threads - 3.0) / 4.0).max(0.0))),
+            (CueKind::Relief, relief.map(|relief| relief.0)),
+        ];
+        let cue = |(kind, strength): (_, Option<f32>)| Some(Cue { kind, strength: strength?.clamp(-1.0, 1.0) });
+        let cues = strengths.into_iter().filter_map(cue).collect();
+        Some(Candidate { pairing, seat: Judged { seat, features, cues }, log_odds })
+    }
+
+    /// What the size of the find takes from the log odds of any one join.
+    pub(super) fn crowding(&self) -> f32 {
+        CROWDING * (self.sides.len().max(4) as f32 / USUAL_COUNT).ln()
+    }
+}
+
+/// The correlation of the relief's normals across the seam, and the log odds that it adds. Creases made before the cloth
+/// was torn run on and later ones do not, so agreement counts for much and disagreement for little.
+fn relief(pair: &Pair, seat: &Seat, touches: &Touches) -> Option<(f32, f32)> {
+    /// The correlation where creases run on, how often they do, and the length of seam that is one sample of it.
+    const RUNNING_ON: f32 = 0.6;
+    const SHARE: f32 = 0.3;
+    const SAMPLE_LENGTH: f32 = 8.0;
+    if !(pair.a.has_relief && pair.b.has_relief) {
+        return None;
+    }
+    let mut slopes = Tally::EMPTY;
+    for (index, touch) in touches {
+        let (ours, theirs) = (pair.a.look(touch.on_a).slope, pair.b.look(*index).slope * seat.a_from_b.turn);
+        slopes.add([ours.re, ours.im], [theirs.re, theirs.im], pair.b.rim.step);
+    }
+    let (correlation, unexplained) = (slopes.centred().correlation(), 1.0 - RUNNING_ON * RUNNING_ON);
+    let each = RUNNING_ON * (correlation - RUNNING_ON) / unexplained - 0.5 * unexplained.ln();
+    Some((correlation, (1.0 - SHARE + SHARE * (each * slopes.weight / SAMPLE_LENGTH).min(6.0).exp()).ln()))
+}

@@ -1,0 +1,201 @@
+//! The flat matcher, as the assembler and the window see it.
+
+use std::sync::Arc;
+
+use nalgebra::{Point3, Vector3};
+use rayon::prelude::*;
+use selvedge_geometry::{Cancelled, Progress};
+
+use super::face::Face;
+use super::fit::Seat;
+use super::judge::{Judged, Scorers};
+use super::motion::{Motion, Planar};
+use super::pair::Pair;
+use super::piece::Piece;
+use super::propose::{Candidate, PROPOSED_A_PIECE, fits, leaders};
+use super::sides::{Pairing, Sides};
+use super::survey::Condition;
+use crate::join::probability;
+use crate::{Ball, Cue, Join, Matcher, Pose, Spot};
+
+const SPOTS: usize = 12;
+/// How far a snap may carry a piece, in units and radians.
+const SNAP_REACH: f32 = 25.0;
+const SNAP_TURN: f32 = 0.55;
+/// Pieces overlap when more than this area, in square units, lies deeper than loose threads and stretch explain.
+const OVERLAP_AREA: f32 = 15.0;
+const OVERLAP_DEPTH: f32 = 3.0;
+
+/// A piece's frame is its picture's pixel coordinates, with x to the right and y down, times its `pixel_size`.
+pub struct FlatMatcher {
+    pub(super) sides: Vec<Sides>,
+    pixel_sizes: Vec<f64>,
+    /// The length of a unit.
+    pub(super) unit: f64,
+    pub(super) kinships: Vec<f32>,
+    pub(super) condition: Condition,
+    pub(super) scorers: Arc<Scorers>,
+}
+
+impl FlatMatcher {
+    pub fn new(pieces: Vec<Piece>, progress: &Progress) -> Result<Self, Cancelled> {
+        Self::unsurveyed(&pieces, progress)?.with_scorers(Scorers::built_in(), progress)
+    }
+
+    /// It has no scorers yet, and so can only give lessons for the sieve.
+    pub fn unsurveyed(pieces: &[Piece], progress: &Progress) -> Result<Self, Cancelled> {
+        progress.report("Tracing edges", 0.0)?;
+        let mut known: Vec<_> = pieces.iter().filter_map(|piece| piece.metres_per_pixel).collect();
+        known.sort_by(f64::total_cmp);
+        let usual = known.get(known.len() / 2).copied().unwrap_or(1.0);
+        let pixel_sizes: Vec<_> = pieces.iter().map(|piece| piece.metres_per_pixel.unwrap_or(usual)).collect();
+        let areas =
+            pieces.iter().zip(&pixel_sizes).map(|(piece, size)| f64::from(piece.front.area) * (size / usual).powi(2));
+        let unit = usual * (areas.sum::<f64>().max(1.0) / pieces.len().max(1) as f64).sqrt() / 100.0;
+        let prepare = |(piece, &size)| progress.check().map(|()| Sides::new(piece, size, unit));
+        let sides = pieces.par_iter().zip(&pixel_sizes).map(prepare).collect::<Result<_, _>>()?;
+        let matcher = Self {
+            sides,
+            pixel_sizes,
+            unit,
+            kinships: vec![],
+            condition: Condition::default(),
+            scorers: Arc::default(),
+        };
+        let kinships = (0..pieces.len()).into_par_iter().map(|piece| matcher.kinship(piece)).collect();
+        Ok(Self { kinships, ..matcher })
+    }
+
+    pub fn with_scorers(self, scorers: Arc<Scorers>, progress: &Progress) -> Result<Self, Cancelled> {
+        progress.report("Measuring wear", 0.5)?;
+        let matcher = Self { scorers, ..self };
+        Ok(Self { condition: matcher.survey(progress)?, ..matcher })
+    }
+
+    /// In metres. Where a piece's is unknown it is the median of those known, and 1 if none is.
+    pub fn pixel_size(&self, piece: usize) -> f64 {
+        self.pixel_sizes[piece]
+    }
+
+    /// The usual width of what wear has taken from between two neighbours.
+    pub fn gap(&self) -> f64 {
+        f64::from(self.condition.gap) * self.unit
+    }
+
+    pub(super) fn pair(&self, pairing: Pairing) -> Pair<'_> {
+        let [a, b] = pairing.sides(&self.sides);
+        Pair::new(&a.face, &b.face)
+    }
+
+    pub(super) fn pose(&self, pairing: Pairing, a_from_b: Motion) -> Pose {
+        let [a, b] = pairing.sides(&self.sides);
+        a.piece_from_face * a_from_b.pose(self.unit) * b.piece_from_face.inverse()
+    }
+
+    /// Which faces a pose shows, and how it sets them together.
+    fn facing(&self, a: usize, b: usize, a_from_b: &Pose) -> Option<(Pairing, Motion)> {
+        let is_one_over = (a_from_b * Vector3::z()).z < 0.0;
+        let pairing = (a.max(b) < self.sides.len()).then(|| Pairing::of(&self.sides, a, b, is_one_over))??;
+        let [a, b] = pairing.sides(&self.sides);
+        Some((pairing, Motion::of(&a.piece_from_face.inv_mul(&(a_from_b * b.piece_from_face)), self.unit)))
+    }
+
+    pub(super) fn join(&self, pairing: Pairing, seat: &Seat, log_odds: f32, cues: Vec<Cue>) -> Join {
+        let [a, b] = pairing.sides(&self.sides);
+        let spot = |number: usize| {
+            let point = b.face.rim.at(seat.seam.start + ((2 * number + 1) * seat.seam.len() / (2 * SPOTS)) as isize);
+            let place = in_space(seat.a_from_b * (point.place + point.normal * (seat.gap / 2.0))) * self.unit;
+            Spot {
+                place: a.piece_from_face * Point3::from(place),
+                normal: a.piece_from_face * in_space(-seat.a_from_b.turn * point.normal),
+            }
+        };
+        let ([a, b], seam) = (pairing.pieces, (0..SPOTS).map(spot).collect());
+        Join {
+            a,
+            b,
+            a_from_b: self.pose(pairing, seat.a_from_b),
+            probability: probability(log_odds.into()),
+            cues,
+            seam,
+        }
+    }
+
+    fn proposal(&self, Candidate { pairing, seat, log_odds }: Candidate<Judged>) -> Join {
+        self.join(pairing, &seat.seat, log_odds, seat.cues)
+    }
+
+    fn tolerance_in_units(&self) -> f32 {
+        3.0 + 0.7 * self.condition.gap
+    }
+}
+
+pub fn in_space(step: Planar) -> Vector3<f64> {
+    Vector3::new(step.re.into(), step.im.into(), 0.0)
+}
+
+impl Matcher for FlatMatcher {
+    fn count(&self) -> usize {
+        self.sides.len()
+    }
+
+    fn ball(&self, piece: usize) -> Ball {
+        let front = &self.sides[piece].front;
+        Ball { centre: front.piece_from_face * Point3::origin(), radius: f64::from(front.face.radius) * self.unit }
+    }
+
+    fn tolerance(&self) -> f64 {
+        f64::from(self.tolerance_in_units()) * self.unit
+    }
+
+    fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
+        let best = leaders(self.candidates(progress)?, self.sides.len(), PROPOSED_A_PIECE);
+        Ok(best.into_iter().map(|candidate| self.proposal(candidate)).collect())
+    }
+
+    fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {
+        let (pairing, rough) = self.facing(a, b, rough_a_from_b)?;
+        let pair = self.pair(pairing);
+        let guessed = fits(&pair, |guess| guess.a_from_b.is_near(rough, guess.middle, SNAP_REACH, SNAP_TURN));
+        let starts = guessed
+            .into_iter()
+            .map(|seat| (seat, 0.0))
+            .chain([(Seat::anywhere(&pair, rough, self.condition.gap), 8.0)]);
+        let judged = starts.filter_map(|(seat, slack)| self.judged(pairing, &pair, seat, slack));
+        judged.max_by(|one, other| one.log_odds.total_cmp(&other.log_odds)).map(|best| self.proposal(best))
+    }
+
+    fn seat(&self, a: usize, b: usize, a_from_b: &Pose) -> Option<Join> {
+        let (pairing, motion) = self.facing(a, b, a_from_b)?;
+        let ([one, other], reach) = (pairing.sides(&self.sides), self.condition.gap + self.tolerance_in_units());
+        other
+            .face
+            .rim
+            .points
+            .iter()
+            .step_by(2)
+            .filter(|point| one.face.rim.distance(motion * point.place) < reach)
+            .nth(2)?;
+        let pair = self.pair(pairing);
+        let seat = Seat::anywhere(&pair, motion, self.condition.gap);
+        self.judged(pairing, &pair, seat, self.tolerance_in_units() / 3.0).map(|judged| self.proposal(judged))
+    }
+
+    fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {
+        // By the fronts alone, since the expert may turn over any piece.
+        let [a, b] = [a, b].map(|piece| &self.sides[piece].front);
+        let pose = a.piece_from_face.inv_mul(&(a_from_b * b.piece_from_face));
+        let (motion, is_over) = (Motion::of(&pose, self.unit), (pose * Vector3::z()).z < 0.0);
+        let mirrored = |place: Planar| if is_over { place.conj() } else { place };
+        intrudes(&a.face, &b.face, |place| motion * mirrored(place))
+            || intrudes(&b.face, &a.face, |place| mirrored(motion.inverse() * place))
+    }
+}
+
+/// The centre is tried as well as the rim, which catches two outlines that coincide.
+fn intrudes(host: &Face, guest: &Face, host_from_guest: impl Fn(Planar) -> Planar) -> bool {
+    let depth = |place: Planar| (-host.rim.distance(host_from_guest(place)) - OVERLAP_DEPTH).max(0.0);
+    let on_rim: f32 = guest.rim.points.iter().step_by(2).map(|point| depth(point.place)).sum();
+    on_rim * 2.0 * guest.rim.step > OVERLAP_AREA
+        || (guest.rim.distance(Planar::ZERO) < 0.0 && depth(Planar::ZERO) > 0.0)
+}

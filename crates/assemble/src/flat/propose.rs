@@ -1,0 +1,102 @@
+//! From pairs to proposals, dropping the hopeless at each step.
+
+use rayon::prelude::*;
+use selvedge_geometry::{Cancelled, Progress};
+
+use super::FlatMatcher;
+use super::fit::{Aim, Seat};
+use super::judge::Judged;
+use super::pair::Pair;
+use super::search::{Guess, best_guesses};
+use super::sides::Pairing;
+
+/// Guesses fitted for each gap and length of stretch.
+const GUESSES_EACH: usize = 6;
+/// Fits that a pair, and a piece, may send on to be judged.
+const SIFTED_A_PAIR: usize = 12;
+const JUDGED_A_PIECE: usize = 120;
+pub const PROPOSED_A_PIECE: usize = 24;
+
+pub struct Candidate<S = Seat> {
+    pub pairing: Pairing,
+    pub seat: S,
+    pub log_odds: f32,
+}
+
+impl FlatMatcher {
+    /// Everything that passes the sieve, judged in full.
+    pub(super) fn candidates(&self, progress: &Progress) -> Result<Vec<Candidate<Judged>>, Cancelled> {
+        progress.report("Shortlisting pairs", 0.0)?;
+        let pairings = self.shortlist(&(0..self.sides.len()).collect::<Vec<_>>(), progress)?;
+        let mut sifted = Vec::new();
+        for (done, batch) in (0..).step_by(512).zip(pairings.chunks(512)) {
+            progress.report("Matching edges", 0.15 + 0.6 * done as f32 / pairings.len() as f32)?;
+            sifted.extend(self.sift(batch, SIFTED_A_PAIR, progress)?);
+        }
+        progress.report("Comparing motifs and threads", 0.75)?;
+        let mut sifted = leaders(sifted, self.sides.len(), JUDGED_A_PIECE);
+        sifted.sort_by_key(|candidate| candidate.pairing);
+        let judge = |of_pair: &[Candidate]| {
+            progress.check()?;
+            let (pairing, pair) = (of_pair[0].pairing, self.pair(of_pair[0].pairing));
+            let judged =
+                of_pair.iter().filter_map(|candidate| self.judged(pairing, &pair, candidate.seat.clone(), 0.0));
+            Ok(distinct(judged.collect(), usize::MAX, |one, other| one.seat.is_near(&other.seat, &pair)))
+        };
+        let judged = sifted.par_chunk_by(|one, other| one.pairing == other.pairing).map(judge);
+        Ok(judged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    /// The best few fits of each pair, by the quick network.
+    pub(super) fn sift(
+        &self,
+        pairings: &[Pairing],
+        each: usize,
+        progress: &Progress,
+    ) -> Result<Vec<Candidate>, Cancelled> {
+        let best = |&pairing: &Pairing| {
+            progress.check()?;
+            let pair = self.pair(pairing);
+            let score = |seat: Seat| {
+                let log_odds =
+                    self.scorers.sieve.log_odds(&self.outline_features(pairing, &pair, &seat, &seat.touches(&pair)));
+                Candidate { pairing, seat, log_odds }
+            };
+            let scored = fits(&pair, |_| true).into_iter().map(score).collect();
+            Ok(distinct(scored, each, |one, other| one.is_near(other, &pair)))
+        };
+        Ok(pairings.par_iter().map(best).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+}
+
+/// The guesses that pass a test, each fitted with a gap of its own.
+pub fn fits(pair: &Pair, passes: impl Fn(&Guess) -> bool) -> Vec<Seat> {
+    let fit = |guess: &Guess| {
+        let aim = Aim { gap: guess.gap, gap_deviation: 1.0 + 0.2 * guess.gap, slack: 0.3, pulls: &[] };
+        Seat::guessed(pair, guess)?.fitted(pair, aim)
+    };
+    best_guesses(pair, GUESSES_EACH, passes).iter().filter_map(fit).collect()
+}
+
+/// The best first, without those that repeat a better one.
+fn distinct<S>(mut all: Vec<Candidate<S>>, most: usize, are_alike: impl Fn(&S, &S) -> bool) -> Vec<Candidate<S>> {
+    all.sort_by(|one, other| other.log_odds.total_cmp(&one.log_odds));
+    let mut kept = Vec::<Candidate<S>>::new();
+    for candidate in all {
+        if kept.len() < most && !kept.iter().any(|known| are_alike(&known.seat, &candidate.seat)) {
+            kept.push(candidate);
+        }
+    }
+    kept
+}
+
+/// Those that are among the best few of either of their pieces, the best first.
+pub fn leaders<S>(mut all: Vec<Candidate<S>>, pieces: usize, each: usize) -> Vec<Candidate<S>> {
+    all.sort_by(|one, other| other.log_odds.total_cmp(&one.log_odds));
+    let mut counts = vec![0; pieces];
+    all.retain(|Candidate { pairing, .. }| {
+        pairing.pieces.iter().for_each(|&piece| counts[piece] += 1);
+        pairing.pieces.iter().any(|&piece| counts[piece] <= each)
+    });
+    all
+}
