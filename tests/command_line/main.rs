@@ -5,4 +5,5 @@ mod evaluation;
 mod files;
 mod garments;
 mod program;
+mod samples;
 mod scans;

@@ -14,7 +14,7 @@ struct Line {
 }
 
 pub fn rows(text: &str) -> Result<Vec<Row>, Cause> {
-    if text.contains('\0') || text.trim_start().starts_with("<") {
+    if text.contains('\0') || text.trim_start().starts_with('<') {
         return Err(Cause::unsupported(
             "it is neither a spreadsheet nor a table as text: save it as XLSX or CSV UTF-8",
         ));
@@ -45,11 +45,12 @@ pub fn rows(text: &str) -> Result<Vec<Row>, Cause> {
 }
 
 /// How well a separator suits: the fields that it finds named, and the rows that it makes as wide as their heading.
-fn fit(text: &str, separator: u8) -> Option<(usize, usize, usize)> {
+fn fit(text: &str, separator: u8) -> (usize, usize, usize) {
     let (lines, rows): (Vec<_>, Vec<_>) = filled(text, separator).take(SEARCHED_ROWS).unzip();
-    let (first, known) = heading::find(&rows)?;
+    // The text is nothing but this separator.
+    let Some((first, known)) = heading::find(&rows) else { return (usize::MAX, 0, 0) };
     let width = lines[first].width;
-    Some((known, lines.iter().filter(|line| width > 1 && line.width == width).count(), width))
+    (known, lines.iter().filter(|line| width > 1 && line.width == width).count(), width)
 }
 
 fn filled(text: &str, separator: u8) -> impl Iterator<Item = (Line, Row)> {

@@ -1,4 +1,4 @@
-//! The first visible sheet of a workbook that has anything on it.
+//! A list in a workbook.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -6,7 +6,7 @@ use std::io::Cursor;
 
 use calamine::{Data, ExcelDateTime, Ods, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 
-use super::heading::{MOST_CELLS, too_large};
+use super::heading::{self, MOST_CELLS, too_large};
 use super::{Row, tidy};
 use crate::Cause;
 
@@ -21,17 +21,21 @@ pub fn is_one(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
+/// Of the first visible sheet whose headings name two fields, so that a cover sheet is passed over. Failing that, of the
+/// first that has anything on it.
 pub fn rows(bytes: &[u8]) -> Result<Vec<Row>, Cause> {
-    let mut book = open(bytes)?;
+    let (mut book, mut first) = (open(bytes)?, Vec::new());
     for sheet in book.sheets_metadata().to_vec() {
         if sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet {
             let rows = rows_of(&mut book, &sheet.name)?;
-            if !rows.is_empty() {
+            if heading::find(&rows).is_some_and(|(_, known)| known >= 2) {
                 return Ok(rows);
+            } else if first.is_empty() {
+                first = rows;
             }
         }
     }
-    Ok(Vec::new())
+    Ok(first)
 }
 
 fn open(bytes: &[u8]) -> Result<Book<'_>, Cause> {

@@ -43,7 +43,7 @@ fn every_way_of_saving_text_gives_the_same_list() {
     );
 }
 
-/// Each has an empty first sheet, a title, a margin, and typed numbers and dates.
+/// Each has an empty sheet or a cover sheet first, a title, a margin, and typed numbers and dates.
 #[test]
 fn every_kind_of_workbook_gives_the_same_list() {
     for bytes in [&include_bytes!("list.xlsx")[..], include_bytes!("list.xls"), include_bytes!("list.ods")] {

@@ -40,7 +40,7 @@ fn folds_run_on_across_a_tear() {
     let (tree, [normals_a, normals_b]) =
         (PointTree::new(&on_b).unwrap(), [&a, &b].map(|one| one.scan.mesh.vertex_normals()));
     let facing = on_a.iter().zip(normals_a).filter_map(|(place, normal)| {
-        let nearest = tree.nearest(place).index;
+        let nearest = tree.nearest(place).index as usize;
         ((on_b[nearest] - place).norm() < 0.0005).then(|| (normal, normals_b[nearest]))
     });
     let slopes = |(a, b): (Vector3<f32>, Vector3<f32>)| [(a.x.into(), b.x.into()), (a.z.into(), b.z.into())];

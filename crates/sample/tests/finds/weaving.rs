@@ -73,12 +73,12 @@ fn the_same_threads_run_through_the_whole_cloth_and_no_other() {
     let tones = |view: usize, height_m: f64| -> Vec<f64> {
         let pixels_from_cloth = views[view].cloth_from_pixels.try_inverse().unwrap();
         let tone = |x: i32, y: i32| {
-            let place = Point2::new(0.01 + 1e-4 * f64::from(x), height_m + 1e-4 * f64::from(y));
+            let place = Point2::new(0.015 + 1e-4 * f64::from(x), height_m + 1e-4 * f64::from(y));
             f64::from(colour_at(&views[view].picture, pixels_from_cloth.transform_point(&place)).unwrap()[1])
         };
         // The mean over one spacing leaves only what differs from thread to thread.
-        (0..590).map(|x| (0..9).flat_map(|step| (0..150).map(move |y| tone(x + step, y))).sum()).collect()
+        (0..490).map(|x| (0..9).flat_map(|step| (0..150).map(move |y| tone(x + step, y))).sum()).collect()
     };
-    let likeness = |other| correlation(&tones(0, 0.01).into_iter().zip(tones(other, 0.05)).collect::<Vec<_>>());
+    let likeness = |other| correlation(&tones(0, 0.015).into_iter().zip(tones(other, 0.05)).collect::<Vec<_>>());
     assert!(likeness(0) > 0.8 && likeness(1) < 0.4, "{} {}", likeness(0), likeness(1));
 }

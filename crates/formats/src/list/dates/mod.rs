@@ -57,8 +57,12 @@ fn span(text: &str) -> Option<RangeInclusive<i32>> {
 
 /// In whichever order the day and the month stand.
 fn year_of_day(words: &[Word]) -> Option<i32> {
-    match words.iter().filter(|word| **word != Word::To).collect::<Vec<_>>()[..] {
-        [&Word::Number(year @ 1000..=LATEST), Word::Number(1..=12), Word::Number(1..=31)]
+    let is_said = |word: &&Word| !matches!(word, Word::To | Word::Ordinal);
+    match words.iter().filter(is_said).collect::<Vec<_>>()[..] {
+        [Word::Month, &Word::Number(year @ 1000..=LATEST)]
+        | [Word::Month, Word::Number(1..=31), &Word::Number(year @ 1000..=LATEST)]
+        | [Word::Number(1..=31), Word::Month, &Word::Number(year @ 1000..=LATEST)]
+        | [&Word::Number(year @ 1000..=LATEST), Word::Number(1..=12), Word::Number(1..=31)]
         | [Word::Number(1..=31), Word::Number(1..=31), &Word::Number(year @ 1000..=LATEST)] => Some(year),
         _ => None,
     }
@@ -102,7 +106,7 @@ impl End {
                     Word::Number(years) => end.leeway = *years,
                     _ => return None,
                 },
-                Word::Number(_) | Word::To => return None,
+                Word::Number(_) | Word::To | Word::Month => return None,
             }
         }
         (end.number.is_some() || end.part.is_some()).then_some(end)

@@ -18,12 +18,13 @@ pub enum Word {
     Parts(i32),
     To,
     GiveOrTake,
+    Month,
     /// It changes no year.
     Filler,
 }
 
 /// Spaces and full stops between a phrase's letters do not count.
-const PHRASES: [(Word, &str); 18] = [
+const PHRASES: [(Word, &str); 19] = [
     (Word::BeforeChrist(true), "bc bce vchr vuz avjc avj-c avantjc avantj-c avantnotreère fkr fvt 公元前 西元前 前"),
     (Word::BeforeChrist(false), "ad ce nchr apjc apj-c aprjc aprj-c aprèsjc aprèsj-c ekr evt 公元 西元"),
     (
@@ -44,6 +45,12 @@ const PHRASES: [(Word, &str); 18] = [
     (Word::Number(3), "third"),
     (Word::To, "- / ~ to or and bis à au til till 至 到"),
     (Word::GiveOrTake, "± +/-"),
+    (
+        Word::Month,
+        "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september \
+         october november december januar februar märz mars mai maj juni juli oktober dezember desember janvier février \
+         avril juin juillet août septembre octobre novembre décembre",
+    ),
     (
         Word::Filler,
         "ca circa about around approx probably possibly between from the of cal um etwa des vers du omkring av af 约 約 年 ? , ( )",
