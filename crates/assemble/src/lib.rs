@@ -4,6 +4,7 @@
 //! expert's verdicts into groups.
 
 mod assembler;
+pub mod flat;
 mod join;
 mod matcher;
 pub mod network;

@@ -53,10 +53,6 @@ impl Fingerprint {
         self.threads.persistence
     }
 
-    pub fn width(&self) -> f32 {
-        self.tones[0][0].len() as f32 * STEP
-    }
-
     fn thread_at(&self, place: Planar) -> f32 {
         self.threads.thread_at(self.grid.cell_at(place)) * self.grid.step / STEP
     }

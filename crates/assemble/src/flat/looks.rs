@@ -35,8 +35,6 @@ pub struct Palette {
     pub detail: Colour,
     /// Whether there are light marks on a dark ground or dark on light.
     pub skew: f32,
-    /// How much of the edge's surroundings is cloth, rather than holes.
-    pub cover: f32,
 }
 
 /// The piece's colours on a grid of one cell a unit.
@@ -74,9 +72,8 @@ impl Canvas {
         };
         let deviation = |plane, about| moments(plane, about, 2).map(|variance| (variance + 1e-5).sqrt());
         let (spread, fine) = (deviation(&near, mean), deviation(&detail, [0.0; 3]));
-        let cover = even.map(|cell| [cell[3] * cell[3]]).total()[0] / (even.total()[3] + 1e-3);
-        let palette =
-            Palette { mean, spread, detail: fine, skew: moments(&detail, [0.0; 3], 3)[0] / fine[0].powi(3), cover };
+
+        let palette = Palette { mean, spread, detail: fine, skew: moments(&detail, [0.0; 3], 3)[0] / fine[0].powi(3) };
         let relief = view.heights.as_ref().map(|heights| {
             let even = heights.resampled(1.0 / sharp_grid.step);
             let relief = even.boxed(1).less(&even.blurred(8));

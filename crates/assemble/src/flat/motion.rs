@@ -34,10 +34,6 @@ pub struct Motion {
 }
 
 impl Motion {
-    pub fn shifting(shift: Planar) -> Self {
-        Self { turn: Planar::ONE, shift }
-    }
-
     /// The motion with this turn that takes one place to another.
     pub fn taking(from: Planar, to: Planar, turn: Planar) -> Self {
         Self { turn, shift: to - turn * from }

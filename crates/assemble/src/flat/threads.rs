@@ -107,7 +107,7 @@ fn strays(so_far: &[f32], band: &[f32], knots: usize, knot_step: f32) -> Vec<f32
         let (from, to) = (bound(-1.0), bound(1.0));
         let Some(ours) = band.get(from..to).filter(|ours| !ours.is_empty()) else { return (0.0, 0.0) };
         let product = |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
-        let scale = (product(ours, ours) * product(&so_far[from..to], &so_far[from..to])).sqrt() + 1e-12;
+        let scale = (product(ours, ours) * product(&so_far[from - 3..to + 3], &so_far[from - 3..])).sqrt() + 1e-12;
         let agreement = |stray: isize| product(ours, &so_far[from.saturating_add_signed(stray)..]) / scale;
         let worth = |stray: isize| agreement(stray) - 0.04 * (stray * stray) as f32;
         let best = (-MOST_STRAY..=MOST_STRAY).max_by(|&one, &other| worth(one).total_cmp(&worth(other))).unwrap_or(0);

@@ -1,0 +1,81 @@
+//! A generated find, and the truth about it.
+
+use nalgebra::{Matrix3, Point2, Point3};
+use selvedge_assemble::Join;
+use selvedge_assemble::flat::{Piece, Source};
+use selvedge_geometry::Progress;
+use selvedge_sample::{Find, FindOptions, SampleError, View, Wear};
+
+/// A join is right within this turn, and within this share of a piece's width plus most of the gap.
+const MOST_TURN_DEG: f64 = 5.0;
+const MOST_SHIFT: f64 = 0.035;
+
+pub struct Case {
+    /// Each with the number of its cloth.
+    pub views: Vec<(usize, View)>,
+    /// As a share of a piece's width.
+    pub gap: f64,
+}
+
+pub struct Truth {
+    cloths: Vec<usize>,
+    cloth_from_pixels: Vec<Matrix3<f64>>,
+    /// In pixels.
+    tolerance: f64,
+}
+
+impl Case {
+    /// Any kind of find. Badly worn ones are the hardest, so there are more of them, and in some most pieces are lost.
+    pub fn varied(seed: u64) -> Result<Self, SampleError> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut options = FindOptions::varied(seed, random.usize(9..20));
+        if random.f64() < 0.35 {
+            let (age, any) = (0.6 + 0.8 * random.f64(), options.wear);
+            let worst = Wear::BURIED;
+            options.wear = Wear {
+                edge: worst.edge * age,
+                fray: worst.fray * random.f64(),
+                fading: 0.5 + 0.5 * random.f64(),
+                stretch: worst.stretch * random.f64(),
+                ..any
+            };
+        }
+        match random.u32(..20) {
+            0 => options.missing = 0.7,
+            1 => options.pieces = 4 + options.pieces / 4,
+            _ => {}
+        }
+        let find = Find::new(&options, &Progress::default())?;
+        let (lost, length) =
+            find.joins.iter().fold((0.0, 1e-9), |sum, join| (sum.0 + join.gap_m * join.seam_m, sum.1 + join.seam_m));
+        let views = find.pieces.iter().map(|piece| (piece.cloth, piece.cut_out())).collect();
+        Ok(Self { views, gap: lost / length / options.piece_size_m })
+    }
+
+    pub fn described(&self) -> (Vec<Piece>, Truth) {
+        let describe = |(cloth, view): &(usize, View)| {
+            Some((Piece::describe(&Source::new(&view.picture, &view.mask)).ok()?, *cloth, view.cloth_from_pixels))
+        };
+        let (pieces, cloths, cloth_from_pixels) = self.views.iter().filter_map(describe).collect();
+        let area = self.views.iter().map(|(_, view)| view.mask.area()).sum::<u64>() as f64 / self.views.len() as f64;
+        (pieces, Truth { cloths, cloth_from_pixels, tolerance: area.sqrt() * (MOST_SHIFT + 0.8 * self.gap) })
+    }
+}
+
+impl Truth {
+    /// How far off a join is, in tolerances: it is right up to 1.
+    pub fn error(&self, join: &Join) -> f64 {
+        let pixels_from_cloth = self.cloth_from_pixels[join.a].try_inverse();
+        let Some(pixels_from_cloth) = pixels_from_cloth.filter(|_| self.cloths[join.a] == self.cloths[join.b]) else {
+            return f64::INFINITY;
+        };
+        let a_from_b = pixels_from_cloth * self.cloth_from_pixels[join.b];
+        let miss = |place: Point3<f64>| {
+            let on_b: Point2<f64> = join.a_from_b.inverse_transform_point(&place).xy();
+            (a_from_b.transform_point(&on_b) - place.xy()).norm()
+        };
+        let shift = join.seam.iter().map(|spot| miss(spot.place)).sum::<f64>() / join.seam.len() as f64;
+        let turn = (join.a_from_b * nalgebra::Vector3::x()).xy().angle(&a_from_b.column(0).xy());
+        (shift / self.tolerance).max(turn.to_degrees() / MOST_TURN_DEG)
+    }
+}

@@ -1,0 +1,50 @@
+//! Teaches the sieve, and then the judge on what the sieve lets through.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use selvedge_assemble::flat::{FlatMatcher, Lesson, Scorers};
+use selvedge_assemble::network::{Example, Network, Schooling};
+use selvedge_geometry::{Cancelled, Progress};
+
+use crate::case::Truth;
+
+/// A join this many tolerances off is neither right nor a fair example of a wrong one.
+const NEARLY_RIGHT: f64 = 1.3;
+
+pub fn sieve(finds: &[(FlatMatcher, Truth)]) -> Result<Network, Cancelled> {
+    let of_find = |(seed, (matcher, truth)): (usize, &(FlatMatcher, Truth))| {
+        Ok(examples(matcher.lessons_for_sieve(&Progress::default())?, truth, seed, |_| 0.12))
+    };
+    let examples = finds.par_iter().enumerate().map(of_find).collect::<Result<Vec<_>, _>>()?.concat();
+    Ok(Network::learn(&examples, &Schooling { hidden: vec![32, 16], epochs: 8, ..Schooling::default() }))
+}
+
+pub fn examples_for_judge(finds: Vec<(FlatMatcher, Truth)>, sieve: &Network) -> Result<Vec<Example>, Cancelled> {
+    // The sieve's inputs are the judge's first ones, so it can stand in for the judge, and say which lessons are easy.
+    let (scorers, progress) = (Arc::new(Scorers { sieve: sieve.clone(), judge: sieve.clone() }), Progress::default());
+    let of_find = |(seed, (matcher, truth)): (usize, (FlatMatcher, Truth))| {
+        let lessons = matcher.with_scorers(scorers.clone(), &progress)?.lessons_for_judge(&progress)?;
+        Ok(examples(lessons, &truth, seed, |lesson| (200.0 * lesson.join.probability).clamp(0.3, 1.0) as f32))
+    };
+    Ok(finds.into_par_iter().enumerate().map(of_find).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+pub fn judge(examples: &[Example]) -> Network {
+    Network::learn(examples, &Schooling { hidden: vec![40, 16], members: 4, epochs: 10, decay: 0.3, noise: 0.3 })
+}
+
+/// Every right join, and a share of the wrong ones, weighted to stand for the rest.
+fn examples(lessons: Vec<Lesson>, truth: &Truth, seed: usize, share: impl Fn(&Lesson) -> f32) -> Vec<Example> {
+    let mut random = fastrand::Rng::with_seed(seed as u64);
+    let example = |lesson: Lesson| {
+        let (error, share) = (truth.error(&lesson.join), share(&lesson));
+        let (is_right, weight) = if error <= 1.0 { (true, 1.0) } else { (false, 1.0 / share) };
+        (is_right || (error > NEARLY_RIGHT && random.f32() < share)).then_some(Example {
+            inputs: lesson.inputs,
+            is_right,
+            weight,
+        })
+    };
+    lessons.into_iter().filter_map(example).collect()
+}

@@ -1,0 +1,33 @@
+//! Learns the flat matcher's two networks from generated finds, and writes them to `assets/scorers`.
+//!
+//! `cargo run --release -p selvedge-assemble --example train_flat`
+
+mod case;
+mod course;
+
+use std::error::Error;
+use std::path::Path;
+
+use rayon::prelude::*;
+use selvedge_assemble::flat::FlatMatcher;
+use selvedge_geometry::Progress;
+
+use self::case::Case;
+
+/// Tests and benchmarks use seeds above these.
+const FINDS: u64 = 60;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let prepare = |case: Case| {
+        let (pieces, truth) = case.described();
+        FlatMatcher::unsurveyed(&pieces, &Progress::default()).map(|matcher| (matcher, truth))
+    };
+    let cases = (0..FINDS).into_par_iter().filter_map(|seed| Case::varied(seed).ok());
+    let finds = cases.map(prepare).collect::<Result<Vec<_>, _>>()?;
+    let sieve = course::sieve(&finds)?;
+    let judge = course::judge(&course::examples_for_judge(finds, &sieve)?);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/scorers");
+    std::fs::write(folder.join("flat-sieve.txt"), sieve.to_string())?;
+    std::fs::write(folder.join("flat-judge.txt"), judge.to_string())?;
+    Ok(())
+}
