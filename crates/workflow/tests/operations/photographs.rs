@@ -1,17 +1,21 @@
 use nalgebra::{Matrix3, Point2, Point3};
+use selvedge_geometry::Progress;
 use selvedge_imaging::{Brush, Picture};
 use selvedge_project::records::{Fragment, Tilt};
-use selvedge_sample::{Photograph, Side, TornCloth};
+use selvedge_sample::{ClothOptions, Decoration, Find, FindOptions, Side, View};
 use selvedge_workflow::{captures, photograph, placement, scale};
 
 use crate::bench::Bench;
 
-fn taken(piece: usize, side: Side, pixels_per_m: f64) -> Photograph {
-    TornCloth::new(5).pieces().nth(piece).unwrap().photograph(side, pixels_per_m)
+fn taken(piece: usize, side: Side, pixels_per_m: f64) -> View {
+    let cloths = vec![ClothOptions { decoration: Decoration::Tunic, ..ClothOptions::default() }];
+    let px_per_cm = [pixels_per_m / 100.0; 2];
+    let options = FindOptions { seed: 5, pieces: 6, cloths, piece_size_m: 0.16, px_per_cm, ..FindOptions::default() };
+    Find::new(&options, &Progress::default()).unwrap().pieces[piece].photograph(side)
 }
 
 /// How far apart on the cloth, in metres, are two pixels that the back's registration says are one.
-fn misplacement(bench: &Bench, back: &Photograph, front: &Photograph) -> f64 {
+fn misplacement(bench: &Bench, back: &View, front: &View) -> f64 {
     let (_, registration) = bench.snapshot().all().next().unwrap();
     assert!(placement::is_current(bench.snapshot(), registration) && registration.confident);
     let on_front = placement::matrix_of(registration).transform_point(&Point3::new(100.0, 120.0, 0.0)).xy();
