@@ -40,7 +40,7 @@ impl Samples {
         if brightness.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.01) {
             brightness.clear();
         }
-        let area = if area > 0.0 { area } else { area_of_cloud(&points) };
+        let area = if area > 0.0 { area } else { area_of_cloud(&points, 1200) };
         area.is_finite().then_some(Self { origin: mesh.origin, points, brightness, area })
     }
 
@@ -56,10 +56,11 @@ impl Samples {
     }
 }
 
-/// From the size of the disc that holds a few of a thinned cloud's points.
-fn area_of_cloud(points: &[Point3<f32>]) -> f64 {
+/// From the size of the disc that holds a few points, once the cloud is thinned to `most`. Faces that are nearer to each
+/// other than that disc is wide count as one. There must be some points.
+pub fn area_of_cloud(points: &[Point3<f32>], most: usize) -> f64 {
     const IN_DISC: usize = 8;
-    let thinned: Vec<Point3<f64>> = spread(points.len(), 1200).map(|index| points[index].cast()).collect();
+    let thinned: Vec<Point3<f64>> = spread(points.len(), most).map(|index| points[index].cast()).collect();
     let disc_at = |probe: usize| {
         let mut nearest = [f64::INFINITY; IN_DISC];
         for squared in thinned.iter().map(|point| (point - thinned[probe]).norm_squared()) {

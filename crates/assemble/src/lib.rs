@@ -8,6 +8,7 @@ pub mod flat;
 mod join;
 mod matcher;
 pub mod network;
+pub mod solid;
 mod verdict;
 
 pub use assembler::{AssembleOptions, Assembler, Assembly, Place, Snapped};

@@ -16,6 +16,7 @@ mod options;
 mod photograph;
 mod piece;
 mod scanning;
+pub mod solids;
 mod swatch;
 mod tearing;
 mod threads;

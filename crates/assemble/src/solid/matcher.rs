@@ -1,0 +1,122 @@
+//! The solid pieces of a find, as the assembler sees them.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use selvedge_geometry::{Cancelled, Progress};
+
+use super::SolidError;
+use super::body::{Body, Couple};
+use super::piece::{Piece, common_unit};
+use super::search::{Effort, Fit, tables, voters};
+use super::surfel::{Motion, Place};
+use crate::{Ball, Join, Matcher, Pose};
+
+const TOLERANCE: f32 = 2.0;
+/// A join below these log odds is proposed only to give a piece enough suggestions.
+const LEAST_LOG_ODDS: f64 = -6.0;
+const FEWEST_FOR_A_PIECE: usize = 10;
+/// Two bodies overlap when more hull points than this lie this deep.
+const OVERLAP: (usize, f32) = (2, TOLERANCE + 1.0);
+
+pub struct SolidMatcher {
+    pub(super) bodies: Vec<Body>,
+    unit: f64,
+}
+
+impl SolidMatcher {
+    /// The pieces' scans must share a unit. Each piece's frame is that of its scan.
+    pub fn new(pieces: Vec<Piece>, progress: &Progress) -> Result<Self, SolidError> {
+        let unit = common_unit(&pieces.iter().collect::<Vec<_>>())?;
+        progress.report("Finding the breaks", 0.0)?;
+        let body = |piece: Piece| progress.check().map(|()| Body::new(&piece, unit));
+        Ok(Self { bodies: pieces.into_par_iter().map(body).collect::<Result<_, _>>()?, unit })
+    }
+
+    /// The smaller body does the moving. Runs `work` that way round, and tells its answer as `b` against `a`.
+    fn either_way(
+        &self,
+        [a, b]: [usize; 2],
+        a_from_b: &Pose,
+        work: impl Fn(Couple, Motion) -> Option<Fit>,
+    ) -> Option<Join> {
+        let couple = Couple { fixed: self.bodies.get(a)?, moving: self.bodies.get(b)? };
+        if self.moves(a, b) {
+            return self.either_way([b, a], &a_from_b.inverse(), work).map(|join| join.reversed());
+        }
+        let motion =
+            Some(couple.motion_between_frames(a_from_b)).filter(|motion| motion.to_homogeneous().sum().is_finite())?;
+        Some(couple.join([a, b], &work(couple, motion)?))
+    }
+
+    pub(super) fn moves(&self, one: usize, other: usize) -> bool {
+        (self.bodies[one].area, one) < (self.bodies[other].area, other)
+    }
+}
+
+impl Matcher for SolidMatcher {
+    fn count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    fn ball(&self, piece: usize) -> Ball {
+        let body = &self.bodies[piece];
+        Ball { centre: body.in_scan(&Place::origin()), radius: f64::from(body.radius) * self.unit }
+    }
+
+    fn tolerance(&self) -> f64 {
+        f64::from(TOLERANCE) * self.unit
+    }
+
+    fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
+        let (count, effort) = (self.count(), if self.count() <= 6 { Effort::THOROUGH } else { Effort::USUAL });
+        let voters: Vec<_> = self.bodies.par_iter().map(|body| voters(body, &effort)).collect();
+        let done = AtomicUsize::new(0);
+        let against = |a: usize| {
+            let tables = tables(&self.bodies[a]);
+            let pair = |b: usize| {
+                let share = 2.0 * done.fetch_add(1, Ordering::Relaxed) as f32 / (count * count) as f32;
+                progress.report("Matching breaks", share)?;
+                let couple = Couple { fixed: &self.bodies[a], moving: &self.bodies[b] };
+                let fits = couple.fits(&couple.trials(&tables, &voters[b], &effort, |_| true), &effort);
+                Ok(fits.iter().map(|fit| couple.join([a, b], fit)).collect())
+            };
+            (0..count).into_par_iter().filter(|&b| self.moves(b, a)).map(pair).collect::<Result<Vec<Vec<Join>>, _>>()
+        };
+        let found: Result<Vec<_>, Cancelled> = (0..count).into_par_iter().map(against).collect();
+        let mut joins: Vec<Join> = found?.into_iter().flatten().flatten().collect();
+        joins.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        let mut offered = vec![0; count];
+        joins.retain(|join| {
+            let is_needed = offered[join.a].min(offered[join.b]) < FEWEST_FOR_A_PIECE;
+            [join.a, join.b].into_iter().for_each(|piece| offered[piece] += 1);
+            is_needed || join.log_odds() > LEAST_LOG_ODDS
+        });
+        Ok(joins)
+    }
+
+    fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {
+        self.either_way([a, b], rough_a_from_b, |couple, start| couple.snap(&start))
+    }
+
+    fn seat(&self, a: usize, b: usize, a_from_b: &Pose) -> Option<Join> {
+        self.either_way([a, b], a_from_b, |couple, start| couple.seat(start))
+    }
+
+    fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {
+        let couple = Couple { fixed: &self.bodies[a], moving: &self.bodies[b] };
+        let motion = couple.motion_between_frames(a_from_b);
+        // A thin wall is never deep, so there it is the number of points inside that tells.
+        let weight = |depth: f32| {
+            if depth > OVERLAP.1 {
+                1.0
+            } else if depth > 1.2 {
+                0.2
+            } else {
+                0.0
+            }
+        };
+        let inside = couple.depths(&motion).chain(couple.swapped().depths(&motion.inverse())).map(weight).sum::<f32>();
+        inside > 2.0 * OVERLAP.0 as f32
+    }
+}
