@@ -60,6 +60,10 @@ fn taper(length: usize, is_whole: bool) -> Vec<f32> {
 }
 
 impl Power {
+    pub fn total(&self) -> f32 {
+        self.values.iter().sum()
+    }
+
     pub fn bin(&self, x: i32, y: i32) -> f32 {
         self.values[(x as usize & (self.side - 1)) * self.side + (y as usize & (self.side - 1))]
     }

@@ -4,16 +4,16 @@ use nalgebra::Vector2;
 use selvedge_geometry::{Cancelled, Progress, spread};
 use selvedge_imaging::{Mask, Picture};
 
-use crate::lattice::{Followed, Local, follow, survey};
+use crate::lattice::{Fit, Followed, Local, follow, survey};
 use crate::plane::mean;
 use crate::pyramid::{Cloth, Pyramid};
-use crate::reading::{diameter_px, read_binding, spins};
+use crate::reading::{are_stripes, diameter_px, read_binding, spins};
 use crate::{Draft, LocalSystem, Patch, System, Unreadable, Weave};
 
-/// A system is counted only where the peaks that need it stand this high: about three times the usual power.
-const LEAST_SUPPORT: f32 = 1.1;
-/// Threads that can be followed over less of the cloth than this may be chance.
-const LEAST_COVERAGE: f64 = 0.1;
+/// A lattice over less of the cloth than this is more likely the backing, seen through holes.
+const LEAST_COVERAGE: f64 = 0.15;
+/// Patches and coverage. A single system must show over much of a small piece, or in many places of a large one.
+const LEAST_RIBS: [(usize, f64); 2] = [(4, 0.5), (12, 0.03)];
 /// Less cloth than this cannot hold ten of the finest threads each way.
 const LEAST_AREA_PX: u64 = 1600;
 /// Neighbouring pixels that differ by less than this share, on average, show only the steps of eight bits.
@@ -28,34 +28,44 @@ pub fn measure(picture: &Picture, mask: Option<&Mask>, progress: &Progress) -> R
         return Ok(Weave::unreadable(Unreadable::TooSmall));
     };
     let tones = cloth.tones();
-    let unreadable = || Ok(Weave::unreadable(why_unreadable(&tones)));
-    let Some((fit, seed_px)) = survey(&tones, progress)? else { return unreadable() };
-    let only = match fit.support.map(|support| support >= LEAST_SUPPORT) {
-        [true, true] => None,
-        [false, false] => return unreadable(),
-        [_, second] => Some(usize::from(second)),
-    };
-    let followed = follow(&tones, &fit, seed_px, only, progress)?;
-    let coverage = followed.found().count() as f64 / followed.tried.max(1) as f64;
-    if coverage < LEAST_COVERAGE {
-        return unreadable();
+    for (fit, seed_px) in survey(&tones, progress)? {
+        let followed = follow(&tones, &fit, seed_px, progress)?;
+        if !is_enough(&fit, &followed) {
+            continue;
+        }
+        progress.report("Reading the binding", 0.9)?;
+        let weave = read(&fit, &followed, &tones);
+        if fit.systems == 2 || !are_stripes(&weave.patches, picture) {
+            return Ok(weave);
+        }
     }
+    Ok(Weave::unreadable(why_unreadable(&tones)))
+}
 
-    progress.report("Reading the binding", 0.9)?;
+fn is_enough(fit: &Fit, followed: &Followed) -> bool {
+    let (patches, coverage) = (followed.found().count(), followed.coverage());
+    match fit.systems {
+        2 => coverage >= LEAST_COVERAGE,
+        _ => LEAST_RIBS
+            .iter()
+            .any(|&(least_patches, least_coverage)| patches >= least_patches && coverage >= least_coverage),
+    }
+}
+
+fn read(fit: &Fit, followed: &Followed, tones: &Pyramid) -> Weave {
     let waves = [0, 1].map(|system| followed.mean_wave(system));
-    let is_swapped = waves[0].normalize().x.abs() < waves[1].normalize().x.abs();
-    let counted = only.map_or(if is_swapped { vec![1, 0] } else { vec![0, 1] }, |system| vec![system]);
-    let (binding, draft) = match only {
-        None => Some(read_binding(&fit, &clearest(&followed, BLOCKS_FOR_BINDING), &tones)).unzip(),
-        Some(_) => (None, None),
-    };
-    let places = clearest(&followed, PATCHES_FOR_YARN);
-    let spins = spins(&places, &tones);
+    let is_swapped = fit.systems == 2 && waves[0].normalize().x.abs() < waves[1].normalize().x.abs();
+    let counted = &if is_swapped { [1, 0] } else { [0, 1] }[..fit.systems];
+    let (binding, draft) =
+        (fit.systems == 2).then(|| read_binding(fit, &clearest(followed, BLOCKS_FOR_BINDING), tones)).unzip();
+    let places = clearest(followed, PATCHES_FOR_YARN);
+    // What shows on a rib is the yarn that covers it.
+    let spins = if fit.systems == 2 { spins(&places, tones) } else { [None; 2] };
     let system = |&system: &usize| System {
         angle_deg: angle_deg(waves[system]),
         spacing_px: waves[system].norm().recip().into(),
-        spacing_range_px: spacing_range_px(&followed, system, waves[system].norm().recip()),
-        diameter_px: diameter_px(system, &places, &tones),
+        spacing_range_px: spacing_range_px(followed, system, waves[system].norm().recip()),
+        diameter_px: diameter_px(system, &places, tones),
         spin: spins[system],
     };
     let patch = |local: &Local| Patch {
@@ -63,14 +73,14 @@ pub fn measure(picture: &Picture, mask: Option<&Mask>, progress: &Progress) -> R
         size_px: followed.size_px.into(),
         systems: counted.iter().map(|&system| local_system(local, system, angle_deg(waves[system]))).collect(),
     };
-    Ok(Weave {
+    Weave {
         systems: counted.iter().map(system).collect(),
         unreadable: None,
         binding,
         draft: draft.flatten().map(|draft| as_seen(&draft, waves, is_swapped)),
         patches: followed.found().map(patch).collect(),
-        coverage,
-    })
+        coverage: followed.coverage(),
+    }
 }
 
 fn why_unreadable(tones: &Pyramid) -> Unreadable {

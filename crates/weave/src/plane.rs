@@ -46,6 +46,14 @@ impl Plane {
         Self { width, values: rows.concat() }
     }
 
+    /// The place on the cloth that is nearest to its centroid.
+    pub fn heart(&self) -> Point2<f32> {
+        let probes = spread(self.values.len(), 4000).filter(|&at| !self.values[at].is_nan());
+        let probes = probes.map(|at| Point2::new(at % self.width, at / self.width).cast::<f32>());
+        let middle = Point2::from([0, 1].map(|axis| mean(probes.clone().map(|probe| probe[axis]))));
+        probes.min_by(|a, b| (a - middle).norm().total_cmp(&(b - middle).norm())).unwrap_or(middle)
+    }
+
     /// Between pixels.
     pub fn at(&self, place: Point2<f32>) -> f32 {
         let (x, y) = (place.x as i32, place.y as i32);

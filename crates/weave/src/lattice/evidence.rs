@@ -3,17 +3,20 @@
 //! Each octave is read from the level of a pyramid at which its waves are about six pixels long. So fine and coarse
 //! weaves are seen alike, and rival lattices compete on equal terms.
 
-use std::f32::consts::PI;
+use std::f32::consts::{LN_2, PI};
+use std::ops::Range;
 
 use nalgebra::Vector2;
 use selvedge_geometry::median;
 
 use crate::fourier::{Fourier, Power};
-use crate::plane::{Plane, or_zero};
+use crate::plane::{Plane, mean, or_zero};
 
 pub const DIRECTIONS: usize = 120;
 pub const STEPS_AN_OCTAVE: usize = 24;
 pub const STEPS: usize = 7 * STEPS_AN_OCTAVE;
+/// Spacings from 3 to 120 pixels of the window.
+pub const THREAD_STEPS: Range<usize> = 10..STEPS - 30;
 /// In cycles a pixel: just short of what pixels can hold.
 const HIGHEST_FREQUENCY: f32 = 0.45;
 pub const TILE_PX: usize = 128;
@@ -30,6 +33,8 @@ pub struct Evidence {
     pub tone: Plane,
     /// In the way that edges and fibres run, which shows the interlacing even where both systems look alike.
     pub grain: Plane,
+    /// By step: the logarithm of that octave's share in the contrast of the octaves about it.
+    pub shares: Vec<f32>,
 }
 
 /// In cycles a pixel.
@@ -38,21 +43,31 @@ pub fn frequency(direction: usize, step: f32) -> Vector2<f32> {
     Vector2::new(cos, sin) * HIGHEST_FREQUENCY * (-step / STEPS_AN_OCTAVE as f32).exp2()
 }
 
+/// The direction and step nearest to a frequency.
+pub fn cell(wave: Vector2<f32>) -> (usize, i32) {
+    let direction = (wave.y.atan2(wave.x) / PI + 2.0) * DIRECTIONS as f32 + 0.5;
+    let step = (frequency(0, 0.0).x / wave.norm()).log2() * STEPS_AN_OCTAVE as f32;
+    (direction as usize % DIRECTIONS, step.round() as i32)
+}
+
 impl Evidence {
     pub fn of(mut tones: Plane, fourier: &Fourier) -> Self {
         let mut maps = [0, 1].map(|_| Plane { width: STEPS, values: vec![0.0; STEPS * DIRECTIONS] });
-        let mut finer: Option<[Plane; 2]> = None;
+        let (mut finer, mut shares) = (None::<[Plane; 2]>, vec![0.0; STEPS]);
         for level in 0..LEVELS {
             let mut grain = grain(&tones);
             for (own, finer) in grain.iter_mut().zip(finer.iter().flatten()) {
                 *own = own.zip(finer, |own, finer| or_zero(own) + finer);
             }
-            add_octaves(&mut maps[0], &mean_power(&[evened(&tones)], fourier), level);
-            add_octaves(&mut maps[1], &mean_power(&grain, fourier), level);
+            let powers = [mean_power(&[evened(&tones)], fourier), mean_power(&grain, fourier)];
+            let rings = powers.each_ref().map(|power| rings(power, level));
+            maps.iter_mut().zip(&rings).for_each(|(map, rings)| add_rings(map, rings));
+            let total = powers[0].total() + 1e-3;
+            rings[0].iter().for_each(|ring| shares[ring.step] += ring.trust * (ring.power_an_octave / total).ln());
             (tones, finer) = (tones.halved(), Some(grain.map(|part| part.halved())));
         }
         let [tone, grain] = maps.map(|map| smoothed(&map.map(|excess| excess.max(-0.5))));
-        Self { tone, grain }
+        Self { tone, grain, shares }
     }
 }
 
@@ -86,25 +101,43 @@ fn mean_power(parts: &[Plane], fourier: &Fourier) -> Power {
     power
 }
 
-fn add_octaves(map: &mut Plane, power: &Power, level: usize) {
+/// All the waves of one length, as one level sees them.
+struct Ring {
+    step: usize,
+    trust: f32,
+    /// Of the power, by direction.
+    logs: Vec<f32>,
+    power_an_octave: f32,
+}
+
+fn rings(power: &Power, level: usize) -> Vec<Ring> {
     let highest: Vec<_> =
         (0..DIRECTIONS).map(|direction| frequency(direction, 0.0) * (TILE_PX << level) as f32).collect();
     let ring = |step: usize| {
         let shrink = (-(step as f32) / STEPS_AN_OCTAVE as f32).exp2();
-        let octaves = (highest[0].x * shrink / BEST_CYCLES).log2();
+        let cycles = highest[0].x * shrink;
+        let octaves = (cycles / BEST_CYCLES).log2();
         let is_alone = (level == 0 && octaves > 0.0) || (level + 1 == LEVELS && octaves < 0.0);
         let trust = if is_alone { 1.0 } else { 1.0 - octaves.abs() };
         (trust > 0.0).then(|| {
-            let both_ways = |wave: Vector2<f32>| power.at(wave.x, wave.y) + power.at(-wave.x, -wave.y);
-            let logs: Vec<_> = highest.iter().map(|wave| (both_ways(wave * shrink) + 1e-3).ln()).collect();
-            (step, trust, median(&mut logs.clone()), logs)
+            let both_ways = |wave: Vector2<f32>| power.at(wave.x, wave.y) + power.at(-wave.x, -wave.y) + 1e-3;
+            let powers: Vec<_> = highest.iter().map(|wave| both_ways(wave * shrink)).collect();
+            let power_an_octave = mean(powers.iter().copied()) * PI * cycles * cycles * LN_2;
+            Ring { step, trust, logs: powers.into_iter().map(f32::ln).collect(), power_an_octave }
         })
     };
-    let rings: Vec<_> = (0..STEPS).filter_map(ring).collect();
-    for (at, (step, trust, _, logs)) in rings.iter().enumerate() {
-        let reach = at.min(rings.len() - 1 - at).min(6);
-        let usual = rings[at - reach..=at + reach].iter().map(|ring| ring.2).sum::<f32>() / (2 * reach + 1) as f32;
-        map.values.chunks_mut(STEPS).zip(logs).for_each(|(row, log)| row[*step] += trust * (log - usual));
+    (0..STEPS).filter_map(ring).collect()
+}
+
+fn add_rings(map: &mut Plane, rings: &[Ring]) {
+    let medians: Vec<_> = rings.iter().map(|ring| median(&mut ring.logs.clone())).collect();
+    for (at, ring) in rings.iter().enumerate() {
+        let reach = at.min(rings.len() - 1 - at).min(STEPS_AN_OCTAVE / 4);
+        let usual = mean(medians[at - reach..=at + reach].iter().copied());
+        map.values
+            .chunks_mut(STEPS)
+            .zip(&ring.logs)
+            .for_each(|(row, log)| row[ring.step] += ring.trust * (log - usual));
     }
 }
 

@@ -14,8 +14,8 @@ const THREADS_A_PATCH: f32 = 8.0;
 const MOST_PATCHES: f32 = 6000.0;
 /// A close-up still gets this many patches along its shorter side.
 const LEAST_PATCHES_A_SIDE: f32 = 3.0;
-/// Noise reaches this in few patches.
-const LEAST_CLARITY: f32 = 0.9;
+/// Noise reaches this in few patches: for a single system, and for each of two.
+const LEAST_CLARITY: [f32; 2] = [1.6, 0.9];
 /// A patch whose spacing is off by more than this factor has slipped on to something else.
 const MOST_STRETCH: f32 = 1.35;
 
@@ -29,16 +29,8 @@ pub struct Followed {
     pub tried: usize,
 }
 
-/// With `only`, that system alone is followed.
-pub fn follow(
-    tones: &Pyramid,
-    fit: &Fit,
-    seed_px: Point2<f32>,
-    only: Option<usize>,
-    progress: &Progress,
-) -> Result<Followed, Cancelled> {
-    let orders = only.map_or_else(|| LocalFitter::orders(fit.repeat), |system| vec![Vector2::ith(system, 1.0); 2]);
-    let (fitter, whole) = (LocalFitter::new(tones, orders), tones.size_px());
+pub fn follow(tones: &Pyramid, fit: &Fit, seed_px: Point2<f32>, progress: &Progress) -> Result<Followed, Cancelled> {
+    let (fitter, whole) = (LocalFitter::new(tones, fit), tones.size_px());
     let spacing_px = (fit.lattice.spacing_px(0) * fit.lattice.spacing_px(1)).sqrt();
     let size_px = (THREADS_A_PATCH * spacing_px).min(whole.min() / LEAST_PATCHES_A_SIDE);
     let size_px = size_px.max((whole.product() / MOST_PATCHES).sqrt());
@@ -53,9 +45,9 @@ pub fn follow(
     let is_held = |local: &Local| {
         let holds = |system: usize| {
             let stretch = local.lattice.spacing_px(system) / fit.lattice.spacing_px(system);
-            local.clarity[system] > LEAST_CLARITY && stretch.max(stretch.recip()) < MOST_STRETCH
+            local.clarity[system] > LEAST_CLARITY[fit.systems - 1] && stretch.max(stretch.recip()) < MOST_STRETCH
         };
-        only.map_or_else(|| holds(0) && holds(1), holds)
+        (0..fit.systems).all(holds)
     };
     // Where the threads are lost, the lattice is handed on unchanged to the patches beyond.
     let mut lattices: Vec<Option<Lattice>> = vec![None; order.len()];
@@ -95,6 +87,10 @@ fn handed_on(neighbours: &[Lattice], usual: Lattice) -> Lattice {
 impl Followed {
     pub fn found(&self) -> impl Iterator<Item = &Local> {
         self.patches.iter().flatten()
+    }
+
+    pub fn coverage(&self) -> f64 {
+        self.found().count() as f64 / self.tried.max(1) as f64
     }
 
     /// Each patch with the next to its right, and with the next below.

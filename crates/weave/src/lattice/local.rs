@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use nalgebra::{Matrix2, Point2, Vector2};
 use rustfft::num_complex::Complex32;
 
-use super::{Lattice, Repeat};
+use super::{Fit, Lattice};
 use crate::fourier::{Fourier, Power};
 use crate::plane::{Plane, mean, or_zero};
 use crate::pyramid::Pyramid;
@@ -40,15 +40,11 @@ pub struct LocalFitter<'a> {
 }
 
 impl<'a> LocalFitter<'a> {
-    pub fn new(tones: &'a Pyramid, orders: Vec<Vector2<f32>>) -> Self {
+    pub fn new(tones: &'a Pyramid, fit: &Fit) -> Self {
+        let orders = if fit.systems == 2 { fit.repeat.orders(1.05) } else { vec![Vector2::x(); 2] };
         let fan =
             std::array::from_fn(|at| (at as f32 + 0.5) * PI / 16.0).map(|turn| Vector2::new(turn.cos(), turn.sin()));
         Self { tones, fourier: Fourier::new(SIDE), orders, fan }
-    }
-
-    /// The orders to follow for a repeat.
-    pub fn orders(repeat: Repeat) -> Vec<Vector2<f32>> {
-        repeat.orders(1.05)
     }
 
     pub fn fit(&self, centre_px: Point2<f32>, start: Lattice) -> Local {
@@ -61,6 +57,10 @@ impl<'a> LocalFitter<'a> {
             let (change, clarity) = self.correction(&power, local.lattice);
             let was = local.lattice;
             local.lattice = Lattice([0, 1].map(|system| was.0[system] + was.wave(change.column(system).into())));
+            if self.orders.iter().all(|order| order.y == 0.0) {
+                // The frame of a single system turns with it.
+                local.lattice.0[1] = Vector2::new(-local.lattice.0[0].y, local.lattice.0[0].x);
+            }
             if change.amax() < SETTLED || round == MOST_ROUNDS {
                 return Local { phases: phases(&tile[0]), clarity, ..local };
             }

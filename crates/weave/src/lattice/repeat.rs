@@ -15,6 +15,8 @@ pub enum Repeat {
 const HIGHEST_ORDER: f32 = 1.3;
 
 impl Repeat {
+    /// Every crossing alike, as in a net or an X-ray.
+    pub const GRID: Self = Self::Stepped { ends: 1, step: 0 };
     pub const TABBY: Self = Self::Stepped { ends: 2, step: 1 };
 
     /// Each with a head start. A long repeat has peaks nearly everywhere, so it must fit better to be believed.
@@ -29,6 +31,14 @@ impl Repeat {
     pub fn ends(self) -> i32 {
         let (Self::Stepped { ends, .. } | Self::Mirrored { ends }) = self;
         ends
+    }
+
+    /// Crossings of the same kind look alike. There are at most `ends²` kinds.
+    pub fn kind(self, first: usize, second: usize) -> usize {
+        match self {
+            Self::Stepped { ends, step } => (first as i32 + step * second as i32).rem_euclid(ends) as usize,
+            Self::Mirrored { ends } => first % ends as usize * ends as usize + second % ends as usize,
+        }
     }
 
     /// One of each opposite pair of peaks, up to an order.

@@ -4,28 +4,26 @@
 //! directions. For each pair, every repeat is tried at every two spacings; the best are then judged by how few peaks they
 //! leave unexplained.
 
-use std::f32::consts::PI;
-use std::ops::Range;
-
 use nalgebra::Vector2;
 
-use super::evidence::{DIRECTIONS, Evidence, STEPS, STEPS_AN_OCTAVE, frequency};
+use super::evidence::{DIRECTIONS, Evidence, STEPS, STEPS_AN_OCTAVE, THREAD_STEPS, cell, frequency};
+use super::peaks::Peaks;
 use super::{Fit, Lattice, Repeat};
 use crate::plane::{Plane, mean};
 
-/// Spacings from 3 to 120 pixels of the window.
-const THREAD_STEPS: Range<usize> = 10..STEPS - 30;
 /// One system may be up to this many steps closer than the other: over three times, and six in tabby.
 const MOST_ASPECT_STEPS: [i32; 2] = [40, 62];
 /// Eighteen degrees from square.
 const MOST_SHEAR_DIRECTIONS: usize = 12;
 const DIRECTION_PAIRS: usize = 6;
-const MOST_PEAKS: usize = 30;
-/// Noise seldom stands higher.
-const LEAST_PEAK: f32 = 0.8;
+/// Heights level off towards this, so that one towering peak cannot outvote a whole lattice.
+const HIGHEST_PEAK: f32 = 5.0;
+/// A system is counted only where the peaks that need it have about three times the usual power.
+const LEAST_SUPPORT: f32 = 1.1;
 
 // What each cue counts for, beside a peak in tone on an axis, which counts one.
 const GRAIN_WEIGHT: f32 = 1.5;
+const FAINTNESS_WEIGHT: f32 = 1.5;
 const STREAK_WEIGHT: f32 = 4.0;
 const EXPLAINED_WEIGHT: f32 = 12.0;
 /// Against a peak at half a system's frequency, which suggests that its threads are twice as far apart.
@@ -33,36 +31,42 @@ const HALF_ORDER_WEIGHT: f32 = -0.5;
 /// Most cloth is within a few degrees of square, but buried cloth may be pulled far from it.
 const COST_A_DEGREE_OF_SHEAR: f32 = 0.4;
 
+/// Threads hold at least this share of the contrast in the octaves about them.
+const USUAL_SHARE: f32 = 0.3;
+
 struct Search {
     /// Tone and grain, each with half of its streaks taken out; and tone with all of them taken out.
     maps: [Plane; 3],
     /// By direction.
     streaks: Vec<f32>,
-    /// Frequency and share of the whole.
-    peaks: Vec<(Vector2<f32>, f32)>,
+    peaks: Peaks,
+    /// By step: the cost of a system whose waves hold little of the contrast, and are more likely overtones.
+    faintness: Vec<f32>,
 }
 
-pub fn best_fit(evidence: &Evidence) -> Option<Fit> {
+/// The best first.
+pub fn fits(evidence: &Evidence) -> Vec<Fit> {
     let search = Search::new(evidence);
     let repeats = Repeat::all();
     let trials = search.directions().into_iter().flat_map(|pair| repeats.iter().map(move |&repeat| (pair, repeat)));
-    trials.flat_map(|(pair, repeat)| search.fits(pair, repeat)).max_by(|a, b| a.score.total_cmp(&b.score))
+    let mut fits: Vec<_> = trials.flat_map(|(pair, repeat)| search.fits(pair, repeat)).collect();
+    fits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    fits
 }
 
 impl Search {
-    fn new(Evidence { tone, grain }: &Evidence) -> Self {
+    fn new(Evidence { tone, grain, shares }: &Evidence) -> Self {
         let rays = [tone, grain].map(|map| map.blurred([0.45 * STEPS_AN_OCTAVE as f32, 0.0]));
         let sharpened = |map: &Plane, rays: &Plane| map.zip(rays, |value, ray| value - 0.5 * ray.max(0.0));
         let bare = tone.zip(&rays[0], |value, ray| (value - ray).max(0.0));
         let maps = [sharpened(tone, &rays[0]), sharpened(grain, &rays[1]), bare];
         let floor = tone.zip(&rays[0], |value, ray| value.min(ray).min(3.0));
         let streaks = (0..DIRECTIONS).map(|direction| mean(floor.row(direction)[6..130].iter().copied())).collect();
-        let mut peaks: Vec<_> = maps[..2].iter().flat_map(peaks).collect();
-        peaks.sort_by(|a, b| b.1.total_cmp(&a.1));
-        peaks.truncate(MOST_PEAKS);
-        let total: f32 = peaks.iter().map(|peak| peak.1).sum();
-        peaks.iter_mut().for_each(|peak| peak.1 /= total);
-        Self { maps, streaks, peaks }
+        let peaks = Peaks::of(&maps[..2]);
+
+        let maps = maps.map(|map| map.map(|height| HIGHEST_PEAK * (height / HIGHEST_PEAK).tanh()));
+        let faintness = shares.iter().map(|share| FAINTNESS_WEIGHT * (USUAL_SHARE.ln() - share).max(0.0)).collect();
+        Self { maps, streaks, peaks, faintness }
     }
 
     fn direction_score(&self, [first, second]: [usize; 2]) -> f32 {
@@ -108,42 +112,31 @@ impl Search {
             }
             let steps = THREAD_STEPS.filter(|step| THREAD_STEPS.contains(&step.wrapping_add_signed(aspect as isize)));
             let summits = steps.filter(|&step| scores[step] >= scores[step - 1].max(scores[step + 1]));
-            trials.extend(summits.map(|step| (scores[step], step, aspect)));
+            let faintness =
+                |step: usize| self.faintness[step] + self.faintness[step.wrapping_add_signed(aspect as isize)];
+            trials.extend(summits.map(|step| (scores[step] - faintness(step), step, aspect)));
         }
         let orders = repeat.orders(3.0);
         let mut next_best = || {
             let (score, step, aspect) = trials.iter().copied().max_by(|a, b| a.0.total_cmp(&b.0))?;
             trials.retain(|other| other.1.abs_diff(step) > 4 || other.2.abs_diff(aspect) > 4);
             let lattice = lattice(step as f32, aspect);
-            let score = score + EXPLAINED_WEIGHT * self.explained(lattice, &orders);
-            let support = [0, 1].map(|system| self.support(lattice, &terms, |order| order[system] != 0.0));
-            let floats = self.support(lattice, &terms, |order| order.x * order.y != 0.0);
-            Some(Fit { lattice, repeat, score, floats, support })
+            let score = score + EXPLAINED_WEIGHT * self.peaks.explained(lattice, &orders);
+            Some(Fit { lattice, repeat, score, systems: 2 })
+                .filter(|_| (0..2).all(|system| self.is_seen(system, lattice, &terms)))
         };
         (0..2).filter_map(|_| next_best()).collect()
     }
 
-    fn explained(&self, lattice: Lattice, orders: &[Vector2<f32>]) -> f32 {
-        let waves: Vec<_> = orders.iter().map(|&order| lattice.wave(order)).collect();
-        let lowest = waves.iter().map(Vector2::norm).fold(1.0, f32::min);
-        let share = |&(peak, share): &(Vector2<f32>, f32)| {
-            let misses = waves.iter().map(|wave| (wave - peak).norm_squared().min((wave + peak).norm_squared()));
-            // A peak is about 6% wide, or as wide as the window makes it. A dense lattice must not catch all by chance.
-            let tolerance = (0.06 * peak.norm() + 0.0006).min(0.25 * lowest);
-            share * (-0.5 * misses.fold(1.0, f32::min) / tolerance.powi(2)).exp()
-        };
-        self.peaks.iter().map(share).sum()
-    }
-
-    /// The mean height of the two highest peaks among some orders.
-    fn support(&self, lattice: Lattice, terms: &[Term], counts: impl Fn(Vector2<f32>) -> bool) -> f32 {
+    /// Whether the peaks that need a system stand high enough to count it.
+    fn is_seen(&self, system: usize, lattice: Lattice, terms: &[Term]) -> bool {
         let height = |&(map, order, _): &Term| {
             let (direction, step) = cell(lattice.wave(order));
-            self.maps[map].row(direction).get(step as usize).copied().filter(|_| map < 2 && counts(order))
+            self.maps[map].row(direction).get(step as usize).copied().filter(|_| map < 2 && order[system] != 0.0)
         };
         let mut heights: Vec<_> = terms.iter().filter_map(height).collect();
         heights.sort_by(|a, b| b.total_cmp(a));
-        mean(heights.into_iter().take(2))
+        mean(heights.into_iter().take(2)) >= LEAST_SUPPORT
     }
 }
 
@@ -155,24 +148,4 @@ fn terms(repeat: Repeat) -> Vec<Term> {
     let tone = repeat.tone_peaks().into_iter().map(|(order, weight)| (0, order, weight));
     let grain = fundamentals.iter().map(|&order| (1, order, GRAIN_WEIGHT / fundamentals.len() as f32));
     tone.chain(grain).chain([Vector2::x(), Vector2::y()].map(|axis| (2, axis / 2.0, HALF_ORDER_WEIGHT))).collect()
-}
-
-/// The direction and step nearest to a frequency.
-fn cell(wave: Vector2<f32>) -> (usize, i32) {
-    let direction = (wave.y.atan2(wave.x) / PI + 2.0) * DIRECTIONS as f32 + 0.5;
-    let step = (frequency(0, 0.0).x / wave.norm()).log2() * STEPS_AN_OCTAVE as f32;
-    (direction as usize % DIRECTIONS, step.round() as i32)
-}
-
-/// Low peaks count for more: they are few, and the high ones are their overtones.
-fn peaks(map: &Plane) -> Vec<(Vector2<f32>, f32)> {
-    let peak = |(direction, step): (usize, usize)| {
-        let height = map.row(direction)[step];
-        let around = (DIRECTIONS - 3..=DIRECTIONS + 3).map(|turn| map.row((direction + turn) % DIRECTIONS));
-        let is_peak =
-            height > LEAST_PEAK && around.flat_map(|row| &row[step - 3..=step + 3]).all(|&other| other <= height);
-        let wave = is_peak.then(|| frequency(direction, step as f32))?;
-        Some((wave, (height - LEAST_PEAK).powi(2) * wave.norm().powf(-0.7)))
-    };
-    (0..DIRECTIONS).flat_map(|direction| (3..STEPS - 18).map(move |step| (direction, step))).filter_map(peak).collect()
 }

@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
 
 use super::evidence::{Evidence, TILE_PX};
-use super::search::best_fit;
+use super::peaks::ribs;
+use super::rivals::{most_regular, rivals};
+use super::search::fits;
 use super::{Fit, Lattice};
 use crate::fourier::Fourier;
 use crate::pyramid::Pyramid;
@@ -17,10 +19,6 @@ const WINDOW_PX: usize = 512;
 const MOST_WINDOWS_A_LEVEL: usize = 12;
 /// One window can tell spacings over five octaves, so most levels can be passed over.
 const LEVELS_APART: usize = 3;
-/// Felt and crust score up to 13 by chance, and the rows of a figured pattern up to about this.
-const LEAST_SCORE: f32 = 22.5;
-/// Two windows see the same cloth if their spacings are within this share.
-const SAME_SPACING: f32 = 0.15;
 
 struct Window {
     level: usize,
@@ -28,28 +26,40 @@ struct Window {
     size: [usize; 2],
 }
 
-/// The fit that most windows bear out, and the middle of its own window.
-pub fn survey(tones: &Pyramid, progress: &Progress) -> Result<Option<(Fit, Point2<f32>)>, Cancelled> {
+/// What one window shows.
+struct Look {
+    place_px: Point2<f32>,
+    /// The best first.
+    lattices: Vec<Fit>,
+    ribs: Option<Fit>,
+}
+
+/// What is worth following, and from where: the lattice that most windows bear out, and then the single system.
+pub fn survey(tones: &Pyramid, progress: &Progress) -> Result<Vec<(Fit, Point2<f32>)>, Cancelled> {
     let fourier = Fourier::new(TILE_PX);
     let look = |Window { level, corner, size }| {
         progress.check()?;
-        let scale = (1 << level) as f32;
-        let middle = Point2::from([0, 1].map(|axis| (corner[axis] + size[axis] / 2) as f32 * scale));
-        let fit = best_fit(&Evidence::of(tones.levels[level].cropped(corner, size), &fourier));
-        Ok(fit.map(|fit| (Fit { lattice: Lattice(fit.lattice.0.map(|wave| wave / scale)), ..fit }, middle)))
+        let (window, scale) = (tones.levels[level].cropped(corner, size), (1 << level) as f32);
+        let place_px = (window.heart() + Vector2::from(corner).cast()) * scale;
+        let unscaled = |fit: Fit| Fit { lattice: Lattice(fit.lattice.0.map(|wave| wave / scale)), ..fit };
+        let evidence = Evidence::of(window, &fourier);
+        let ribs = ribs(&evidence, ((size[0] * size[1]) as f32).sqrt()).map(unscaled);
+        Ok(Look { place_px, lattices: rivals(fits(&evidence).into_iter().map(unscaled)), ribs })
     };
-    let fits: Vec<_> = windows(tones).into_par_iter().map(look).collect::<Result<_, Cancelled>>()?;
-    let fits: Vec<_> = fits.into_iter().flatten().filter(|(fit, _)| fit.score > LEAST_SCORE).collect();
-    let backing = |fit: &Fit| {
-        let alike = fits.iter().filter(|(other, _)| agree(fit.lattice, other.lattice));
-        fit.score + alike.map(|(other, _)| other.score - LEAST_SCORE).sum::<f32>()
-    };
-    Ok(fits.iter().copied().max_by(|a, b| backing(&a.0).total_cmp(&backing(&b.0))))
+    let looks: Vec<_> = windows(tones).into_par_iter().map(look).collect::<Result<_, Cancelled>>()?;
+    let lattice = best_backed(&looks, |look| look.lattices.first().copied());
+    let lattice = lattice.and_then(|look| Some((most_regular(&look.lattices, look.place_px, tones)?, look.place_px)));
+    let ribs = best_backed(&looks, |look| look.ribs).and_then(|look| Some((look.ribs?, look.place_px)));
+    Ok(lattice.into_iter().chain(ribs).collect())
 }
 
-fn agree(a: Lattice, b: Lattice) -> bool {
-    let near = |a: &Vector2<f32>, b: &Vector2<f32>| (a - b).norm().min((a + b).norm()) < SAME_SPACING * a.norm();
-    a.0.iter().all(|a| b.0.iter().any(|b| near(a, b)))
+fn best_backed(looks: &[Look], fit_of: impl Fn(&Look) -> Option<Fit>) -> Option<&Look> {
+    let backing = |fit: Fit| {
+        let alike = looks.iter().filter_map(&fit_of).filter(|other| fit.lattice.is_like(other.lattice));
+        fit.score.powi(2) + alike.map(|other| other.score.powi(2)).sum::<f32>()
+    };
+    let backed = looks.iter().filter_map(|look| Some((look, backing(fit_of(look)?))));
+    backed.max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
 }
 
 fn windows(tones: &Pyramid) -> Vec<Window> {

@@ -1,18 +1,16 @@
 //! The distance between two descriptions, cue by cue.
 
 use super::Description;
-use super::texture::{BANDS_AN_OCTAVE, Band, TRAITS};
+use super::metric::Metric;
 use crate::{Binding, TwillForm};
 
-/// Hand weaving drifts by this share from one hand's breadth to the next, between two pieces.
-const COUNT_DEVIATION: f32 = 0.11;
-/// The least that each trait of texture is expected to vary over one cloth, at the finest detail.
-const TRAIT_DEVIATIONS: [f32; TRAITS] = [0.03, 0.02, 0.03, 0.03, 0.04, 0.03, 0.02, 0.01, 0.1, 0.1];
+/// Counts that differ by this share add 1 to their distance. Hand weaving drifts by nearly as much within one cloth.
+const COUNT_DEVIATION: f32 = 0.14;
+/// The distance of equal counts, which are partly luck.
+const SAME_COUNTS: f32 = 0.5;
 /// Burial changes brightness by about a fifth, and redness and greenness by these shares of it.
 const COLOUR_DEVIATIONS: [f32; 3] = [0.25, 0.12, 0.07];
-const COLOUR_WEIGHT: f32 = 0.1;
-/// Coarser detail is pattern, which differs from piece to piece.
-const MOST_BANDS: usize = 8;
+const COLOUR_WEIGHT: f32 = 0.08;
 /// What a sure difference adds to the distance.
 const OTHER_BINDING: f32 = 3.0;
 const OTHER_SPIN: f32 = 1.5;
@@ -46,7 +44,7 @@ pub struct Counts {
 }
 
 impl Cues {
-    pub fn between(a: &Description, b: &Description) -> Self {
+    pub fn between(a: &Description, b: &Description, metric: &Metric) -> Self {
         // How many of the second's pixels make one of the first's.
         let zoom = a.px_per_m.zip(b.px_per_m).map(|(a, b)| b / a);
         let counts = counts(a, b, zoom.unwrap_or(1.0));
@@ -61,7 +59,7 @@ impl Cues {
             counts,
             binding: a.binding.zip(b.binding).and_then(|(a, b)| binding_gap(a, b)),
             is_spun_alike: is_spun_alike(a, b),
-            texture: texture(&a.bands, &b.bands, zoom.unwrap_or(1.0)),
+            texture: metric.distance(&a.bands, &b.bands, zoom.unwrap_or(1.0)),
             colour: (!a.bands.is_empty() && !b.bands.is_empty()).then(|| colour(a.colour, b.colour)),
             is_found_together: first.zip(second).map(|(a, b)| same_words(a, b)),
             is_coeval: a.years.zip(b.years).map(overlap),
@@ -104,8 +102,9 @@ fn counts(a: &Description, b: &Description, zoom: f32) -> Option<Counts> {
         (count > 0.0).then(|| Counts {
             pairs: [0, 1].map(|system| both[system].map(|_| system ^ turn)),
             gap: gaps().fold(0.0, f32::max),
-            distance: gaps().map(|gap| tempered((gap / COUNT_DEVIATION).powi(2))).sum::<f32>() / count,
-            trust: both.iter().flatten().map(|(a, b)| a.trust.min(b.trust)).sum::<f32>() / 2.0,
+            distance: SAME_COUNTS + gaps().map(|gap| tempered((gap / COUNT_DEVIATION).powi(2))).sum::<f32>() / count,
+            // One system alone may be a rib or a wale, and counts for a quarter.
+            trust: both.iter().flatten().map(|(a, b)| a.trust.min(b.trust)).sum::<f32>() * count / 4.0,
         })
     };
     (0..2).filter_map(paired).min_by(|a, b| a.distance.total_cmp(&b.distance))
@@ -138,34 +137,4 @@ fn is_spun_alike(a: &Description, b: &Description) -> Option<bool> {
 fn colour(a: [f32; 3], b: [f32; 3]) -> f32 {
     let [a, b] = [a, b].map(|[light, red, green]| [(light + 8.0).ln(), red / (light + 8.0), green / (light + 8.0)]);
     (0..3).map(|at| tempered(((a[at] - b[at]) / COLOUR_DEVIATIONS[at]).powi(2) / 2.0)).sum::<f32>() / 3.0
-}
-
-/// Compares the bands of equal size on the cloth, from the finest that both pictures hold.
-fn texture(a: &[Band], b: &[Band], zoom: f32) -> Option<f32> {
-    let (coarse, fine) = if zoom >= 1.0 { (a, b) } else { (b, a) };
-    let shift = zoom.log2().abs() * BANDS_AN_OCTAVE as f32;
-    let (whole, part) = (shift as usize, shift.fract());
-    let between = |at: usize| {
-        let (low, high) = (fine.get(at.checked_add(whole)?)?, fine.get(at + whole + usize::from(part > 0.0))?);
-        let traits = std::array::from_fn(|at| low.traits[at] + (high.traits[at] - low.traits[at]) * part);
-        Some(Band { traits, variances: low.variances })
-    };
-    let pairs: Vec<_> =
-        coarse.iter().take(MOST_BANDS).enumerate().map_while(|(at, band)| Some((band, between(at)?))).collect();
-    if pairs.len() < 2 {
-        return None;
-    }
-    // Fading takes the same share from the contrast of every band.
-    let faded = pairs.iter().take(6).map(|(a, b)| a.traits[0] - b.traits[0]).sum::<f32>() / pairs.len().min(6) as f32;
-    let (mut sum, mut weights) = (0.0, 0.0);
-    for (at, (a, b)) in pairs.iter().enumerate() {
-        let looseness = 1.0 + 0.03 * (at * at) as f32;
-        for (which, deviation) in TRAIT_DEVIATIONS.iter().enumerate() {
-            let (gap, own) = (a.traits[which] - b.traits[which], a.variances[which] + b.variances[which]);
-            let (gap, own) = if which == 0 { (gap - faded, 0.15 * own) } else { (gap, own) };
-            sum += tempered(gap * gap / (2.0 * (deviation * looseness).powi(2) + 0.5 * own)) / looseness;
-        }
-        weights += TRAITS as f32 / looseness;
-    }
-    Some(sum / weights)
 }

@@ -1,4 +1,4 @@
-//! What is kept of a fragment for comparing it with others: under 2 kB.
+//! What is kept of a fragment for comparing it with others: under 4 kB.
 
 use selvedge_imaging::{Mask, Picture};
 
@@ -7,7 +7,7 @@ use crate::pyramid::Cloth;
 use crate::{Binding, Twist, Weave};
 
 /// Raised whenever a description would come out differently, so that stored ones are made again.
-const VERSION: f32 = 1.0;
+const VERSION: f32 = 2.0;
 
 /// It is kept in pixels, so the scale can be set or changed later.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,7 +45,7 @@ impl Description {
             let system = weave.systems.get(at).filter(|system| is_positive(system.spacing_px))?;
             Some(Threads { spacing_px: system.spacing_px as f32, trust, twist: system.spin.map(|spin| spin.twist) })
         });
-        let binding_trust = trust * if weave.draft.is_some() { 0.9 } else { 0.4 };
+        let binding_trust = trust * if weave.draft.is_some() { 0.9 } else { 0.6 };
         let mut description = Self { threads, binding: weave.binding, binding_trust, bands, colour, ..Self::default() };
         description.set_scale(px_per_m);
         description
@@ -74,7 +74,7 @@ impl Description {
             let sign = |twist| if twist == Twist::Z { 1.0 } else { -1.0 };
             threads.map_or([0.0; 3], |threads| [threads.spacing_px, threads.trust, threads.twist.map_or(0.0, sign)])
         });
-        let bands = self.bands.iter().flat_map(|band| band.traits.into_iter().chain(band.variances));
+        let bands = self.bands.iter().flat_map(|band| band.traits.into_iter().chain(band.strays.into_iter().flatten()));
         let head = [VERSION, self.px_per_m.unwrap_or(0.0), self.binding_trust].into_iter().chain(self.colour);
         let name = self.binding.map(|binding| binding.to_string()).unwrap_or_default();
         name.bytes().chain([0]).chain(head.chain(threads).chain(bands).flat_map(f32::to_le_bytes)).collect()
@@ -94,7 +94,7 @@ impl Description {
             let twist = (threads[at + 2] != 0.0).then_some(if threads[at + 2] > 0.0 { Twist::Z } else { Twist::S });
             (threads[at] > 0.0).then_some(Threads { spacing_px: threads[at], trust: threads[at + 1], twist })
         });
-        let bands = bands.iter().map(|&[traits, variances]| Band { traits, variances }).collect();
+        let bands = bands.iter().map(|&[traits, a, b, c, d]| Band { traits, strays: [a, b, c, d] }).collect();
         let (px_per_m, colour) = ((scale > 0.0).then_some(scale), [light, red, green]);
         let description = Self { px_per_m, threads, binding, binding_trust, bands, colour, ..Self::default() };
         (version == VERSION && numbers.iter().all(|number| number.is_finite())).then_some(description)

@@ -5,11 +5,15 @@
 
 mod cues;
 mod description;
+mod metric;
 mod reason;
 mod texture;
 
+use std::sync::LazyLock;
+
 use self::cues::Cues;
 pub use self::description::Description;
+use self::metric::Metric;
 pub use self::reason::{Agreement, Reason};
 
 /// At this distance the score is one half.
@@ -24,10 +28,13 @@ pub struct Likeness {
 }
 
 pub fn likeness(a: &Description, b: &Description) -> Likeness {
-    let cues = Cues::between(a, b);
+    static USUAL: LazyLock<Metric> = LazyLock::new(|| Metric::learnt(std::iter::empty()));
+    let cues = Cues::between(a, b, &USUAL);
     Likeness { score: (1.0 + (cues.distance() / EVEN_DISTANCE).powi(3)).recip(), reasons: reason::reasons(a, b, &cues) }
 }
 
-pub(crate) fn distance(a: &Description, b: &Description) -> f32 {
-    Cues::between(a, b).distance()
+/// The distance between any two of a find's fragments, by what the whole find shows of how its cloths vary.
+pub(crate) fn distance_within(find: &[Description]) -> impl Fn(&Description, &Description) -> f32 + Sync + use<> {
+    let metric = Metric::learnt(find.iter().map(|each| &each.bands[..]));
+    move |a, b| Cues::between(a, b, &metric).distance()
 }

@@ -28,8 +28,8 @@ pub struct Band {
     /// far details are drawn out; whether they run one way; whether they run two ways at right angles; how redness and
     /// greenness go with brightness; and how much of each is left over.
     pub traits: [f32; TRAITS],
-    /// How far each trait differs between the quarters of the cloth, as a variance.
-    pub variances: [f32; TRAITS],
+    /// For each quarter of the cloth, how far its traits lie from the mean of the four.
+    pub strays: [[f32; TRAITS]; 4],
 }
 
 /// From the finest band to the coarsest that the cloth is large enough to show; and its mean colour.
@@ -102,11 +102,8 @@ fn band(sharp: &[Plane; 3], soft: &[Plane; 3]) -> Option<Band> {
         quarters.extend([sums(&left), sums(&right)]);
     }
     let parts: Vec<_> = quarters.iter().map(traits).collect();
-    let variance = |at: usize| {
-        let usual = mean(parts.iter().map(|part| part[at]));
-        mean(parts.iter().map(|part| (part[at] - usual).powi(2)))
-    };
-    Some(Band { traits: traits(&quarters.iter().sum()), variances: std::array::from_fn(variance) })
+    let stray = |quarter: usize| std::array::from_fn(|at| parts[quarter][at] - mean(parts.iter().map(|part| part[at])));
+    Some(Band { traits: traits(&quarters.iter().sum()), strays: std::array::from_fn(stray) })
 }
 
 type Sums = nalgebra::SVector<f32, 13>;

@@ -4,24 +4,23 @@ use rayon::prelude::*;
 
 use super::crossings::Crossings;
 use super::threading::Threading;
-use crate::lattice::{Fit, Local, Repeat};
+use crate::lattice::{Block, Fit, Local, Repeat};
 use crate::plane::{Plane, mean};
 use crate::pyramid::Pyramid;
 use crate::{Binding, Draft, TwillForm};
 
 /// Crossings that correlate with a draft by less than this do not show it.
 const LEAST_AGREEMENT: f32 = 0.3;
-/// Where they do not, the lattice still names the binding if the peaks of its floats stand this high.
-const LEAST_FLOATS: f32 = 0.9;
 /// Among fewer crossings than this, a free draft finds a pattern in anything.
 const LEAST_CROSSINGS_FOR_FREEDOM: usize = 80;
-/// A repeat with no name is believed only where it comes round this often, and agrees this well.
+/// A repeat with no name is believed only where it comes round this often.
 const LEAST_REPEATS: usize = 12;
-const LEAST_UNNAMED_AGREEMENT: f32 = 0.6;
+
 /// A twill that turns, or a repeat with no name, is freer than a plain draft and must agree better by this.
 const FREEDOM_MARGIN: f32 = 0.15;
+const LEAST_FREE_AGREEMENT: f32 = 0.6;
 /// A tabby with one system so many times closer than the other shows that system alone.
-const TAPESTRY_ASPECT: f32 = 2.5;
+const TAPESTRY_ASPECT: f32 = 2.3;
 const LONGEST_REPEAT: usize = 12;
 const DRAFT_THREADS: usize = 24;
 
@@ -33,8 +32,12 @@ struct Reading {
 
 /// Reads a block about each of the places, and takes the binding that agrees best in all.
 pub fn read_binding(fit: &Fit, places: &[Local], tones: &Pyramid) -> (Binding, Option<Draft>) {
-    let blocks: Vec<_> =
-        places.par_iter().filter_map(|local| read_block(&Crossings::about(local, tones), fit.repeat)).collect();
+    let read = |local: &Local| {
+        let block = Block::about(local.centre_px, local.lattice, tones);
+
+        Some((read_block(&Crossings::of(&block), fit.repeat)?, block.shows(fit.repeat)))
+    };
+    let (blocks, shown): (Vec<_>, Vec<bool>) = places.par_iter().filter_map(read).unzip();
     let votes = |binding: Binding| {
         let alike = blocks.iter().filter(|block| block.binding == binding);
         // A block between two turns of a broken twill looks plain, but a plain twill never looks broken.
@@ -44,14 +47,16 @@ pub fn read_binding(fit: &Fit, places: &[Local], tones: &Pyramid) -> (Binding, O
     let merit = |block: &Reading| votes(block.binding) + 1e-3 * block.agreement;
     let Some(best) = blocks.iter().max_by(|a, b| merit(a).total_cmp(&merit(b))) else { return (Binding::Other, None) };
     let is_seen = best.agreement >= LEAST_AGREEMENT;
-    if !is_seen && fit.floats < LEAST_FLOATS {
+    let is_shown = mean(shown.into_iter().map(f32::from)) >= 0.5;
+    // Only tabby has no floats, so only its crossings may all look alike.
+    if !is_seen && !is_shown && best.binding != Binding::Tabby {
         return (Binding::Other, None);
     }
     let aspect = fit.lattice.spacing_px(0) / fit.lattice.spacing_px(1);
     let is_faced = best.binding == Binding::Tabby && aspect.max(aspect.recip()) > TAPESTRY_ASPECT;
     (
         if is_faced { Binding::Tapestry } else { best.binding },
-        (is_seen || fit.repeat == Repeat::TABBY).then(|| best.draft.clone()),
+        (is_seen || (is_shown && best.binding == Binding::Tabby)).then(|| best.draft.clone()),
     )
 }
 
@@ -69,14 +74,10 @@ fn read_block(Crossings { grain, tone }: &Crossings, repeat: Repeat) -> Option<R
     let ends = repeat.ends() as usize;
     let is_news =
         |draft: &Draft| (draft.columns, draft.rows()) != (ends, ends) || repeat == Repeat::Mirrored { ends: 4 };
-    for freer in [
-        twill(&crossings),
-        unnamed(&crossings).filter(|reading| is_news(&reading.draft) && reading.agreement > LEAST_UNNAMED_AGREEMENT),
-    ]
-    .into_iter()
-    .flatten()
+    for freer in
+        [twill(&crossings), unnamed(&crossings).filter(|reading| is_news(&reading.draft))].into_iter().flatten()
     {
-        if freer.agreement > best.agreement.max(LEAST_AGREEMENT) + FREEDOM_MARGIN {
+        if freer.agreement > (best.agreement + FREEDOM_MARGIN).max(LEAST_FREE_AGREEMENT) {
             best = freer;
         }
     }

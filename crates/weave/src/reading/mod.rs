@@ -2,8 +2,10 @@
 
 mod crossings;
 mod decode;
+mod stripes;
 mod threading;
 mod yarn;
 
 pub use self::decode::read_binding;
+pub use self::stripes::are_stripes;
 pub use self::yarn::{diameter_px, spins};
