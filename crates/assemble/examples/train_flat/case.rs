@@ -1,7 +1,7 @@
 //! A generated find, and the truth about it.
 
-use nalgebra::{Matrix3, Point2, Point3};
-use selvedge_assemble::Join;
+use nalgebra::{Matrix3, Vector2, Vector3};
+use selvedge_assemble::{Join, Spot};
 use selvedge_assemble::flat::{Piece, Source};
 use selvedge_geometry::Progress;
 use selvedge_sample::{Find, FindOptions, SampleError, View, Wear};
@@ -65,17 +65,28 @@ impl Case {
 impl Truth {
     /// How far off a join is, in tolerances: it is right up to 1.
     pub fn error(&self, join: &Join) -> f64 {
-        let pixels_from_cloth = self.cloth_from_pixels[join.a].try_inverse();
-        let Some(pixels_from_cloth) = pixels_from_cloth.filter(|_| self.cloths[join.a] == self.cloths[join.b]) else {
-            return f64::INFINITY;
-        };
-        let a_from_b = pixels_from_cloth * self.cloth_from_pixels[join.b];
-        let miss = |place: Point3<f64>| {
-            let on_b: Point2<f64> = join.a_from_b.inverse_transform_point(&place).xy();
-            (a_from_b.transform_point(&on_b) - place.xy()).norm()
-        };
-        let shift = join.seam.iter().map(|spot| miss(spot.place)).sum::<f64>() / join.seam.len() as f64;
-        let turn = (join.a_from_b * nalgebra::Vector3::x()).xy().angle(&a_from_b.column(0).xy());
+        let Some(a_from_b) = self.a_from_b(join) else { return f64::INFINITY };
+        let shift = mean(join, |spot| miss(join, &a_from_b, spot).norm());
+        let turn = (join.a_from_b * Vector3::x()).xy().angle(&a_from_b.column(0).xy());
         (shift / self.tolerance).max(turn.to_degrees() / MOST_TURN_DEG)
     }
+
+    /// How much wider the gap truly is than the join has it.
+    pub fn widening(&self, join: &Join) -> f64 {
+        self.a_from_b(join).map_or(0.0, |a_from_b| mean(join, |spot| miss(join, &a_from_b, spot).dot(&spot.normal.xy())))
+    }
+
+    fn a_from_b(&self, join: &Join) -> Option<Matrix3<f64>> {
+        let pixels_from_cloth = self.cloth_from_pixels[join.a].try_inverse()?;
+        (self.cloths[join.a] == self.cloths[join.b]).then(|| pixels_from_cloth * self.cloth_from_pixels[join.b])
+    }
+}
+
+/// From where the join puts a spot of `b` to where it belongs.
+fn miss(join: &Join, a_from_b: &Matrix3<f64>, spot: &Spot) -> Vector2<f64> {
+    a_from_b.transform_point(&join.a_from_b.inverse_transform_point(&spot.place).xy()) - spot.place.xy()
+}
+
+fn mean(join: &Join, value: impl Fn(&Spot) -> f64) -> f64 {
+    join.seam.iter().map(value).sum::<f64>() / join.seam.len() as f64
 }

@@ -24,10 +24,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let cases = (0..FINDS).into_par_iter().filter_map(|seed| Case::varied(seed).ok());
     let finds = cases.map(prepare).collect::<Result<Vec<_>, _>>()?;
-    let sieve = course::sieve(&finds)?;
-    let judge = course::judge(&course::examples_for_judge(finds, &sieve)?);
+    let first = course::first_scorers(&finds)?;
+    let judge = course::judge(&course::examples_for_judge(finds, &first)?);
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/scorers");
-    std::fs::write(folder.join("flat-sieve.txt"), sieve.to_string())?;
-    std::fs::write(folder.join("flat-judge.txt"), judge.to_string())?;
+    for (name, network) in [("sieve", first.sieve), ("gauge", first.gauge), ("judge", judge)] {
+        std::fs::write(folder.join(format!("flat-{name}.txt")), network.to_string())?;
+    }
     Ok(())
 }

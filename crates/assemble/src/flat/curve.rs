@@ -7,8 +7,10 @@ const FEWEST_POINTS: usize = 12;
 const MOST_POINTS: usize = 6000;
 
 /// The item at an index that may have gone round the ring, either way.
+#[inline]
 pub fn round<T>(ring: &[T], index: isize) -> &T {
     let count = ring.len() as isize;
+    let index = if index >= count { index - count } else { index };
     &ring[if (0..count).contains(&index) { index } else { index.rem_euclid(count) } as usize]
 }
 

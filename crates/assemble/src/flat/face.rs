@@ -2,6 +2,7 @@
 //!
 //! From here on a length is in units: hundredths of the width of the find's average piece.
 
+use super::corners::{Corner, corners};
 use super::curve::{eased, resampled, round, smoothed};
 use super::fingerprint::Fingerprint;
 use super::looks::{Canvas, Look, Palette};
@@ -24,6 +25,7 @@ pub struct Face {
     pub rim: Rim,
     /// For each point of the rim.
     pub marks: Vec<Mark>,
+ pub corners: Vec<Corner>,
     /// The outline in all its detail.
     pub edge: Rim,
     /// For each point of the edge.
@@ -78,7 +80,7 @@ impl Face {
             area: view.area * scale * scale,
             radius,
             tracks: GAUGES.each_ref().map(|gauge| Track::new(&coarse, gauge, tint)),
-            bumps: bumps(&fine),
+            corners: corners(&rim, &marks), bumps: bumps(&fine),
             has_relief: view.heights.is_some(),
             palette: canvas.palette,
             texture: Texture::new(&view.spectrum, view.texture_grid.step * scale),

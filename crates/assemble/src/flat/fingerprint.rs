@@ -8,9 +8,9 @@ use super::view::Grid;
 /// Tones are compared at this spacing.
 pub const STEP: f32 = 1.0 / 3.0;
 /// The pieces may have stretched differently, so the match may slip one step in every so many.
-const CHUNK: usize = 32;
+const CHUNK: usize = 18;
 /// What a slip costs, in correlation over one chunk.
-const SLIP_COST: f32 = 0.12;
+const SLIP_COST: f32 = 0.2;
 
 pub struct Fingerprint {
     threads: Threads,
@@ -105,7 +105,7 @@ impl Fingerprint {
         let chance = (shared / [CHUNK as f32 / 3.0, CHUNK as f32 / 8.0][fineness]).sqrt();
         Agreement {
             correlation: best.0 / most,
-            certainty: best.0 / chance,
+            certainty: (best.0 / most).min(0.95).atanh() * most / chance,
             lead: (best.0 - rival) / chance,
             slide: (reach - best.1 as isize) as f32 * STEP,
             width: most * most / shared * CHUNK as f32 * STEP,

@@ -68,6 +68,7 @@ pub fn unevenness(gap: f32) -> f32 {
     0.9 + 0.3 * gap
 }
 
+#[inline(always)]
 pub fn touch(rim: &Rim, a_from_b: Motion, point: RimPoint) -> Option<Touch> {
     let place = a_from_b * point.place;
     let on_a = rim.nearest(place)?;
@@ -161,7 +162,7 @@ impl Seat {
     /// The run of points that fits best, by Kadane's method. It leaves them in `touches`, with their weights.
     fn find_seam(&mut self, pair: &Pair, tolerance: f32, touches: &mut Vec<(Touch, f32)>) -> Option<()> {
         let (a, b) = (pair.a, pair.b);
-        let margin = b.rim.steps(20.0).min((b.rim.count() - self.seam.len() as isize) / 2);
+        let margin = b.rim.steps(16.0).min((b.rim.count() - self.seam.len() as isize) / 2);
         let (first, mut from, mut sum, mut best) = (self.seam.start - margin, 0, 0.0, (0.0, 0..0));
         let nothing = Touch { on_a: 0, place: Planar::ZERO, normal: Planar::ONE, distance: 1e3, coherence: 0.0 };
         touches.clear();

@@ -17,8 +17,7 @@ use crate::{Cue, CueKind};
 /// not in proportion, since it also holds more cloths to tell apart.
 const USUAL_COUNT: f32 = 14.0;
 const CROWDING: f32 = 0.7;
-/// Most pieces are laid the same way up.
-const TURNED_OVER_LOG_ODDS: f32 = -0.7;
+
 
 /// `cargo run --release -p selvedge-assemble --example train_flat` makes the built-in ones.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +26,8 @@ pub struct Scorers {
     pub sieve: Network,
     /// Looks at everything.
     pub judge: Network,
+/// Tells the gap of a true join, as a share of the widest.
+pub gauge: Network,
 }
 
 impl Scorers {
@@ -34,10 +35,10 @@ impl Scorers {
         static BUILT_IN: LazyLock<Arc<Scorers>> = LazyLock::new(|| {
             let texts = [
                 include_str!("../../../../assets/scorers/flat-sieve.txt"),
-                include_str!("../../../../assets/scorers/flat-judge.txt"),
+                include_str!("../../../../assets/scorers/flat-judge.txt"), include_str!("../../../../assets/scorers/flat-gauge.txt"),
             ];
-            let [sieve, judge] = texts.map(|text| Network::parse(text).unwrap_or_default());
-            Arc::new(Scorers { sieve, judge })
+            let [sieve, judge, gauge] = texts.map(|text| Network::parse(text).unwrap_or_default());
+            Arc::new(Scorers { sieve, judge, gauge })
         });
         BUILT_IN.clone()
     }
@@ -63,7 +64,7 @@ impl FlatMatcher {
     /// Fits a seat to the find's gap, lets lines and threads pull it into step, and scores it.
     pub(super) fn judged(&self, pairing: Pairing, pair: &Pair, seat: Seat, slack: f32) -> Option<Candidate<Judged>> {
         let gap = self.condition.gap;
-        let aim = Aim { gap, gap_deviation: 0.7 + 0.25 * gap, slack, pulls: &[] };
+        let aim = Aim { gap, gap_deviation: 0.4 + 0.2 * gap, slack, pulls: &[] };
         let mut seat = seat.fitted(pair, aim)?.polished(pair, aim);
         let mut touches = seat.touches(pair);
         let mut continuity = Continuity::of(pair, &seat, &touches);
@@ -86,7 +87,7 @@ impl FlatMatcher {
 
         let relief = relief(pair, &seat, &touches);
         let mut log_odds = self.scorers.judge.log_odds(&features) + relief.map_or(0.0, |relief| relief.1);
-        log_odds += f32::from(pairing.is_one_over()) * TURNED_OVER_LOG_ODDS - self.crowding();
+        log_odds += self.condition.prior(pairing) - self.crowding();
         let strengths = [
             (CueKind::Outline, Some((outline_log_odds + 5.0) / 8.0)),
             (CueKind::Colour, Some(continuity.colour)),

@@ -59,7 +59,7 @@ impl FlatMatcher {
             pixel_sizes,
             unit,
             kinships: vec![],
-            condition: Condition::default(),
+            condition: Condition::UNKNOWN,
             scorers: Arc::default(),
         };
         let kinships = (0..pieces.len()).into_par_iter().map(|piece| matcher.kinship(piece)).collect();
@@ -156,7 +156,7 @@ impl Matcher for FlatMatcher {
     fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {
         let (pairing, rough) = self.facing(a, b, rough_a_from_b)?;
         let pair = self.pair(pairing);
-        let guessed = fits(&pair, |guess| guess.a_from_b.is_near(rough, guess.middle, SNAP_REACH, SNAP_TURN));
+        let guessed = fits(&pair, None, |guess| guess.a_from_b.is_near(rough, guess.middle, SNAP_REACH, SNAP_TURN));
         let starts = guessed
             .into_iter()
             .map(|seat| (seat, 0.0))

@@ -4,6 +4,7 @@
 //! gap. A quick network sifts the fits by outline and grain, and a second judges the best by picture and threads too.
 
 mod continuity;
+mod corners;
 mod curve;
 mod face;
 mod fingerprint;

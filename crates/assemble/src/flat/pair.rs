@@ -101,7 +101,10 @@ impl<'a> Pair<'a> {
         (if super::motion::dot(found, turn) > 0.0 { found } else { -found }, firmness)
     }
 
-    pub fn suits(&self, turn: Planar) -> f32 {
+    /// Whether the pieces share a grain, and no other turn suits it much better.
+pub fn all_but_best_suits(&self, turn: Planar) -> bool { self.roughly_suits(turn) > (self.best[2] - 0.2).max(0.5) }
+
+pub fn suits(&self, turn: Planar) -> f32 {
         self.overall[degree(turn)]
     }
 
@@ -133,5 +136,10 @@ impl<'a> Pair<'a> {
 
 /// Within a half turn.
 fn degree(turn: Planar) -> usize {
-    (turn.arg().to_degrees() + 360.5) as usize % DEGREES
+    // An arctangent that is good to a tenth of a degree, and several times quicker.
+    let (x, y) = (turn.re.abs(), turn.im.abs());
+    let slope = x.min(y) / (x.max(y) + 1e-20);
+    let octant = slope * (45.0 + (1.0 - slope) * (14.02 + 3.8 * slope));
+    let quadrant = if y > x { 90.0 - octant } else { octant };
+    (if turn.re * turn.im < 0.0 { 180.5 - quadrant } else { quadrant + 0.5 }) as u32 as usize % DEGREES
 }

@@ -7,15 +7,19 @@ use super::FlatMatcher;
 use super::fit::{Aim, Seat};
 use super::judge::Judged;
 use super::pair::Pair;
-use super::search::{Guess, best_guesses};
+use super::in_line::Line;
+use super::search::{Guess, all_guesses, keep_best};
 use super::sides::Pairing;
 
 /// Guesses fitted for each gap and length of stretch.
-const GUESSES_EACH: usize = 6;
+const GUESSES_EACH: usize = 5;
 /// Fits that a pair, and a piece, may send on to be judged.
 const SIFTED_A_PAIR: usize = 12;
 const JUDGED_A_PIECE: usize = 120;
 pub const PROPOSED_A_PIECE: usize = 24;
+
+/// The sieve does not look at threads, so fits that line them up are let through by this much more.
+const IN_LINE_LOG_ODDS: f32 = 4.0;
 
 pub struct Candidate<S = Seat> {
     pub pairing: Pairing,
@@ -27,7 +31,7 @@ impl FlatMatcher {
     /// Everything that passes the sieve, judged in full.
     pub(super) fn candidates(&self, progress: &Progress) -> Result<Vec<Candidate<Judged>>, Cancelled> {
         progress.report("Shortlisting pairs", 0.0)?;
-        let pairings = self.shortlist(&(0..self.sides.len()).collect::<Vec<_>>(), progress)?;
+        let pairings = self.shortlist(&(0..self.sides.len()).collect::<Vec<_>>(), super::shortlist::PARTNERS, progress)?;
         let mut sifted = Vec::new();
         for (done, batch) in (0..).step_by(512).zip(pairings.chunks(512)) {
             progress.report("Matching edges", 0.15 + 0.6 * done as f32 / pairings.len() as f32)?;
@@ -57,25 +61,31 @@ impl FlatMatcher {
         let best = |&pairing: &Pairing| {
             progress.check()?;
             let pair = self.pair(pairing);
-            let score = |seat: Seat| {
+            let line = self.condition.threads_tell().then(|| Line::of(&pair)).flatten().filter(Line::is_plausible);
+let score = |seat: Seat| {
                 let log_odds =
                     self.scorers.sieve.log_odds(&self.outline_features(pairing, &pair, &seat, &seat.touches(&pair)));
-                Candidate { pairing, seat, log_odds }
-            };
-            let scored = fits(&pair, |_| true).into_iter().map(score).collect();
-            Ok(distinct(scored, each, |one, other| one.is_near(other, &pair)))
+                let is_in_line = line.is_some_and(|line| line.suits(seat.a_from_b, seat.middle(&pair)));
+Candidate { pairing, seat, log_odds: log_odds + self.condition.prior(pairing) + f32::from(is_in_line) * IN_LINE_LOG_ODDS } };
+            let scored = fits(&pair, line, |_| true).into_iter().map(score).collect();
+Ok(distinct(scored, each, |one, other| one.is_near(other, &pair)))
         };
         Ok(pairings.par_iter().map(best).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 }
 
-/// The guesses that pass a test, each fitted with a gap of its own.
-pub fn fits(pair: &Pair, passes: impl Fn(&Guess) -> bool) -> Vec<Seat> {
+/// The guesses that pass a test, and more that put the threads in line, each fitted with a gap of its own.
+pub fn fits(pair: &Pair, line: Option<Line>, passes: impl Fn(&Guess) -> bool) -> Vec<Seat> {
     let fit = |guess: &Guess| {
         let aim = Aim { gap: guess.gap, gap_deviation: 1.0 + 0.2 * guess.gap, slack: 0.3, pulls: &[] };
         Seat::guessed(pair, guess)?.fitted(pair, aim)
     };
-    best_guesses(pair, GUESSES_EACH, passes).iter().filter_map(fit).collect()
+    let (all, mut best) = (all_guesses(pair), Vec::new());
+keep_best(&all, GUESSES_EACH, passes, &mut best);
+if let Some(line) = line {
+keep_best(&all, GUESSES_EACH / 2, |guess| line.suits(guess.a_from_b, guess.middle), &mut best);
+}
+best.iter().filter_map(fit).collect()
 }
 
 /// The best first, without those that repeat a better one.

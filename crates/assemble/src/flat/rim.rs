@@ -53,7 +53,8 @@ impl Rim {
         self.points.len() as isize
     }
 
-    pub fn at(&self, index: isize) -> RimPoint {
+    #[inline]
+pub fn at(&self, index: isize) -> RimPoint {
         *round(&self.points, index)
     }
 
@@ -81,7 +82,8 @@ impl Rim {
     }
 
     /// `None` far from the piece.
-    pub fn nearest(&self, place: Planar) -> Option<usize> {
+    #[inline]
+pub fn nearest(&self, place: Planar) -> Option<usize> {
         let cell = (place - self.corner) * self.cells_per_length;
         let (x, y) = (cell.re as i32 as usize, cell.im as i32 as usize);
         (x < self.width && y < self.height).then(|| usize::from(self.nearest[y * self.width + x]))

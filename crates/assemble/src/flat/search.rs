@@ -29,7 +29,9 @@ pub const GAUGES: [Gauge; 3] = [
 ];
 pub const QUICK: usize = 2;
 /// A stretch slid one point along both outlines gives nearly the same pose, so only some starts are tried.
-const STRIDE: usize = 2;
+const STRIDE: usize = 3;
+/// About so many guesses give one pose.
+const REPEATS: usize = 8;
 const GRAIN_WEIGHT: f32 = 3.0;
 const COLOUR_WEIGHT: f32 = 0.7;
 
@@ -148,9 +150,8 @@ pub fn guesses(pair: &Pair, gauge_number: usize) -> Vec<Vec<Guess>> {
                     let (turn, middle) = (unit(product(j)), Planar::new(xs[j], ys[j]));
                     let clash =
                         a.tints[i].as_flattened().iter().zip(b.tints[j].as_flattened()).map(|(a, b)| (a - b).powi(2));
-                    let colour = COLOUR_WEIGHT * (clash.sum::<f32>() / contrast + 0.3).ln();
-                    let score = (0.7 + long / 40.0) * merits[j].ln() + GRAIN_WEIGHT * pair.roughly_suits(turn) - colour;
-                    let ends = [j + span - 1, j].map(|at| Planar::new(theirs.xs[at], theirs.ys[at]));
+                    let score = worth(pair, turn, long, merits[j], clash.sum::<f32>() / contrast);
+let ends = [j + span - 1, j].map(|at| Planar::new(theirs.xs[at], theirs.ys[at]));
                     found.push(Guess {
                         a_from_b: Motion::taking(middle, mean, turn),
                         ends,
@@ -165,27 +166,34 @@ pub fn guesses(pair: &Pair, gauge_number: usize) -> Vec<Vec<Guess>> {
     found
 }
 
-/// The best few guesses of each kind that pass a test and differ from each other.
-pub fn best_guesses(pair: &Pair, each: usize, passes: impl Fn(&Guess) -> bool) -> Vec<Guess> {
-    let mut kept = Vec::<Guess>::new();
-    for gauge in 0..QUICK {
-        let first = kept.len();
-        for mut guesses in guesses(pair, gauge).into_iter().rev() {
-            guesses.retain(&passes);
-            guesses.sort_unstable_by(|one, other| other.score.total_cmp(&one.score));
-            let enough = kept.len() + each;
-            for guess in guesses {
-                if kept.len() == enough {
-                    break;
-                }
-                if !kept[first..]
-                    .iter()
-                    .any(|known| known.a_from_b.is_near(guess.a_from_b, guess.middle, 4.0 + 0.5 * guess.gap, 0.15))
-                {
-                    kept.push(guess);
-                }
+/// A rough log odds, from how much better than chance a stretch fits and how much its colours clash.
+pub fn worth(pair: &Pair, turn: Planar, length: f32, merit: f32, clash: f32) -> f32 {
+    (0.7 + length / 40.0) * merit.ln() + GRAIN_WEIGHT * pair.roughly_suits(turn) - COLOUR_WEIGHT * (clash + 0.3).ln()
+}
+
+/// Every guess, by kind: for each gap and length of stretch, and from corners.
+pub fn all_guesses(pair: &Pair) -> Vec<Vec<Guess>> {
+    (0..QUICK).flat_map(|gauge| guesses(pair, gauge).into_iter().rev()).chain([super::corners::guesses(pair)]).collect()
+}
+
+/// Adds the best few of each kind that pass a test and differ from those already kept.
+pub fn keep_best(kinds: &[Vec<Guess>], each: usize, passes: impl Fn(&Guess) -> bool, kept: &mut Vec<Guess>) {
+    for (number, kind) in kinds.iter().enumerate() {
+        let enough = kept.len() + if number + 1 == kinds.len() { 2 * each } else { each };
+        let mut best: Vec<_> = kind.iter().filter(|guess| passes(guess)).collect();
+        let by_score = |one: &&Guess, other: &&Guess| other.score.total_cmp(&one.score);
+        if best.len() > REPEATS * each {
+            best.select_nth_unstable_by(REPEATS * each, by_score);
+            best.truncate(REPEATS * each);
+        }
+        best.sort_unstable_by(by_score);
+        for guess in best {
+            let repeats = |known: &Guess| {
+                (known.gap - guess.gap).abs() < 3.0 && known.a_from_b.is_near(guess.a_from_b, guess.middle, 3.0 + 0.5 * guess.gap, 0.15)
+            };
+            if kept.len() < enough && !kept.iter().any(repeats) {
+                kept.push(*guess);
             }
         }
     }
-    kept
 }

@@ -98,15 +98,26 @@ fn beyond(pair: &Pair, seat: &Seat) -> [f32; 4] {
     [log(sums[0], 0.5), log(sums[1], 2.0), log(sums[2], 3.0), log(sums[3], 3.0)]
 }
 
+/// The sharpest point near where a seam ends, going on the way given.
+fn corner_near((face, from, way): (&Face, isize, isize)) -> isize {
+    let near = (-face.rim.steps(6.0)..=face.rim.steps(12.0)).map(|steps| from + way * steps);
+    near.max_by(|&one, &other| face.mark(one).corner.total_cmp(&face.mark(other).corner)).unwrap_or(from)
+}
+
+/// How far the blunter of the two outlines turns at the seam's ends, on average.
+pub fn sharpness(pair: &Pair, touches: &Touches) -> f32 {
+    let blunter = |((on_b, end), way): ((isize, Touch), isize)| {
+        let [ours, theirs] = [(pair.a, end.on_a, -way), (pair.b, on_b, way)].map(|side| side.0.mark(corner_near(side)).corner);
+        ours.min(theirs)
+    };
+    (blunter((touches[0], -1)) + blunter((touches[touches.len() - 1], 1))) / 2.0
+}
+
 /// How the outlines part at one end of the seam. A true seam most often ends where another tear crosses it, or at the
 /// cloth's own edge; a false one just drifts apart.
 fn parting(pair: &Pair, seat: &Seat, (on_b, end): (isize, Touch), way: isize) -> [f32; 17] {
     let sides = [(pair.a, end.on_a, -way), (pair.b, on_b, way)];
-    let corner = |(face, from, way): (&Face, isize, isize)| {
-        let near = (-face.rim.steps(6.0)..=face.rim.steps(12.0)).map(|steps| from + way * steps);
-        near.max_by(|&one, &other| face.mark(one).corner.total_cmp(&face.mark(other).corner)).unwrap_or(from)
-    };
-    let corners = sides.map(corner);
+    let corners = sides.map(corner_near);
     let place = |side: usize, from: isize, ahead: f32| {
         let (face, _, way) = sides[side];
         let place = face.rim.at(from + way * (ahead / face.rim.step) as isize).place;

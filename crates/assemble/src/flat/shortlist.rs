@@ -8,16 +8,16 @@ use super::search::{QUICK, guesses};
 use super::sides::Pairing;
 
 /// Each piece names so many partners.
-const PARTNERS: usize = 48;
+pub const PARTNERS: usize = 48;
 /// Only so many, the most like it, have their outlines glanced at.
-const GLANCES: usize = 320;
+const GLANCES: usize = 200;
 /// A piece's likeness to its own cloth is judged against this many others.
 const SAMPLE: usize = 64;
 
 impl FlatMatcher {
     /// The pairs that any of these pieces asks for, in order.
-    pub(super) fn shortlist(&self, pieces: &[usize], progress: &Progress) -> Result<Vec<Pairing>, Cancelled> {
-        let partners = |&piece: &usize| progress.check().map(|()| self.partners(piece));
+    pub(super) fn shortlist(&self, pieces: &[usize], each: usize, progress: &Progress) -> Result<Vec<Pairing>, Cancelled> {
+        let partners = |&piece: &usize| progress.check().map(|()| self.partners(piece, each));
         let mut all = pieces.par_iter().map(partners).collect::<Result<Vec<_>, _>>()?.concat();
         all.sort_unstable();
         all.dedup();
@@ -30,16 +30,16 @@ impl FlatMatcher {
     }
 
     /// Those likeliest to be of its cloth, whatever their outlines.
-    pub(super) fn most_alike(&self, piece: usize) -> Vec<Pairing> {
-        best_of(self.pairings_of(piece), PARTNERS, |pairing| self.pair(pairing).likeness())
+    pub(super) fn most_alike(&self, piece: usize, count: usize) -> Vec<Pairing> {
+        best_of(self.pairings_of(piece), count, |pairing| self.pair(pairing).likeness() + self.condition.prior(pairing))
     }
 
-    fn partners(&self, piece: usize) -> Vec<Pairing> {
+    fn partners(&self, piece: usize, count: usize) -> Vec<Pairing> {
         let glance = |pairing| {
             let pair = self.pair(pairing);
-            guesses(&pair, QUICK).iter().flatten().map(|guess| guess.score).fold(0.0, f32::max) + pair.likeness()
+            guesses(&pair, QUICK).iter().flatten().map(|guess| guess.score).fold(0.0, f32::max) + pair.likeness() + self.condition.prior(pairing)
         };
-        best_of(best_of(self.pairings_of(piece), GLANCES, |pairing| self.pair(pairing).likeness()), PARTNERS, glance)
+        best_of(self.most_alike(piece, GLANCES), count, glance)
     }
 
     /// How like a piece its own cloth seems to be: its likeness to the others that only a few of them exceed.

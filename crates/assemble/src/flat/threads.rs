@@ -7,7 +7,7 @@ use super::motion::{Planar, dot};
 use super::plane::{Plane, plain};
 use super::spectrum::{summit, transform};
 
-const BANDS_A_PIECE: f32 = 16.0;
+const BANDS_A_PIECE: f32 = 20.0;
 /// A band bends at so many places across a piece.
 const KNOTS_A_PIECE: f32 = 7.0;
 /// How far a thread may stray from one band to the next, in cells.
@@ -87,7 +87,7 @@ fn straightened(bands: &Plane<2>, knot_step: f32) -> (Plane<1>, [Vec<[f32; 2]>; 
         let strays =
             strays(&so_far, &sharpened(slid(&slides, band).iter().map(|cell| cell[0]).collect()), knots, knot_step);
         slides.cells[band * knots..].iter_mut().zip(strays).for_each(|(slide, stray)| slide[0] += stray);
-        halves[band / 3 % 2]
+        halves[band / 4 % 2]
             .iter_mut()
             .zip(slid(&slides, band))
             .for_each(|(sum, cell)| super::plane::add(sum, &cell, 1.0));
