@@ -6,6 +6,7 @@ mod cut;
 mod error;
 mod fans;
 mod flatten;
+mod heights;
 mod laplacian;
 mod lay_out;
 mod overlap;
@@ -20,6 +21,7 @@ mod turns;
 
 pub use error::UnfoldError;
 pub use flatten::{FlatPiece, FlattenOptions, Flattening, MOST_TRIANGLES, flatten};
+pub use heights::heights;
 pub use picture::{FlatPicture, MOST_PIXELS, picture};
 
 /// A place, a step or a turn in the plane.

@@ -190,3 +190,15 @@ fn what_cannot_be_flattened_is_refused_by_name() {
     progress.cancel();
     assert!(matches!(refusal(&roll(1.0)), UnfoldError::Cancelled(_)));
 }
+
+#[test]
+fn a_ridge_stands_out_of_the_relief_and_a_broad_curve_does_not() {
+    let ridged = |u: f64, v: f64| Point3::new(u, v, 0.2 * u * u + 0.01 * (-((v - 0.5) / 0.03).powi(2)).exp());
+    let shaped = shapes::sheet(100, 100, ridged);
+    let level = shapes::sheet(100, 100, |u, v| Point3::new(u, v, 0.0));
+    let view_from_world = nalgebra::Isometry3::translation(-0.5, -0.5, 0.0);
+    let view = selvedge_imaging::render::View { view_from_world, pixels_per_unit: 200.0, width: 221, height: 221 };
+    let heights = heights(&level, &shaped, &view);
+    let [off, level, ridge] = [2, 50, 110].map(|row| heights[row * 221 + 110]);
+    assert!(off == 0.0 && level.abs() < 0.4 && (1.0..2.0).contains(&ridge), "{level} {ridge}");
+}

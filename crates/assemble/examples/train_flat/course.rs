@@ -7,7 +7,7 @@ use selvedge_assemble::flat::{FlatMatcher, Lesson, Scorers};
 use selvedge_assemble::network::{Example, Network, Schooling};
 use selvedge_geometry::{Cancelled, Progress};
 
-use crate::case::Truth;
+use crate::truth::Truth;
 
 /// A join this many tolerances off is neither right nor a fair example of a wrong one.
 const NEARLY_RIGHT: f64 = 1.3;
@@ -20,14 +20,23 @@ pub fn first_scorers(finds: &[(FlatMatcher, Truth)]) -> Result<Scorers, Cancelle
         let gaps = right.filter_map(|lesson| matcher.lesson_for_gauge(lesson)).flat_map(|lesson| {
             // A share is taught as a mixture of a right example and a wrong one.
             let share = ((lesson.gap + truth.widening(&lesson.join)) / lesson.widest_gap).clamp(0.0, 1.0) as f32;
-            [(true, share), (false, 1.0 - share)].map(|(is_right, weight)| Example { inputs: lesson.inputs.clone(), is_right, weight })
+            [(true, share), (false, 1.0 - share)].map(|(is_right, weight)| Example {
+                inputs: lesson.inputs.clone(),
+                is_right,
+                weight,
+            })
         });
         let gaps: Vec<_> = gaps.collect();
         Ok((examples(lessons, truth, seed, |_| 0.1), gaps))
     };
-    let (fits, gaps): (Vec<_>, Vec<_>) = finds.par_iter().enumerate().map(of_find).collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
-    let sieve = Network::learn(&fits.concat(), &Schooling { hidden: vec![32, 16], epochs: 8, decay: 0.2, noise: 0.2, members: 1 });
-    let gauge = Network::learn(&gaps.concat(), &Schooling { hidden: vec![12], epochs: 10, decay: 0.5, noise: 0.3, members: 1 });
+    let (fits, gaps): (Vec<_>, Vec<_>) =
+        finds.par_iter().enumerate().map(of_find).collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
+    let sieve = Network::learn(
+        &fits.concat(),
+        &Schooling { hidden: vec![32, 16], epochs: 8, decay: 0.2, noise: 0.2, members: 1 },
+    );
+    let gauge =
+        Network::learn(&gaps.concat(), &Schooling { hidden: vec![12], epochs: 10, decay: 0.5, noise: 0.3, members: 1 });
     Ok(Scorers { judge: sieve.clone(), sieve, gauge })
 }
 

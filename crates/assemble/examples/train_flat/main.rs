@@ -2,27 +2,29 @@
 //!
 //! `cargo run --release -p selvedge-assemble --example train_flat`
 
-mod case;
 mod course;
+mod finds;
+mod leaves;
+mod truth;
 
 use std::error::Error;
 use std::path::Path;
 
 use rayon::prelude::*;
-use selvedge_assemble::flat::FlatMatcher;
+use selvedge_assemble::flat::{Back, FlatMatcher};
 use selvedge_geometry::Progress;
 
-use self::case::Case;
+use self::truth::Case;
 
 /// Tests and benchmarks use seeds above these.
-const FINDS: u64 = 60;
+const FINDS: u64 = 420;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let prepare = |case: Case| {
-        let (pieces, truth) = case.described();
+        let (pieces, truth) = case.described(Back::Never);
         FlatMatcher::unsurveyed(&pieces, &Progress::default()).map(|matcher| (matcher, truth))
     };
-    let cases = (0..FINDS).into_par_iter().filter_map(|seed| Case::varied(seed).ok());
+    let cases = (0..FINDS).into_par_iter().filter_map(|seed| Case::new(&finds::options(seed).ok()?).ok());
     let finds = cases.map(prepare).collect::<Result<Vec<_>, _>>()?;
     let first = course::first_scorers(&finds)?;
     let judge = course::judge(&course::examples_for_judge(finds, &first)?);

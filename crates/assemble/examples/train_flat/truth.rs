@@ -1,10 +1,11 @@
 //! A generated find, and the truth about it.
 
 use nalgebra::{Matrix3, Vector2, Vector3};
+use rayon::prelude::*;
+use selvedge_assemble::flat::{Back, Piece, Source};
 use selvedge_assemble::{Join, Spot};
-use selvedge_assemble::flat::{Piece, Source};
 use selvedge_geometry::Progress;
-use selvedge_sample::{Find, FindOptions, SampleError, View, Wear};
+use selvedge_sample::{Find, FindOptions, SampleError, View};
 
 /// A join is right within this turn, and within this share of a piece's width plus most of the gap.
 const MOST_TURN_DEG: f64 = 5.0;
@@ -25,38 +26,24 @@ pub struct Truth {
 }
 
 impl Case {
-    /// Any kind of find. Badly worn ones are the hardest, so there are more of them, and in some most pieces are lost.
-    pub fn varied(seed: u64) -> Result<Self, SampleError> {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut options = FindOptions::varied(seed, random.usize(9..20));
-        if random.f64() < 0.35 {
-            let (age, any) = (0.6 + 0.8 * random.f64(), options.wear);
-            let worst = Wear::BURIED;
-            options.wear = Wear {
-                edge: worst.edge * age,
-                fray: worst.fray * random.f64(),
-                fading: 0.5 + 0.5 * random.f64(),
-                stretch: worst.stretch * random.f64(),
-                ..any
-            };
-        }
-        match random.u32(..20) {
-            0 => options.missing = 0.7,
-            1 => options.pieces = 4 + options.pieces / 4,
-            _ => {}
-        }
-        let find = Find::new(&options, &Progress::default())?;
+    pub fn new(options: &FindOptions) -> Result<Self, SampleError> {
+        let find = Find::new(options, &Progress::default())?;
         let (lost, length) =
             find.joins.iter().fold((0.0, 1e-9), |sum, join| (sum.0 + join.gap_m * join.seam_m, sum.1 + join.seam_m));
         let views = find.pieces.iter().map(|piece| (piece.cloth, piece.cut_out())).collect();
         Ok(Self { views, gap: lost / length / options.piece_size_m })
     }
 
-    pub fn described(&self) -> (Vec<Piece>, Truth) {
+    pub fn described(&self, back: Back) -> (Vec<Piece>, Truth) {
         let describe = |(cloth, view): &(usize, View)| {
-            Some((Piece::describe(&Source::new(&view.picture, &view.mask)).ok()?, *cloth, view.cloth_from_pixels))
+            Some((
+                Piece::describe(&Source { back, ..Source::new(&view.picture, &view.mask) }).ok()?,
+                *cloth,
+                view.cloth_from_pixels,
+            ))
         };
-        let (pieces, cloths, cloth_from_pixels) = self.views.iter().filter_map(describe).collect();
+        let (pieces, cloths, cloth_from_pixels) =
+            self.views.par_iter().filter_map(describe).collect::<Vec<_>>().into_iter().collect();
         let area = self.views.iter().map(|(_, view)| view.mask.area()).sum::<u64>() as f64 / self.views.len() as f64;
         (pieces, Truth { cloths, cloth_from_pixels, tolerance: area.sqrt() * (MOST_SHIFT + 0.8 * self.gap) })
     }
@@ -67,13 +54,17 @@ impl Truth {
     pub fn error(&self, join: &Join) -> f64 {
         let Some(a_from_b) = self.a_from_b(join) else { return f64::INFINITY };
         let shift = mean(join, |spot| miss(join, &a_from_b, spot).norm());
+        if (join.a_from_b * Vector3::z()).z < 0.0 {
+            return f64::INFINITY;
+        }
         let turn = (join.a_from_b * Vector3::x()).xy().angle(&a_from_b.column(0).xy());
         (shift / self.tolerance).max(turn.to_degrees() / MOST_TURN_DEG)
     }
 
     /// How much wider the gap truly is than the join has it.
     pub fn widening(&self, join: &Join) -> f64 {
-        self.a_from_b(join).map_or(0.0, |a_from_b| mean(join, |spot| miss(join, &a_from_b, spot).dot(&spot.normal.xy())))
+        self.a_from_b(join)
+            .map_or(0.0, |a_from_b| mean(join, |spot| miss(join, &a_from_b, spot).dot(&spot.normal.xy())))
     }
 
     fn a_from_b(&self, join: &Join) -> Option<Matrix3<f64>> {

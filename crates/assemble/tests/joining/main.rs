@@ -1,0 +1,8 @@
+//! The assembler on made-up proposals, and the flat matcher on generated finds.
+#![allow(clippy::unwrap_used)]
+
+mod assembler;
+mod awkward;
+mod finds;
+mod flat;
+mod network;
