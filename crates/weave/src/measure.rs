@@ -12,8 +12,8 @@ use crate::{Draft, LocalSystem, Patch, System, Unreadable, Weave};
 
 /// A lattice over less of the cloth than this is more likely the backing, seen through holes.
 const LEAST_COVERAGE: f64 = 0.15;
-/// Patches and coverage. A single system must show over much of a small piece, or in many places of a large one.
-const LEAST_RIBS: [(usize, f64); 2] = [(4, 0.5), (12, 0.03)];
+/// Patches and coverage. A single system must show over half of a small piece, or a third of a large one.
+const LEAST_RIBS: [(usize, f64); 2] = [(4, 0.5), (12, 0.3)];
 /// Less cloth than this cannot hold ten of the finest threads each way.
 const LEAST_AREA_PX: u64 = 1600;
 /// Neighbouring pixels that differ by less than this share, on average, show only the steps of eight bits.

@@ -3,7 +3,7 @@
 use selvedge_geometry::{Cancelled, Progress};
 
 /// Large groups merge where their members lie on average within this many times the distance of neighbours.
-const REACH: f32 = 1.8;
+const REACH: f32 = 1.65;
 /// The mean of a few distances is unsure, so small groups reach further, up to this.
 const LONGEST_REACH: f32 = 2.4;
 

@@ -19,6 +19,8 @@ const LEAST_NEIGHBOURS: usize = 4;
 const FURTHEST_NEIGHBOUR: f32 = 2.0;
 /// The distance of a fragment's neighbours is taken to lie between these.
 const NEIGHBOUR_DISTANCES: [f32; 2] = [0.3, 1.6];
+/// Fewer cannot show that a cloth varies widely, so the upper bound is drawn in, by up to a half.
+const ENOUGH_FRAGMENTS: f32 = 24.0;
 
 /// The expert's verdicts, as pairs of indices.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -74,12 +76,13 @@ fn scaled_distances(descriptions: &[Description], progress: &Progress) -> Result
         let (own, later) = rows[at..].split_at_mut(1);
         own[0].extend([f32::INFINITY].into_iter().chain(later.iter().map(|row| row[at])));
     }
+    let most = NEIGHBOUR_DISTANCES[1] * (0.5 + 0.5 * rows.len() as f32 / ENOUGH_FRAGMENTS).min(1.0);
     let scale = |row: &Vec<f32>| {
         let mut sorted = row.clone();
         sorted.sort_unstable_by(f32::total_cmp);
         let neighbours = LEAST_NEIGHBOURS.max(row.len().isqrt() / 2);
         mean(sorted.iter().take(neighbours).map(|distance| distance.min(FURTHEST_NEIGHBOUR * sorted[0])))
-            .clamp(NEIGHBOUR_DISTANCES[0], NEIGHBOUR_DISTANCES[1])
+            .clamp(NEIGHBOUR_DISTANCES[0], most)
             .sqrt()
     };
     let scales: Vec<_> = rows.par_iter().map(scale).collect();

@@ -26,6 +26,8 @@ const LEVELS: usize = 5;
 const MOST_TILES_A_SIDE: usize = 4;
 /// The square of a contrast too faint for eight bits to hold.
 const FAINTEST: f32 = 1e-6;
+/// The share of the mean power that is added everywhere. In a very clean picture, every overtone would tower without it.
+const QUIETEST: f32 = 0.2;
 
 /// Each plane has a row a direction, and a column a step down in frequency. Values are logarithms of power.
 pub struct Evidence {
@@ -113,6 +115,7 @@ struct Ring {
 fn rings(power: &Power, level: usize) -> Vec<Ring> {
     let highest: Vec<_> =
         (0..DIRECTIONS).map(|direction| frequency(direction, 0.0) * (TILE_PX << level) as f32).collect();
+    let floor = QUIETEST * power.total() / (TILE_PX * TILE_PX) as f32 + 1e-3;
     let ring = |step: usize| {
         let shrink = (-(step as f32) / STEPS_AN_OCTAVE as f32).exp2();
         let cycles = highest[0].x * shrink;
@@ -120,7 +123,7 @@ fn rings(power: &Power, level: usize) -> Vec<Ring> {
         let is_alone = (level == 0 && octaves > 0.0) || (level + 1 == LEVELS && octaves < 0.0);
         let trust = if is_alone { 1.0 } else { 1.0 - octaves.abs() };
         (trust > 0.0).then(|| {
-            let both_ways = |wave: Vector2<f32>| power.at(wave.x, wave.y) + power.at(-wave.x, -wave.y) + 1e-3;
+            let both_ways = |wave: Vector2<f32>| power.at(wave.x, wave.y) + power.at(-wave.x, -wave.y) + floor;
             let powers: Vec<_> = highest.iter().map(|wave| both_ways(wave * shrink)).collect();
             let power_an_octave = mean(powers.iter().copied()) * PI * cycles * cycles * LN_2;
             Ring { step, trust, logs: powers.into_iter().map(f32::ln).collect(), power_an_octave }

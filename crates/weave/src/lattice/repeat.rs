@@ -9,6 +9,8 @@ pub enum Repeat {
     Stepped { ends: i32, step: i32 },
     /// A twill of either hand at once, as in herringbone. With four ends it is also basket.
     Mirrored { ends: i32 },
+    /// Half basket: tabby with the threads of one system in pairs.
+    Paired { system: usize },
 }
 
 /// Beyond this order, the unevenness of hand weaving smears a peak away.
@@ -25,18 +27,22 @@ impl Repeat {
         let both =
             |(ends, step, start): (i32, i32, f32)| [step, -step].map(|step| (Self::Stepped { ends, step }, start));
         let others = [(Self::TABBY, 0.5), (Self::Mirrored { ends: 4 }, -0.3), (Self::Mirrored { ends: 3 }, -2.0)];
-        others.into_iter().chain(handed.into_iter().flat_map(both)).collect()
+        let paired = [0, 1].map(|system| (Self::Paired { system }, -3.5));
+        others.into_iter().chain(paired).chain(handed.into_iter().flat_map(both)).collect()
     }
 
     pub fn ends(self) -> i32 {
-        let (Self::Stepped { ends, .. } | Self::Mirrored { ends }) = self;
-        ends
+        match self {
+            Self::Stepped { ends, .. } | Self::Mirrored { ends } => ends,
+            Self::Paired { .. } => 4,
+        }
     }
 
     /// Crossings of the same kind look alike. There are at most `ends²` kinds.
     pub fn kind(self, first: usize, second: usize) -> usize {
         match self {
             Self::Stepped { ends, step } => (first as i32 + step * second as i32).rem_euclid(ends) as usize,
+            Self::Paired { system } => [first, second][system] % 4 * 2 + [second, first][system] % 2,
             Self::Mirrored { ends } => first % ends as usize * ends as usize + second % ends as usize,
         }
     }
@@ -46,6 +52,9 @@ impl Repeat {
         let ends = self.ends();
         let has = |u: i32, v: i32| match self {
             Self::Stepped { step, .. } => (u * step - v) % ends == 0,
+            Self::Paired { system } => {
+                matches!([[u, v], [v, u]][system].map(|at| at.rem_euclid(4)), [0, 0] | [1 | 3, 2])
+            }
             Self::Mirrored { .. } => {
                 ((u - v) % ends == 0 || (u + v) % ends == 0) && (ends != 4 || u.rem_euclid(4) != 2)
             }

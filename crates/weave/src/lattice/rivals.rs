@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::local::LocalFitter;
 use super::{Block, Fit, Repeat};
 use crate::pyramid::Pyramid;
+use crate::reading::grain_agreement;
 
 /// Felt and crust score up to about 13 by chance.
 const LEAST_SCORE: f32 = 16.0;
@@ -16,8 +17,13 @@ const MOST_RIVALS: usize = 6;
 const RIVAL_MARGIN: f32 = 6.0;
 /// What it adds to the score if all of the contrast comes round with the repeat.
 const REGULARITY_WEIGHT: f32 = 15.0;
+/// What it adds if every crossing shows the right thread on top.
+const AGREEMENT_WEIGHT: f32 = 6.0;
 /// Threads reach a half. The rows of a figured pattern make peaks as well, but stay below this.
 const LEAST_REGULARITY: f32 = 0.15;
+/// Worn ribs are faint beside their own fibres.
+const LEAST_RIB_REGULARITY: f32 = 0.035;
+/// With regularity counted in. Patterns stay below this, and the poorest weaves lie a little above.
 const LEAST_FINAL_SCORE: f32 = 23.0;
 /// For claiming long floats that the cloth does not show.
 const UNSEEN_FLOATS_COST: f32 = 4.0;
@@ -36,6 +42,12 @@ pub fn rivals(fits: impl Iterator<Item = Fit>) -> Vec<Fit> {
     kept
 }
 
+/// Whether a single system holds enough of the contrast to be threads, and not the rows of a pattern.
+pub fn are_regular_ribs(fit: &Fit, place_px: Point2<f32>, tones: &Pyramid) -> bool {
+    let ribs = Block::about(place_px, fit.lattice, tones).regularity(Repeat::GRID);
+    ribs >= LEAST_RIB_REGULARITY
+}
+
 /// `None` if none of them is a weave.
 pub fn most_regular(rivals: &[Fit], place_px: Point2<f32>, tones: &Pyramid) -> Option<Fit> {
     let tried = |&fit: &Fit| {
@@ -44,7 +56,8 @@ pub fn most_regular(rivals: &[Fit], place_px: Point2<f32>, tones: &Pyramid) -> O
         let (regularity, is_borne_out) =
             (block.regularity(fit.repeat), fit.repeat == Repeat::TABBY || block.shows(fit.repeat));
         let score = fit.score + REGULARITY_WEIGHT * regularity - if is_borne_out { 0.0 } else { UNSEEN_FLOATS_COST };
-        (regularity >= LEAST_REGULARITY && score >= LEAST_FINAL_SCORE).then_some(Fit { score, ..fit })
+        (regularity >= LEAST_REGULARITY && score >= LEAST_FINAL_SCORE)
+            .then(|| Fit { score: score + AGREEMENT_WEIGHT * grain_agreement(&block, fit.repeat), ..fit })
     };
     let tried: Vec<_> = rivals.par_iter().filter_map(tried).collect();
     tried.into_iter().max_by(|a, b| a.score.total_cmp(&b.score))

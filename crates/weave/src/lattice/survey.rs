@@ -6,7 +6,7 @@ use selvedge_geometry::{Cancelled, Progress};
 
 use super::evidence::{Evidence, TILE_PX};
 use super::peaks::ribs;
-use super::rivals::{most_regular, rivals};
+use super::rivals::{are_regular_ribs, most_regular, rivals};
 use super::search::fits;
 use super::{Fit, Lattice};
 use crate::fourier::Fourier;
@@ -50,6 +50,7 @@ pub fn survey(tones: &Pyramid, progress: &Progress) -> Result<Vec<(Fit, Point2<f
     let lattice = best_backed(&looks, |look| look.lattices.first().copied());
     let lattice = lattice.and_then(|look| Some((most_regular(&look.lattices, look.place_px, tones)?, look.place_px)));
     let ribs = best_backed(&looks, |look| look.ribs).and_then(|look| Some((look.ribs?, look.place_px)));
+    let ribs = ribs.filter(|(fit, place_px)| are_regular_ribs(fit, *place_px, tones));
     Ok(lattice.into_iter().chain(ribs).collect())
 }
 

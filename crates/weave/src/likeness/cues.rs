@@ -10,14 +10,14 @@ const COUNT_DEVIATION: f32 = 0.14;
 const SAME_COUNTS: f32 = 0.5;
 /// Burial changes brightness by about a fifth, and redness and greenness by these shares of it.
 const COLOUR_DEVIATIONS: [f32; 3] = [0.25, 0.12, 0.07];
-const COLOUR_WEIGHT: f32 = 0.08;
+const COLOUR_WEIGHT: f32 = 0.12;
 /// What a sure difference adds to the distance.
-const OTHER_BINDING: f32 = 3.0;
+const OTHER_BINDING: f32 = 4.0;
 const OTHER_SPIN: f32 = 1.5;
 const OTHER_CONTEXT: f32 = 0.6;
-const OTHER_DATE: f32 = 3.0;
+const OTHER_DATE: f32 = 4.0;
 /// The distance of two fragments of which nothing can be compared: too far to group.
-const UNKNOWN: f32 = 3.0;
+const UNKNOWN: f32 = 5.0;
 
 /// Each is `None` where one of the two descriptions is silent.
 pub struct Cues {
@@ -103,8 +103,8 @@ fn counts(a: &Description, b: &Description, zoom: f32) -> Option<Counts> {
             pairs: [0, 1].map(|system| both[system].map(|_| system ^ turn)),
             gap: gaps().fold(0.0, f32::max),
             distance: SAME_COUNTS + gaps().map(|gap| tempered((gap / COUNT_DEVIATION).powi(2))).sum::<f32>() / count,
-            // One system alone may be a rib or a wale, and counts for a quarter.
-            trust: both.iter().flatten().map(|(a, b)| a.trust.min(b.trust)).sum::<f32>() * count / 4.0,
+
+            trust: both.iter().flatten().map(|(a, b)| a.trust.min(b.trust)).sum::<f32>() / 2.0,
         })
     };
     (0..2).filter_map(paired).min_by(|a, b| a.distance.total_cmp(&b.distance))

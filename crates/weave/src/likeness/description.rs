@@ -3,11 +3,14 @@
 use selvedge_imaging::{Mask, Picture};
 
 use super::texture::{Band, TRAITS, texture};
+use crate::plane::or_zero;
 use crate::pyramid::Cloth;
 use crate::{Binding, Twist, Weave};
 
 /// Raised whenever a description would come out differently, so that stored ones are made again.
-const VERSION: f32 = 2.0;
+const VERSION: f32 = 4.0;
+/// One system alone may be the wale of a twill, or a stripe.
+const SINGLE_SYSTEM_TRUST: f32 = 0.1;
 
 /// It is kept in pixels, so the scale can be set or changed later.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +43,8 @@ impl Description {
     pub fn of(picture: &Picture, mask: Option<&Mask>, weave: &Weave, px_per_m: Option<f64>) -> Self {
         let (bands, colour) = Cloth::of(picture, mask).map(|cloth| texture(&cloth)).unwrap_or_default();
         // A count that holds over a small part only may be that of a border, a mend or a motif.
-        let trust = (weave.coverage as f32).clamp(0.0, 1.0).powi(2).max(0.0);
+        let trust = or_zero(weave.coverage as f32).clamp(0.0, 1.0).powi(2)
+            * if weave.systems.len() == 1 { SINGLE_SYSTEM_TRUST } else { 1.0 };
         let threads = [0, 1].map(|at| {
             let system = weave.systems.get(at).filter(|system| is_positive(system.spacing_px))?;
             Some(Threads { spacing_px: system.spacing_px as f32, trust, twist: system.spin.map(|spin| spin.twist) })

@@ -17,9 +17,9 @@ const NEIGHBOUR_CORRELATION: f32 = 0.8;
 /// What is usual counts for as much as this many fragments' own quarters.
 const USUAL_FRAGMENTS: f32 = 6.0;
 /// The share of the usual variance that no learning takes away: two photographs differ more than two quarters of one.
-const LEAST_VARIANCE: f32 = 0.07;
+const LEAST_VARIANCE: f32 = 0.1;
 /// Fading takes the same share from the contrast of every band, and that share varies by this much.
-const FADING_DEVIATION: f32 = 0.25;
+const FADING_DEVIATION: f32 = 0.2;
 /// Brings two pieces of one cloth to a distance of about 1.
 const GAIN: f32 = 1.2;
 

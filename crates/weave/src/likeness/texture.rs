@@ -52,7 +52,10 @@ pub fn texture(cloth: &Cloth) -> (Vec<Band>, [f32; 3]) {
         let third = blurred(second.each_ref(), BLURS[2]);
         [band(&first, &second), band(&second, &third)]
     });
-    (bands.map_while(|band| band).collect(), colour)
+    let mut bands: Vec<_> = bands.map_while(|band| band).collect();
+    // As a share of brightness, contrast does not change with the exposure.
+    bands.iter_mut().for_each(|band| band.traits[0] -= (colour[0] + 1.0).ln());
+    (bands, colour)
 }
 
 /// The plane itself, or windows of it one below the other, with gaps between them.

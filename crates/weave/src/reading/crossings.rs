@@ -25,7 +25,7 @@ impl Crossings {
                 continue;
             }
             let weight: f32 = place.iter().map(|&at| at - at as usize as f32).map(|at| 4.0 * at * (1.0 - at)).product();
-            let parts = [1.0, tone, across * across, down * down];
+            let parts = [1.0, tone, across.abs(), down.abs()];
             let sum = &mut sums[place[1] as usize * THREADS + place[0] as usize];
             sum.iter_mut().zip(parts).for_each(|(sum, part)| *sum += weight * part);
         }
@@ -33,7 +33,7 @@ impl Crossings {
             let values = sums.iter().map(|&sum| if sum[0] > LEAST_WEIGHT { value(sum) } else { f32::NAN }).collect();
             standardised(Plane { width: THREADS, values })
         };
-        let grain = plane(|[_, _, across, down]| (across.sqrt() - down.sqrt()) / (across.sqrt() + down.sqrt()));
+        let grain = plane(|[_, _, across, down]| (across - down) / (across + down));
         Self { grain, tone: plane(|[weight, tone, ..]| tone / weight) }
     }
 }

@@ -60,6 +60,11 @@ pub fn read_binding(fit: &Fit, places: &[Local], tones: &Pyramid) -> (Binding, O
     )
 }
 
+/// How well the way that edges and fibres run at each crossing fits a repeat's best draft, from 0 to 1.
+pub fn grain_agreement(block: &Block, repeat: Repeat) -> f32 {
+    plain(&Crossings::of(block).grain, repeat).map_or(0.0, |reading| reading.agreement)
+}
+
 fn read_block(Crossings { grain, tone }: &Crossings, repeat: Repeat) -> Option<Reading> {
     // Where tone goes with grain, the two systems differ in colour, and both cues are heard.
     let link = mean(grain.zip(tone, |grain, tone| grain * tone).values);
@@ -101,12 +106,16 @@ fn plain(crossings: &Plane, repeat: Repeat) -> Option<Reading> {
         draft: threading.draft(ends),
         agreement: threading.agreement(crossings),
     };
+    // Tabby, with so many threads of each system going as one.
+    let grouped = |binding: Binding, threads: [usize; 2]| {
+        let threading =
+            |shifts: [usize; 2]| Threading::regular(side, 2, 1, |system, at| (at + shifts[system]) / threads[system]);
+        most_agreeing((0..8).map(|shift| reading(binding, threading([shift % 4, shift / 4]))))
+    };
     let step = match repeat {
         Repeat::Stepped { step, .. } => step,
-        Repeat::Mirrored { ends: 4 } => {
-            let paired = |shifts: [usize; 2]| Threading::regular(side, 2, 1, |system, at| (at + shifts[system]) / 2);
-            return most_agreeing((0..8).map(|shift| reading(Binding::Basket, paired([shift % 4, shift / 4]))));
-        }
+        Repeat::Mirrored { ends: 4 } => return grouped(Binding::Basket, [2, 2]),
+        Repeat::Paired { system } => return grouped(Binding::Other, [2 - system, 1 + system]),
         Repeat::Mirrored { .. } => 1,
     };
     let (is_satin, step) = (step.abs() > 1, step.rem_euclid(ends as i32) as usize);

@@ -6,6 +6,6 @@ mod stripes;
 mod threading;
 mod yarn;
 
-pub use self::decode::read_binding;
+pub use self::decode::{grain_agreement, read_binding};
 pub use self::stripes::are_stripes;
 pub use self::yarn::{diameter_px, spins};

@@ -7,7 +7,7 @@ use selvedge_imaging::{Picture, colour_at};
 use crate::Patch;
 
 /// Shadow alone shifts the primaries' shares of a colour by less than this.
-const MOST_HUE_SHIFT: f32 = 0.02;
+const MOST_HUE_SHIFT: f32 = 0.03;
 const MOST_PATCHES: usize = 64;
 
 /// Whether the first system's threads differ in hue from the gaps between them.
