@@ -14,7 +14,7 @@ use selvedge_sample::solids::{SolidFragment, SolidOptions, break_object};
 
 /// The first finds teach a rough ranking of trials, which chooses what to finish in the rest. The last are not learned
 /// from, and show whether the odds are honest.
-const FINDS: [std::ops::Range<u64>; 3] = [1000..1014, 1014..1070, 1070..1077];
+const FINDS: [std::ops::Range<u64>; 3] = [1000..1014, 1014..1126, 1126..1140];
 
 /// One object, and a few pieces of another like it.
 fn find(seed: u64) -> Result<(SolidMatcher, Vec<Answer>), Box<dyn Error>> {
@@ -55,7 +55,7 @@ fn show_calibration(network: &Network, examples: &[Example]) {
 fn main() -> Result<(), Box<dyn Error>> {
     let ([first, rest, unseen], [mut lessons, mut test]) = (FINDS, [(); 2].map(|()| Lessons::default()));
     let quick = Schooling { hidden: vec![24, 12], members: 1, epochs: 20, decay: 0.1, noise: 0.15 };
-    let careful = Schooling { hidden: vec![32, 16], members: 4, epochs: 60, decay: 0.3, noise: 0.25 };
+    let careful = Schooling { hidden: vec![32, 16], members: 4, epochs: 40, decay: 0.3, noise: 0.25 };
     learn(&mut lessons, first, None)?;
     let ranker = Network::learn(&lessons.trials, &quick);
     learn(&mut lessons, rest, Some(&ranker))?;

@@ -9,6 +9,7 @@ use super::surfel::{Direction, Motion, trust};
 pub const GAPS: [f32; 5] = [0.1, 0.25, 0.6, 1.5, 6.0];
 /// A gap of this much counts a quarter.
 pub const CLOSE: f32 = 0.9;
+const FAINTEST_BUMP: f32 = 0.04;
 
 /// How alike two signals are.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,6 +53,8 @@ pub struct Contact {
     pub relief: [Likeness; 2],
     /// The root mean square difference of the two faces' slopes, lengthwise.
     pub slope_error: f32,
+    /// The share where a face has no relief at all, as a dressed or turned surface has none. Such faces fit many others.
+    pub plain: f32,
 }
 
 pub fn closeness(touch: &Touch) -> f32 {
@@ -86,6 +89,7 @@ impl Contact {
         for touch in touches {
             let (weight, [fixed, moving]) = (closeness(touch), [touch.fixed as usize, touch.moving as usize]);
             let bumps = [faces.fixed.bumps[fixed], -(motion * faces.moving.bumps[moving])];
+            contact.plain += weight * trust(bumps[0].norm_squared().min(bumps[1].norm_squared()).sqrt(), FAINTEST_BUMP);
             for (way, axis) in axes.iter().enumerate() {
                 contact.relief[way].add(bumps[0].dot(axis), bumps[1].dot(axis), weight);
                 contact.grip[way] += weight * (touch.normal - normal).dot(axis).powi(2);
@@ -97,6 +101,7 @@ impl Contact {
         Self {
             rms_gap: root_mean(contact.rms_gap),
             opposition: contact.opposition / contact.area,
+            plain: contact.plain / contact.area,
             extents: axes.map(|axis| (scatter * axis).dot(&axis).max(0.0).sqrt()),
             grip: contact.grip.map(root_mean),
             slope_error: root_mean(contact.slope_error),

@@ -51,6 +51,8 @@ pub struct Continuity {
     pub thickness: Mean,
     /// From 0 to 1. Empty unless both are coloured.
     pub colour: Mean,
+    /// Of the two pieces' sides along which the edges meet.
+    pub sides: [Mean; 2],
     pub sways: Likeness,
     pub leans: Likeness,
     pub swells: Likeness,
@@ -92,6 +94,8 @@ impl Continuity {
             self.colour
                 .add((met.colour - moved.colour).norm() / (met.colour + moved.colour).add_scalar(40.0).norm(), weight);
         }
+        self.sides[0].add(theirs[0].side_length, weight);
+        self.sides[1].add(ours.side_length, weight);
         // The two edges run opposite ways.
         self.sways.add(between(theirs.map(|it| it.sway)), ours.sway, weight);
         self.leans.add(between(theirs.map(|it| it.lean)), -ours.lean, weight);

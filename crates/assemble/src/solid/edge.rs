@@ -8,7 +8,7 @@ use nalgebra::Vector3;
 use super::crease::Crease;
 use super::level::Level;
 use super::nearby::{Neighbours, thinned};
-use super::skin::{Beside, HALF_WIDTH, MIDDLE, Skin};
+use super::skin::{Beside, REACH, Skin};
 use super::surfel::{Direction, Place, Surface, across, trust};
 use super::wall::Wall;
 
@@ -17,6 +17,9 @@ pub const DEPTH: f32 = 2.0;
 pub const SPACING: f32 = 1.3;
 /// Frames whose original surfaces are within 37° may belong to one edge.
 pub const SAME_SKIN: f32 = 0.8;
+
+/// What a side is, and its colour and thickness, are read this far back and this far each way along the crease.
+const TELLING: (f32, f32) = (9.0, 4.0);
 
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
@@ -82,17 +85,16 @@ impl<'a> Survey<'a> {
         let outward = across(&crease.normals[1 - side], &up);
         let (along, (level, neighbours)) = (up.cross(&outward), self.coarse);
         let (mut side, mut area, mut backed) = (Side::default(), 1e-6, (0.0, 0.0));
-        neighbours.within(&(crease.place - outward * MIDDLE), MIDDLE + 1.2, |index, _| {
+        neighbours.within(&(crease.place - outward * (REACH / 2.0 - 0.5)), REACH / 2.0 + 0.5, |index, _| {
             let surfel = &level.surfels[index];
             let [out, aside, height] = [outward, along, up].map(|axis| axis.dot(&(surfel.place - crease.place)));
-            if surfel.normal.dot(&up) < 0.65
-                || out > -0.7
-                || aside.abs() > HALF_WIDTH
-                || height.abs() > 1.2 - 0.45 * out
-            {
+            if surfel.normal.dot(&up) < 0.65 || out > -0.7 || height.abs() > 1.2 - 0.45 * out {
                 return;
             }
             side.band.push((surfel, self.margins[index]));
+            if out < -TELLING.0 || aside.abs() > TELLING.1 {
+                return;
+            }
             let share = |is_so: bool| if is_so { surfel.area } else { 0.0 };
             area += surfel.area;
             side.wall += share(self.wall.is_wall[index]);

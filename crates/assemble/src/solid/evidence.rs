@@ -49,6 +49,7 @@ fn contact_inputs(contact: &Contact) -> impl Iterator<Item = f32> {
     let shares = contact.areas.map(|area| (area + 1.0) / (contact.area + 4.0));
     let others = [
         log(contact.area, 4.0),
+        contact.plain,
         log(contact.rms_gap, 0.02),
         log(1.0 - contact.opposition, 0.002),
         log(contact.slope_error, 0.02),
@@ -104,8 +105,11 @@ impl Outline {
         let edges = &self.continuity;
         let size = |mean: Mean, floor: f32, usual: f32| log(mean.get().unwrap_or(usual), floor);
         let length = edges.lengths[2];
+        let sides = edges.sides.map(|side| size(side, 3.0, 30.0));
         let others = [
             log(length, 3.0),
+            log(length, 3.0) - sides[0].min(sides[1]),
+            log(length, 3.0) - sides[0].max(sides[1]),
             log(edges.lengths[0], 2.0) - log(length, 3.0),
             log(edges.lengths[1], 2.0) - log(length, 3.0),
             log(edges.lengths[3], 3.0) - log(length, 3.0),

@@ -11,6 +11,11 @@ const PATCH_AREA: f32 = 10.0;
 const STRETCH_LENGTH: f32 = 6.0;
 /// An error of slope in the original surface is carried forward over about this length.
 const CARRY: f32 = 3.0;
+/// The step and the hinge come from one fit and are biased alike along an edge, so each gets only a share of its weight.
+const STEP_SHARE: f32 = 0.4;
+const HINGE_SHARE: f32 = 0.3;
+/// The usual error of a frame's place across the edge.
+const EDGE_GAP_ERROR: f32 = 0.35;
 /// Faces that run into each other are pushed apart this much harder than a gap is closed, since wear only opens gaps.
 const PENETRATION_WEIGHT: f32 = 1.5;
 /// Keeps still the motions that nothing holds.
@@ -76,14 +81,15 @@ pub fn refine(couple: Couple, faces: Faces, frames: &[u32], mut motion: Motion, 
             let weight = edge.length / STRETCH_LENGTH
                 * trust(edge.gap, scale + 1.0)
                 * trust(edge.step, scale + 3.0 * step_error);
-            equations.add_offset(place, edge.skin, edge.step, weight / step_error.powi(2));
+            equations.add_offset(place, edge.skin, edge.step, weight * STEP_SHARE / step_error.powi(2));
             equations.add_offset(
                 place,
                 edge.outward,
                 edge.gap,
-                weight * trust(edge.gap, 1.5 * scale) / 0.35_f32.powi(2),
+                weight * trust(edge.gap, 1.5 * scale) / EDGE_GAP_ERROR.powi(2),
             );
-            let weight = weight * trust(edge.hinge, 0.15 * scale + 4.0 * edge.roughness) / edge.roughness.powi(2);
+            let weight =
+                weight * HINGE_SHARE * trust(edge.hinge, 0.15 * scale + 4.0 * edge.roughness) / edge.roughness.powi(2);
             equations.add(edge.skin.cross(&edge.outward), Direction::zeros(), edge.hinge, weight);
         });
         motion = equations.solve()? * motion;

@@ -1,18 +1,23 @@
 //! The solid pieces of a find, as the assembler sees them.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
 
 use super::SolidError;
 use super::body::{Body, Couple};
 use super::piece::{Piece, common_unit};
-use super::search::{Effort, Fit, tables, voters};
+use super::search::{Effort, Fit, Trial};
 use super::surfel::{Motion, Place};
+use crate::join::probability;
 use crate::{Ball, Join, Matcher, Pose};
 
+/// Two poses that put a seam within this many units are one join.
 const TOLERANCE: f32 = 2.0;
+/// So few pieces are searched thoroughly.
+const FEW_PIECES: usize = 6;
+const PIECES_IN_TRAINING: f64 = 11.0;
+/// The log odds against two pieces' seating by chance just where other joins put them.
+const COINCIDENCE: f64 = 5.0;
 /// A join below these log odds is proposed only to give a piece enough suggestions.
 const LEAST_LOG_ODDS: f64 = -6.0;
 const FEWEST_FOR_A_PIECE: usize = 10;
@@ -46,7 +51,16 @@ impl SolidMatcher {
         }
         let motion =
             Some(couple.motion_between_frames(a_from_b)).filter(|motion| motion.to_homogeneous().sum().is_finite())?;
-        Some(couple.join([a, b], &work(couple, motion)?))
+        Some(self.in_this_find(couple.join([a, b], &work(couple, motion)?)))
+    }
+
+    /// The more pieces there are, the less likely it is beforehand that any two are neighbours.
+    fn log_crowding(&self) -> f64 {
+        (self.count() as f64 / PIECES_IN_TRAINING).ln().max(0.0)
+    }
+
+    fn in_this_find(&self, join: Join) -> Join {
+        Join { probability: probability(join.log_odds() - self.log_crowding()), ..join }
     }
 
     pub(super) fn moves(&self, one: usize, other: usize) -> bool {
@@ -69,22 +83,13 @@ impl Matcher for SolidMatcher {
     }
 
     fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
-        let (count, effort) = (self.count(), if self.count() <= 6 { Effort::THOROUGH } else { Effort::USUAL });
-        let voters: Vec<_> = self.bodies.par_iter().map(|body| voters(body, &effort)).collect();
-        let done = AtomicUsize::new(0);
-        let against = |a: usize| {
-            let tables = tables(&self.bodies[a]);
-            let pair = |b: usize| {
-                let share = 2.0 * done.fetch_add(1, Ordering::Relaxed) as f32 / (count * count) as f32;
-                progress.report("Matching breaks", share)?;
-                let couple = Couple { fixed: &self.bodies[a], moving: &self.bodies[b] };
-                let fits = couple.fits(&couple.trials(&tables, &voters[b], &effort, |_| true), &effort);
-                Ok(fits.iter().map(|fit| couple.join([a, b], fit)).collect())
-            };
-            (0..count).into_par_iter().filter(|&b| self.moves(b, a)).map(pair).collect::<Result<Vec<Vec<Join>>, _>>()
+        let count = self.count();
+        let effort = if count <= FEW_PIECES { Effort::THOROUGH } else { Effort::USUAL };
+        let fits = |pair: [usize; 2], couple: Couple, trials: &[Trial]| {
+            couple.fits(trials, &effort).iter().map(|fit| self.in_this_find(couple.join(pair, fit))).collect::<Vec<_>>()
         };
-        let found: Result<Vec<_>, Cancelled> = (0..count).into_par_iter().map(against).collect();
-        let mut joins: Vec<Join> = found?.into_iter().flatten().flatten().collect();
+        let found = self.over_pairs(&self.shortlist(progress)?, &effort, "Matching breaks", progress, fits)?;
+        let mut joins: Vec<Join> = found.into_iter().flatten().collect();
         joins.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         let mut offered = vec![0; count];
         joins.retain(|join| {
@@ -118,5 +123,9 @@ impl Matcher for SolidMatcher {
         };
         let inside = couple.depths(&motion).chain(couple.swapped().depths(&motion.inverse())).map(weight).sum::<f32>();
         inside > 2.0 * OVERLAP.0 as f32
+    }
+
+    fn support(&self, contact: &Join) -> f64 {
+        (contact.log_odds() + self.log_crowding() + COINCIDENCE).max(-1.0)
     }
 }

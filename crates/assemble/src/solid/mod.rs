@@ -26,6 +26,7 @@ mod rim;
 mod sampled;
 mod scorer;
 mod search;
+mod shortlist;
 mod skin;
 mod snap;
 mod surfaces;

@@ -13,12 +13,19 @@ use super::surfel::{Surface, Surfel, merged};
 const MOST_SAMPLES: usize = 300_000;
 /// A piece of the mean size covers this many square units, unless its wall or its scan asks for other.
 const USUAL_AREA: f64 = 6000.0;
+/// So that the smallest piece covers this many square units, the unit shrinks by up to this share, as long as the whole
+/// find stays within this area.
+const LEAST_AREA: f64 = 1300.0;
+const FINEST_SHARE: f64 = 0.68;
+const AFFORDABLE_AREA: f64 = 600_000.0;
+/// The unit is no less than these shares of the spacing of points in the usual scan, and in the sparsest.
+const LEAST_IN_SPACINGS: [f64; 2] = [0.7, 0.35];
 /// A wall is at least this many units thick, so that its two edges are told apart.
 const LEAST_WALL: f64 = 3.5;
 /// However thin its wall, a piece's size is no more than this many units.
 const MOST_SIZE: f64 = 200.0;
 /// A piece keeps detail this much finer than its own unit, for being compared with smaller pieces.
-const SPARE_DETAIL: f64 = 1.8;
+const SPARE_DETAIL: f64 = 2.2;
 
 /// The expert's word on what a part of the surface is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,5 +102,8 @@ pub fn common_unit(pieces: &[&Piece]) -> Result<f64, SolidError> {
     let size = sizes[last / 2] * (squares / pieces.len() as f64).sqrt();
     let spacings = sorted(|piece| piece.spacing);
     let unit = suiting(size, sorted(|piece| piece.thickness)[middle]);
-    Ok(unit.max(0.7 * spacings[last / 2]).max(0.5 * spacings[last]))
+    let affordable = (sizes.iter().map(|size| size * size).sum::<f64>() / AFFORDABLE_AREA).sqrt();
+    let for_the_smallest = (sizes[0] / LEAST_AREA.sqrt()).max(affordable);
+    let unit = unit.max(LEAST_IN_SPACINGS[0] * spacings[last / 2]);
+    Ok(unit.min(for_the_smallest.max(FINEST_SHARE * unit)).max(LEAST_IN_SPACINGS[1] * spacings[last]))
 }

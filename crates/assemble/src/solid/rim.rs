@@ -10,6 +10,8 @@ const NONE: u32 = u32::MAX;
 const REACH: f32 = 4.0;
 /// An edge's own course is the mean over this far each way, and what departs from it is its detail.
 const COURSE_RADIUS: f32 = 7.0;
+/// A side is followed this far each way.
+const LONGEST_SIDE: f32 = 40.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Detail {
@@ -21,6 +23,8 @@ pub struct Detail {
     pub swell: f32,
     /// The length of edge that the frame stands for.
     pub length: f32,
+    /// Of the edges on the same side of the piece, from corner to corner. A true join mostly takes up a whole side.
+    pub side_length: f32,
 }
 
 pub struct Rim {
@@ -35,7 +39,18 @@ pub struct Rim {
 impl Rim {
     pub fn new(frames: Vec<Frame>, coarse: &Level, surfels: &Neighbours) -> Self {
         let neighbours = Neighbours::new(frames.iter().map(|frame| frame.place), COURSE_RADIUS);
-        let (links, details) = frames.iter().map(|frame| surroundings(frame, &frames, &neighbours)).unzip();
+        let (links, mut details): (_, Vec<_>) =
+            frames.iter().map(|frame| surroundings(frame, &frames, &neighbours)).unzip();
+        let far = Neighbours::new(frames.iter().map(|frame| frame.place), LONGEST_SIDE);
+        for (index, frame) in frames.iter().enumerate() {
+            let course = (frame.outward + frame.along() * details[index].sway).normalize();
+            far.within(&frame.place, LONGEST_SIDE, |other, squared| {
+                let is_in_line = (frames[other].place - frame.place).dot(&course).powi(2) < 4.0 + 0.12 * squared;
+                if is_in_line && frames[other].outward.dot(&course) > 0.75 {
+                    details[index].side_length += details[other].length;
+                }
+            });
+        }
         let mut near = vec![[(f32::MAX, NONE); 2]; coarse.surfels.len()];
         for choice in [0, 1] {
             for (frame, index) in frames.iter().zip(0..) {
@@ -92,6 +107,7 @@ fn surroundings(frame: &Frame, frames: &[Frame], neighbours: &Neighbours) -> ([u
         lean: frame.face.dot(&frame.skin) - lean / total,
         swell: skin.dot(&along) / total,
         length: links.iter().map(|&(squared, index)| if index == NONE { 0.8 } else { squared.sqrt() / 2.0 }).sum(),
+        side_length: 0.0,
     };
     (links.map(|(_, index)| index), detail)
 }

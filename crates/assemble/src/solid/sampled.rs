@@ -84,7 +84,8 @@ impl Sampled {
             }
         } else {
             let spacing = self.spacing().max(BARE_CELL);
-            self.surfels = with_normals(&merged(self.surfels.into_iter(), BARE_CELL), spacing);
+            let bare = self.surfels.iter().map(|surfel| Surfel { normal: Vector3::zeros(), ..*surfel });
+            self.surfels = with_normals(&merged(bare, BARE_CELL), spacing);
         }
         self
     }

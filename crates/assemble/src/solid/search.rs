@@ -38,7 +38,8 @@ pub struct Effort {
 
 impl Effort {
     pub const THOROUGH: Self = Self { ballots: [(1, 800, 250), (2, 400, 120)], finished: 16, least_promise: -14.0 };
-    pub const USUAL: Self = Self { ballots: [(3, 240, 40), (5, 100, 25)], finished: 4, least_promise: -7.0 };
+    pub const GLANCE: Self = Self { ballots: [(4, 120, 10), (10, 40, 8)], finished: 0, least_promise: 0.0 };
+    pub const USUAL: Self = Self { ballots: [(2, 240, 70), (4, 120, 45)], finished: 4, least_promise: -7.0 };
 }
 
 const KINDS: [Kind; 2] = [Kind::Edges, Kind::Faces];

@@ -4,17 +4,19 @@ use nalgebra::{Matrix6, Vector3, Vector6};
 
 use super::surfel::{Direction, Place, Surfel, across};
 
-/// Each is how far a band keeps from any crease, how far back it reaches, and a factor on its misfit that favours the
-/// wider ones.
-const BANDS: [(f32, f32, f32); 3] = [(0.0, 5.5, 1.0), (2.2, 8.0, 0.85), (3.2, 11.5, 0.65)];
-pub const HALF_WIDTH: f32 = 4.0;
+/// Each is how far a band keeps from any crease, and how far back it reaches. The one that fits best is used.
+const BANDS: [(f32, f32); 3] = [(0.0, 5.5), (2.2, 8.0), (WIDEST_SET_BACK, 11.5)];
+const HALF_WIDTH: f32 = 4.0;
+const WIDEST_SET_BACK: f32 = 3.2;
+/// The surface's broad curvature is measured this far back.
+pub const REACH: f32 = 16.0;
 /// The fit is made about a place this far behind the crease.
-pub const MIDDLE: f32 = 5.5;
+const MIDDLE: f32 = 5.5;
 const LEAST_AREA: f32 = 12.0;
 /// An error of slope counts as much as an error of height over this length.
 const SLOPE_LENGTH: f32 = 2.0;
-/// On a surface whose slopes scatter by much more than this, curvature is noise and is not carried forward.
-const SMOOTH: f32 = 0.03;
+/// On a surface whose slopes scatter by much more than this, a band's own curvature is noise.
+const SMOOTH: f32 = 0.06;
 /// A band that curves down towards the crease is taken to have caught the wear, and this much is held against it.
 const ROUNDING_COST: f32 = 1.2;
 
@@ -42,17 +44,29 @@ impl Skin {
         let up = band.iter().map(|(surfel, _)| surfel.normal * surfel.area).sum::<Direction>().try_normalize(0.0)?;
         let outward = across(outward, &up);
         let (origin, axes) = (crease - outward * MIDDLE, [outward, up.cross(&outward), up]);
-        let fit = |&(margin, reach, favour): &(f32, f32, f32)| {
+        let fit = |margin: f32, reach: f32, width: f32, expected: Vector6<f32>| {
             let within = |(surfel, from_creases): &&Beside| {
-                *from_creases >= margin && (0.7..reach).contains(&(crease - surfel.place).dot(&outward))
+                let [back, aside] = [0, 1].map(|axis| (crease - surfel.place).dot(&axes[axis]));
+                *from_creases >= margin && (0.7..reach).contains(&back) && aside.abs() < width
             };
-            let skin = Self::fitting(origin, axes, band.iter().filter(within).map(|(surfel, _)| *surfel))?;
-            Some(((skin.roughness + 0.01 + ROUNDING_COST * skin.curvature().max(0.0)) * favour, skin))
+            Self::fitting(origin, axes, expected, band.iter().filter(within).map(|(surfel, _)| *surfel))
         };
-        BANDS.iter().filter_map(fit).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, skin)| skin)
+        let broad = fit(WIDEST_SET_BACK, REACH, REACH, Vector6::zeros());
+        let (expected, usual) = broad.map_or((Vector6::zeros(), 0.0), |broad| (broad.coefficients, broad.curvature()));
+        let judged = |&(margin, reach): &(f32, f32)| {
+            let skin = fit(margin, reach, HALF_WIDTH, expected)?;
+            Some((skin.roughness + ROUNDING_COST * (skin.curvature() - usual).max(0.0), skin))
+        };
+        BANDS.iter().filter_map(judged).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, skin)| skin)
     }
 
-    fn fitting<'a>(origin: Place, axes: [Direction; 3], band: impl Iterator<Item = &'a Surfel>) -> Option<Self> {
+    /// The rougher the band, the more its curvature is drawn towards that of the `expected` coefficients.
+    fn fitting<'a>(
+        origin: Place,
+        axes: [Direction; 3],
+        expected: Vector6<f32>,
+        band: impl Iterator<Item = &'a Surfel>,
+    ) -> Option<Self> {
         let (mut products, mut pull, mut squares, mut area) = (Matrix6::zeros(), Vector6::zeros(), 0.0, 0.0);
         for surfel in band {
             let [x, y, height] = axes.map(|axis| axis.dot(&(surfel.place - origin)));
@@ -67,10 +81,12 @@ impl Skin {
             area += surfel.area;
         }
         let solve = |stiffness: f32| {
-            let ridge = Vector6::new(0.0, 0.0, 0.0, 1.0, 1.0, 1.0) * (stiffness * area);
-            Some((products + Matrix6::from_diagonal(&ridge)).cholesky()?.solve(&pull))
+            let ridge = Vector6::new(0.0, 0.0, 0.0, 1.0, 1.0, 1.0) * (stiffness * area + 0.1);
+            Some(
+                (products + Matrix6::from_diagonal(&ridge)).cholesky()?.solve(&(pull + ridge.component_mul(&expected))),
+            )
         };
-        let free = (area > LEAST_AREA).then(|| solve(0.05))??;
+        let free = (area > LEAST_AREA).then(|| solve(0.0))??;
         let roughness = ((squares - free.dot(&pull)).max(0.0) / (area - LEAST_AREA / 2.0)).sqrt();
         Some(Self { origin, axes, coefficients: solve(0.05 + (roughness / SMOOTH).powi(2))?, roughness })
     }

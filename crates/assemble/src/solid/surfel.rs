@@ -37,15 +37,30 @@ impl Surfel {
     }
 }
 
-/// One surfel for each occupied cell of a grid.
+/// One surfel for each face that passes through a cell of a grid, which keeps sharp edges and thin flakes.
 pub fn merged(parts: impl Iterator<Item = Surfel>, cell: f32) -> Vec<Surfel> {
+    /// Normals over 60° apart are on different faces.
+    const SAME_FACE: f32 = 0.5;
+    const LAST: u32 = u32::MAX;
     let (mut grid, mut sums) = (Grid::new(cell), Vec::<(Surfel, [Vector3<f32>; 3])>::new());
+    // Each cell's faces form a chain.
+    let (mut heads, mut nexts) = (Vec::<u32>::new(), Vec::<u32>::new());
     for part in parts {
         let weighted = [part.place.coords, part.normal, part.rgb()].map(|value| value * part.area);
-        if let Some((first, sum)) = sums.get_mut(grid.insert(&part.place)) {
+        let cell = grid.insert(&part.place);
+        if cell == heads.len() {
+            heads.push(LAST);
+        }
+        let mut at = heads[cell] as usize;
+        let least = SAME_FACE * part.normal.norm_squared();
+        while sums.get(at).is_some_and(|(first, sum)| sum[1].dot(&part.normal) < least * first.area) {
+            at = nexts[at] as usize;
+        }
+        if let Some((first, sum)) = sums.get_mut(at) {
             first.area += part.area;
             sum.iter_mut().zip(weighted).for_each(|(sum, value)| *sum += value);
         } else {
+            nexts.push(std::mem::replace(&mut heads[cell], sums.len() as u32));
             sums.push((part, weighted));
         }
     }

@@ -55,7 +55,7 @@ impl<'a> Cracks<'a> {
             let chosen = (0..parts.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
             let ways = if parts.len() + 1 < options.pieces && random.f32() < options.forks { 3 } else { 2 };
             let part = parts.swap_remove(chosen);
-            cracks.cracks.push(Crack::across(&part, ways, object, random));
+            cracks.cracks.push(Crack::across(&part, ways, random.f32() < options.splinters, object, random));
             parts.extend((0..ways).map(|side| cracks.share_of(&part, side)));
         }
         (cracks, parts)
@@ -95,7 +95,7 @@ impl<'a> Cracks<'a> {
 }
 
 impl Crack {
-    fn across(part: &Part, ways: usize, object: &Object, random: &mut fastrand::Rng) -> Self {
+    fn across(part: &Part, ways: usize, is_splinter: bool, object: &Object, random: &mut fastrand::Rng) -> Self {
         let count = part.inside.len().max(1) as f32;
         let middle = Point3::from(part.inside.iter().map(|at| at.coords).sum::<Vector3<f32>>() / count);
         let spread = |way: Vector3<f32>| {
@@ -108,7 +108,7 @@ impl Crack {
         let axis = (through + any_direction(random) * between(random, 0.0, MOST_LEAN)).normalize();
         let second = axis.cross(&(length + any_direction(random) * 0.4)).normalize();
         let first = second.cross(&axis);
-        let centre = middle + any_direction(random) * 0.3 * radius;
+        let centre = middle + (any_direction(random) * 0.3 + first * if is_splinter { 1.3 } else { 0.0 }) * radius;
         let side = |side: usize| {
             let angle = TAU * side as f32 / ways as f32 + between(random, -0.3, 0.3);
             // So that the difference of any two is about 2 long.

@@ -33,7 +33,7 @@ impl<'a> Object<'a> {
             Form::Vessel => vector![0.95, 0.95, between(random, 0.8, 1.35)] * size,
             Form::Slab => vector![size, size * between(random, 0.6, 0.95), options.wall_mm / 2.0],
             Form::Sculpture => Vector3::repeat(1.3 * size),
-            Form::Block => vector![1.0, 1.0, between(random, 0.3, 0.9)] * size,
+            Form::Block => vector![1.0, 1.0, between(random, 0.2, 0.8)] * size,
         };
         let lump = |_| (Point3::from(any_direction(random) * size * 0.55), size * between(random, 0.35, 0.65));
         let lumps = (0..5).map(lump).chain([(Point3::origin(), 0.65 * size)]).collect();
@@ -102,7 +102,10 @@ impl<'a> Object<'a> {
                     round
                 };
                 let bore = if self.taper > 0.12 { -round - 0.6 * radii.x } else { f32::MIN };
-                side.max(bore).max(at.z.abs() - radii.z)
+                let floor = at.z - 0.1 * radii.z;
+                let groove = (self.ornament_size / 2.0 + 2.0 - (at.y - 0.2 * radii.x).abs()).min(floor);
+                let rebate = (round + self.back_roughness * 3.0 * radii.x).min(-at.z - 0.3 * radii.z);
+                side.max(bore).max(groove).max(rebate).max(at.z.abs() - radii.z)
             }
         }
     }

@@ -10,7 +10,7 @@ pub enum Form {
     Slab,
     /// A lumpy figure with ornament.
     Sculpture,
-    /// A dressed drum of stone, whose plain faces fit many others.
+    /// A dressed drum of stone with a groove, whose plain faces fit many others.
     Block,
 }
 
@@ -68,6 +68,8 @@ pub struct SolidOptions {
     pub crack_persistence: f32,
     /// The share of cracks that fork in three. The rest run across until they meet an older one.
     pub forks: f32,
+    /// The share of cracks that knock a small piece off, and do not run through the middle.
+    pub splinters: f32,
     pub wear: SolidWear,
     pub scanning: Scanning,
     pub noise_mm: f32,
@@ -86,6 +88,7 @@ impl Default for SolidOptions {
             crack_slope: 0.17,
             crack_persistence: 0.9,
             forks: 0.5,
+            splinters: 0.0,
             wear: SolidWear::FRESH,
             scanning: Scanning::Mesh,
             noise_mm: 0.02,
@@ -103,10 +106,14 @@ impl SolidOptions {
         let (size, wall) = match form {
             Form::Vessel => ([55.0, 90.0], [4.5, 11.0]),
             Form::Slab => ([65.0, 115.0], [9.0, 26.0]),
-            Form::Sculpture | Form::Block => ([42.0, 62.0], [0.0; 2]),
+            Form::Sculpture | Form::Block => ([42.0, 65.0], [0.0; 2]),
         };
         let is_walled = matches!(form, Form::Vessel | Form::Slab);
-        let amount = if random.f32() < 0.2 { 0.0 } else { random.f32().powf(if is_walled { 0.7 } else { 1.6 }) };
+        let amount = if random.f32() < if form == Form::Block { 0.6 } else { 0.15 } {
+            0.0
+        } else {
+            random.f32().powf(if is_walled { 0.7 } else { 1.6 })
+        };
         let wear = SolidWear {
             unevenness: between(random, 0.2, 0.75),
             pit_size_mm: between(random, 5.0, 16.0),
@@ -127,14 +134,15 @@ impl SolidOptions {
             form,
             size_mm: between(random, size[0], size[1]),
             wall_mm: between(random, wall[0], wall[1]),
-            ornament_mm: between(random, -0.3, 1.0).max(0.0).powi(2) * if form == Form::Vessel { 0.8 } else { 2.0 },
-            pieces: random.usize(7..=12),
+            ornament_mm: between(random, -0.3, 1.0).max(0.0) * if form == Form::Vessel { 0.8 } else { 2.0 },
+            pieces: random.usize(6..=13),
             crack_slope: between(random, 0.07, 0.24),
             crack_persistence: between(random, 0.7, 1.05),
             forks: random.f32(),
+            splinters: between(random, -0.3, 0.4).max(0.0),
             wear,
             scanning,
-            noise_mm: between(random, 0.0, 0.07),
+            noise_mm: between(random, -0.02, 0.07).max(0.0),
             is_coloured: random.f32() < 0.35,
         }
     }
