@@ -70,7 +70,10 @@ impl Mesh {
     }
 
     pub fn area(&self) -> f64 {
-        (0..self.triangles.len()).map(|triangle| self.area_normal(triangle).norm() / 2.0).sum()
+        const CHUNK: usize = 1 << 16;
+        let count = self.triangles.len();
+        let of_chunk = |start: usize| (start..count.min(start + CHUNK)).map(|at| self.area_normal(at).norm()).sum();
+        (0..count).into_par_iter().step_by(CHUNK).map(of_chunk).collect::<Vec<f64>>().iter().sum::<f64>() / 2.0
     }
 
     /// Unit normals from the triangles, weighted by area. Zero at a vertex that has no area round it.

@@ -1,7 +1,9 @@
 //! Pictures with a mask and a scale, textured scans, and the triangle rasteriser.
 
 pub mod codec;
+pub mod collage;
 mod cut_out;
+mod enhance;
 mod grid;
 mod mask;
 mod picture;
@@ -15,6 +17,7 @@ pub mod srgb;
 mod unused_texels;
 
 pub use cut_out::{CutOut, cut_out};
+pub use enhance::Enhancement;
 pub use mask::{Brush, DamagedMask, Frame, Mask, Outline};
 pub use picture::{Picture, colour_at, shrunk, size_within};
 pub use rectify::{Rectification, TiltError};

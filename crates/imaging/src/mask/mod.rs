@@ -5,6 +5,7 @@ mod bytes;
 mod morphology;
 mod outline;
 mod pieces;
+mod polygon;
 
 use std::ops::Range;
 
@@ -31,6 +32,15 @@ pub struct Frame {
     pub top: u32,
     pub width: u32,
     pub height: u32,
+}
+
+impl Frame {
+    /// Of its outer edge, in pixel coordinates, clockwise from the top left.
+    pub fn corners(&self) -> [Point2<f64>; 4] {
+        let (right, bottom) = (self.left + self.width, self.top + self.height);
+        [(self.left, self.top), (right, self.top), (right, bottom), (self.left, bottom)]
+            .map(|(x, y)| Point2::new(f64::from(x) - 0.5, f64::from(y) - 0.5))
+    }
 }
 
 impl Mask {

@@ -1,4 +1,4 @@
-use nalgebra::{Isometry3, Point3, Vector3};
+use nalgebra::{Isometry3, Point2, Point3, Vector3};
 use selvedge_geometry::Bounds;
 
 /// The share of a framed picture that its subject fills.
@@ -21,6 +21,13 @@ impl View {
         let size = bounds.transformed(&view_from_world.to_homogeneous()).size();
         let fit = (f64::from(width) / size.x).min(f64::from(height) / size.y);
         Self { view_from_world, pixels_per_unit: if fit.is_finite() { FILL * fit } else { 1.0 }, width, height }
+    }
+
+    /// The point of the plane through the view's origin that shows at a pixel.
+    pub fn point_at(&self, pixel: &Point2<f64>) -> Point3<f64> {
+        let middle = |pixels: u32| (f64::from(pixels) - 1.0) / 2.0;
+        let seen = Point3::new(pixel.x - middle(self.width), middle(self.height) - pixel.y, 0.0);
+        self.view_from_world.inverse_transform_point(&(seen / self.pixels_per_unit))
     }
 
     /// Column, row, and nearness to the viewer.
