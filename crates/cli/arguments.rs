@@ -12,6 +12,8 @@ Examples:
   selvedge                                      open the window
   selvedge sample demo                          write a sample find into demo/
   selvedge align pass2.ply pass1.ply -o moved.ply
+  selvedge weave photographs/ --px-per-cm 120 -o catalogue.csv
+  selvedge assemble photographs/ -o assembled.png -o find.selvedge
   selvedge unfold scan.obj --unit mm -o flat.png -o outline.svg
   selvedge drape bocksten-tunic -o tunic.glb
   selvedge evaluate study.json";

@@ -96,6 +96,18 @@ impl<'a> Run<'a> {
         Ok(failures)
     }
 
+    /// Brings in the files, and gives every fragment. A report begins with what had to be left out of folders.
+    pub fn whole_find(&mut self) -> Result<(Vec<Id<Fragment>>, Report)> {
+        let (failures, mut report) = (self.import()?, Report::default());
+        let fragments: Vec<_> = self.snapshot().all::<Fragment>().map(|(id, _)| id).collect();
+        if fragments.is_empty() {
+            let subject = self.files.first().map_or(self.snapshot().path(), PathBuf::as_path);
+            bail!("{}: there are no scans or photographs of fragments here", subject.display());
+        }
+        report.field("failures", failures);
+        Ok((fragments, report))
+    }
+
     /// The scans that the arguments name: files or, after a project, captures in it.
     pub fn scans(&mut self) -> Result<Vec<Id<Capture>>> {
         let is_name = |argument: &PathBuf| self.has_project && !argument.is_file();

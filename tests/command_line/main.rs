@@ -3,6 +3,7 @@
 
 mod evaluation;
 mod files;
+mod fragments;
 mod garments;
 mod program;
 mod samples;

@@ -131,6 +131,13 @@ impl Window {
         }
     }
 
+    /// Where the middle of one control lies, as shares of another's width and height.
+    pub fn share_of(&mut self, label: &str, within: &str) -> [f64; 2] {
+        let ([left, top, right, bottom], outer) = (self.find(label), self.find(within));
+        [((left + right) / 2, 0), ((top + bottom) / 2, 1)]
+            .map(|(at, axis)| (at - outer[axis]) as f64 / (outer[axis + 2] - outer[axis]) as f64)
+    }
+
     pub fn click(&mut self, label: &str) {
         self.click_at(label, [0.5, 0.5]);
     }

@@ -3,6 +3,8 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
 
 mod driver;
+mod find;
+mod table;
 
 use std::path::Path;
 
@@ -14,6 +16,14 @@ use driver::Window;
 
 fn first<T: selvedge_project::records::Kind>(project: &Project, test: impl Fn(&T) -> bool) -> Option<T> {
     project.snapshot().find(test).map(|(_, record)| record.clone())
+}
+
+/// A practice find, as `selvedge sample` makes it with these options.
+fn practice_find(options: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_selvedge"));
+    assert!(command.arg("sample").arg(folder.path()).args(options.split(' ')).output().unwrap().status.success());
+    folder
 }
 
 fn node_names(glb: &Path) -> Vec<String> {
@@ -37,6 +47,7 @@ fn the_sample_goes_through_the_whole_chain() {
 
     window.click("F1");
     window.click("Table");
+    window.click("Register scans");
     window.click("Register");
     let is_of_scans = |found: &Registration| matches!(found.made_from[0].medium, Medium::Scan { .. });
     assert!(window.saved("a registration", |project| first(project, is_of_scans)).confident);

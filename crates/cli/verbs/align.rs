@@ -5,7 +5,10 @@ use nalgebra::Matrix4;
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Fit};
 use selvedge_workflow::exhibit::Contents;
+use selvedge_workflow::placement::Placement;
 use selvedge_workflow::register::{self, Registered, RegisteredPasses, Start};
+use selvedge_workflow::table::reasons;
+use selvedge_workflow::table::solids::{self, Seated};
 use selvedge_workflow::{captures, describe, input, placement, scale, wording};
 use serde_json::{Value, json};
 
@@ -27,6 +30,9 @@ pub struct Align {
     /// Register any number of passes over one fragment together. A folder stands for its scans
     #[arg(long, conflicts_with_all = ["from", "pairs"])]
     passes: bool,
+    /// The two are neighbours that meet at a break, and not views that overlap
+    #[arg(long, conflicts_with = "passes")]
+    join: bool,
     /// Write the fixed scan too, and not just the moved one
     #[arg(long)]
     both: bool,
@@ -56,6 +62,12 @@ impl Align {
         }
         let (start, scans) = (self.start()?, run.scans()?);
         let (report, captures) = match scans[..] {
+            [moving, fixed] if self.join => {
+                let (report, place) = join(&mut run, moving, fixed, &start)?;
+                let captures = if self.both { vec![fixed, moving] } else { vec![moving] };
+                let contents = Contents { captures, seated: Some((moving, place)), ..Contents::default() };
+                return run.finish(&self.outputs, &contents, report);
+            }
             [moving, fixed] if !self.passes => {
                 (two(&mut run, moving, fixed, &start)?, if self.both { vec![fixed, moving] } else { vec![moving] })
             }
@@ -96,12 +108,38 @@ fn two(run: &mut Run, moving: Id<Capture>, fixed: Id<Capture>, start: &Start) ->
         report.fact("rmse", rmse, scale::length_in(fixed, rmse)).fact("overlap", overlap, wording::percent(overlap));
         report.fact("normal_coherence", normal_coherence, format!("{normal_coherence:.3}"));
     }
-    report.field("transform", json!(registration.fixed_from_moving));
-    for (index, row) in registration.fixed_from_moving.iter().enumerate() {
+    report_transform(&mut report, registration.fixed_from_moving).compute_time(compute_time);
+    Ok(report)
+}
+
+/// Also gives back where the moving scan lies.
+fn join(run: &mut Run, moving: Id<Capture>, fixed: Id<Capture>, start: &Start) -> Result<(Report, Placement)> {
+    let Seated { edit, seating, fixed_from_moving, compute_time } =
+        run.work(|work| solids::seat(work, moving, fixed, start))?;
+    run.apply(edit)?;
+    if !seating.confident {
+        run.warn("not confident: this is the best seat that was found, and they may not join at all".into());
+    }
+    let mut report = Report::default();
+    report.yes_or_no("confident", seating.confident).fact(
+        "probability",
+        seating.probability,
+        reasons::likelihood(seating.probability),
+    );
+    let rmse = run.snapshot().get(fixed).map(|fixed| scale::length_in(fixed, seating.rmse)).unwrap_or_default();
+    report.fact("rmse", seating.rmse, rmse).fact("overlap", seating.overlap, wording::percent(seating.overlap));
+    report.fact("normal_coherence", seating.normal_coherence, format!("{:.3}", seating.normal_coherence));
+    let surface = seating.surface_coherence.map_or("not measured".into(), |coherence| format!("{coherence:.3}"));
+    report.fact("surface_coherence", seating.surface_coherence, surface);
+    report_transform(&mut report, placement::rows_of(&fixed_from_moving)).compute_time(compute_time);
+    Ok((report, Placement { frame: fixed, frame_from_own: fixed_from_moving, is_doubtful: !seating.confident }))
+}
+
+fn report_transform(report: &mut Report, rows: [[f64; 4]; 4]) -> &mut Report {
+    for (index, row) in rows.iter().enumerate() {
         report.row(if index == 0 { "transform" } else { "" }, row.map(|entry| format!("{entry:12.7}")).join(" "));
     }
-    report.compute_time(compute_time);
-    Ok(report)
+    report.field("transform", json!(rows))
 }
 
 /// Also gives back the passes that were placed.

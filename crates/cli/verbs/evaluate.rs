@@ -47,6 +47,6 @@ impl Evaluate {
         report.fact("random_index", RANDOM_INDEX_SOURCE, RANDOM_INDEX_SOURCE);
         let best = evaluation.ranking.first().and_then(|rank| run.snapshot().all().nth(rank.alternative));
         let contents = best.map_or_else(Contents::default, |(id, _)| Contents::of_reconstruction(id));
-        run.finish(&self.outputs, &contents, report)
+        run.finish(&self.outputs, &Contents { is_of_evaluation: true, ..contents }, report)
     }
 }

@@ -75,12 +75,21 @@ fn item(report: &mut Report, common: &Common, description: Description) -> Value
             );
             json!({ "kind": "study", "goal": study.goal.name, "alternatives": study.alternatives })
         }
+        Description::List(list) => {
+            report.row(
+                "  list",
+                format!("{}, under {}", wording::count(list.rows.len(), "row"), list.headings.join("; ")),
+            );
+            json!({ "kind": "list", "headings": list.headings, "rows": list.rows.len() })
+        }
         Description::Project(opened) => project(report, &opened),
     }
 }
 
 fn scan(report: &mut Report, medium: &Medium, unit: Option<Unit>) -> Value {
-    let Medium::Scan { vertices, triangles, bounds, textured, vertex_colours } = *medium else { return Value::Null };
+    let Medium::Scan { vertices, triangles, bounds, textured, vertex_colours, .. } = *medium else {
+        return Value::Null;
+    };
     let colour = match (textured, vertex_colours) {
         (true, _) => "textured",
         (false, true) => "coloured",

@@ -1,11 +1,14 @@
 mod align;
+mod assemble;
 mod convert;
 mod drape;
 mod evaluate;
+mod group;
 mod info;
 mod sample;
 mod swatch;
 mod unfold;
+mod weave;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -21,8 +24,14 @@ pub enum Verb {
     Info(info::Info),
     /// Convert between formats, gather files into a project, or export from one
     Convert(convert::Convert),
-    /// Register scans that overlap, from any starting pose
+    /// Register scans that overlap, or seat two that meet at a break
     Align(align::Align),
+    /// Count threads and name the binding
+    Weave(weave::Weave),
+    /// Group fragments by the cloth that they came from
+    Group(group::Group),
+    /// Find joins, and assemble photographs, thin scans or solids
+    Assemble(assemble::Assemble),
     /// Flatten a surface at true scale
     Unfold(unfold::Unfold),
     /// Sew a pattern and drape it to rest
@@ -40,6 +49,9 @@ impl Verb {
             Self::Info(verb) => verb.run(common),
             Self::Convert(verb) => verb.run(common),
             Self::Align(verb) => verb.run(common),
+            Self::Weave(verb) => verb.run(common),
+            Self::Group(verb) => verb.run(common),
+            Self::Assemble(verb) => verb.run(common),
             Self::Unfold(verb) => verb.run(common),
             Self::Drape(verb) => verb.run(common),
             Self::Swatch(verb) => verb.run(common),

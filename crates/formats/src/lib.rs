@@ -1,7 +1,9 @@
 //! File formats, to and from plain scans, patterns and tables. One module a format.
 
+pub mod arrangement;
 mod delimited;
 mod error;
+pub mod fonts;
 pub mod garment_obj;
 pub mod list;
 pub mod pattern;

@@ -7,30 +7,32 @@ pub struct Cancelled;
 
 /// The link between long work and whoever waits for it. Clones share one state.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Shared>);
-
-#[derive(Debug, Default)]
-struct Shared {
-    cancelled: AtomicBool,
-    latest: Mutex<(&'static str, f32)>,
+pub struct Progress {
+    cancelled: Arc<AtomicBool>,
+    latest: Arc<Mutex<(&'static str, f32)>>,
 }
 
 impl Progress {
     /// Says what is being done and how much of the whole (0 to 1) is finished. Fails once the work is cancelled.
     pub fn report(&self, stage: &'static str, share: f32) -> Result<(), Cancelled> {
-        *self.0.latest.lock().unwrap_or_else(PoisonError::into_inner) = (stage, share.clamp(0.0, 1.0));
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = (stage, share.clamp(0.0, 1.0));
         self.check()
     }
 
+    /// For one step of a larger job: it is cancelled with the job, and its reports go unseen.
+    pub fn silenced(&self) -> Self {
+        Self { cancelled: self.cancelled.clone(), latest: Arc::default() }
+    }
+
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.0.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Ordering::Relaxed);
+        self.cancelled.store(true, Ordering::Relaxed);
     }
 
     pub fn latest(&self) -> (&'static str, f32) {
-        *self.0.latest.lock().unwrap_or_else(PoisonError::into_inner)
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

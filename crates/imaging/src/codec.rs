@@ -76,3 +76,10 @@ impl Texture {
         Ok(Self { name: name.to_owned(), encoded: encoded.into() })
     }
 }
+
+/// Keeps transparency.
+pub fn png_of(picture: &image::RgbaImage) -> Result<Vec<u8>, CodecError> {
+    let mut encoded = Cursor::new(Vec::new());
+    picture.write_to(&mut encoded, image::ImageFormat::Png)?;
+    Ok(encoded.into_inner())
+}

@@ -18,6 +18,11 @@ impl Digest {
     pub fn of(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).to_hex().to_string())
     }
+
+    /// Of a value's JSON, which stays the same from one version to the next.
+    pub fn of_value(value: &impl Serialize) -> Self {
+        Self::of(&serde_json::to_vec(value).unwrap_or_default())
+    }
 }
 
 impl Borrow<str> for Digest {
@@ -58,7 +63,8 @@ impl Blobs {
         }
         let bytes = self.store.as_ref().map(|store| store.read_blob(digest)).transpose()?.unwrap_or_default();
         if Digest::of(&bytes) != *digest {
-            return Err(Fault::Damaged("a stored file no longer matches its checksum".into()));
+            let damaged = || Fault::Damaged("a stored file no longer matches its checksum".into());
+            return Err(if bytes.is_empty() { Fault::Missing } else { damaged() });
         }
         Ok(bytes.into())
     }

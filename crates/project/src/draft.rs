@@ -30,6 +30,16 @@ impl Draft {
         begin().map_err(|fault| fault.in_project(path))
     }
 
+    /// Writes a project at `path` that has all of the records and journal of the one at `source`, and none of its large
+    /// files. Adding those again makes it whole.
+    pub fn back_up(source: &Path, path: &Path) -> Result<(), ProjectError> {
+        drop(Store::open(source).map_err(|fault| fault.in_project(source))?);
+        let (draft, project) = Self::begin(path, None)?;
+        let copied = project.snapshot().blobs.store.as_ref().map(|store| store.take_decisions_from(source));
+        copied.transpose().map_err(|fault| fault.in_project(path))?;
+        draft.publish(project)
+    }
+
     pub fn publish(self, project: Project) -> Result<(), ProjectError> {
         drop(project);
         let publish = || {

@@ -84,6 +84,11 @@ impl Edit {
         }
     }
 
+    pub(crate) fn restore(&mut self, id: AnyId, record: Option<Arc<Record>>) {
+        self.read.insert(id, self.base.revision_of(id));
+        self.writes.insert(id, record);
+    }
+
     pub fn remove<T: Kind>(&mut self, id: Id<T>) {
         self.rests_on(id);
         self.writes.insert(id.any(), None);

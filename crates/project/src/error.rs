@@ -15,6 +15,11 @@ pub enum Fault {
     Newer(u32),
     #[error("a file of this name is already there, and a project never replaces one")]
     Exists,
+    #[error(
+        "a file that it cites is not in it. A backup holds only the decisions: add the scans and photographs again, \
+         and flatten or drape again what needs it"
+    )]
+    Missing,
     #[error("the project is damaged: {0}")]
     Damaged(String),
     #[error("\"{0}\" was not applied, because what it was worked out from has changed since. Try it again")]

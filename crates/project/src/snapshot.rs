@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -51,6 +52,14 @@ impl Snapshot {
         self.all().find(|(_, record)| test(record))
     }
 
+    /// A number that changes whenever any record of a kind does.
+    pub fn stamp<T: Kind>(&self) -> u64 {
+        let mut hasher = std::hash::DefaultHasher::new();
+        let of_kind = self.records.iter().filter(|(_, stored)| T::within(&stored.record).is_some());
+        of_kind.for_each(|(id, stored)| (id, stored.revision).hash(&mut hasher));
+        hasher.finish()
+    }
+
     /// Keeps bytes for a record to cite. Work does this before its edit is applied, so that applying is quick.
     pub fn store(&self, bytes: impl Into<Arc<[u8]>>) -> Result<Digest, ProjectError> {
         self.blobs.put(bytes.into()).map_err(|fault| fault.in_project(&self.path))
@@ -58,6 +67,16 @@ impl Snapshot {
 
     pub fn load(&self, digest: &Digest) -> Result<Arc<[u8]>, ProjectError> {
         self.blobs.get(digest).map_err(|fault| fault.in_project(&self.path))
+    }
+
+    /// Keeps bytes that could be made again, in place of what the slot held. A project that cannot be written forgets.
+    pub fn remember(&self, slot: &str, inputs: &Digest, bytes: &[u8]) {
+        self.blobs.writable_store().inspect(|store| store.remember(slot, inputs, bytes));
+    }
+
+    /// What the slot holds, if it was made from these inputs.
+    pub fn recall(&self, slot: &str, inputs: &Digest) -> Option<Vec<u8>> {
+        self.blobs.store.as_ref()?.recall(slot, inputs)
     }
 
     pub(crate) fn new_id(&self) -> AnyId {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::thread::JoinHandle;
 
-use skrifa::MetadataProvider;
+use selvedge_formats::fonts::{self, Face};
 
 use crate::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use crate::egui::{self, FontData, FontFamily, FontId, Shape};
@@ -54,20 +54,7 @@ impl egui::Plugin for Fonts {
     }
 }
 
-fn faces_with(mut missing: Vec<char>) -> Vec<(String, FontData)> {
-    let mut system = fontdb::Database::new();
-    system.load_system_fonts();
-    let mut faces: Vec<_> = system.faces().filter(|face| face.style == fontdb::Style::Normal).collect();
-    faces.sort_by_key(|face| {
-        (face.weight.0.abs_diff(fontdb::Weight::NORMAL.0), face.monospaced, &face.post_script_name)
-    });
-    let mut take_if_needed = |bytes: &[u8], index: u32| {
-        let (font, before) = (skrifa::FontRef::from_index(bytes, index).ok()?, missing.len());
-        font.outline_glyphs().format()?;
-        missing.retain(|&letter| font.charmap().map(letter).is_none());
-        (missing.len() < before).then(|| FontData { index, ..FontData::from_owned(bytes.to_vec()) })
-    };
-    (faces.into_iter())
-        .filter_map(|face| Some((face.post_script_name.clone(), system.with_face_data(face.id, &mut take_if_needed)??)))
-        .collect()
+fn faces_with(missing: Vec<char>) -> Vec<(String, FontData)> {
+    let data = |face: Face| (face.name, FontData { index: face.index, ..FontData::from_owned(face.bytes) });
+    fonts::faces_with(missing).into_iter().map(data).collect()
 }

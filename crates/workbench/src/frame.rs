@@ -23,13 +23,23 @@ pub struct Workbench {
     tabs: Tabs,
     generation: Option<u64>,
     shows_history: bool,
+    history: history::History,
+    welcome: welcome::Welcome,
 }
 
 impl Workbench {
     pub fn new(files: Vec<PathBuf>) -> Self {
         let mut session = Session::new(Preferences::load());
         session.open_files(files);
-        Self { session, wants_to_quit: false, tabs: Tabs::default(), generation: None, shows_history: false }
+        Self {
+            session,
+            wants_to_quit: false,
+            tabs: Tabs::default(),
+            generation: None,
+            shows_history: false,
+            history: Default::default(),
+            welcome: Default::default(),
+        }
     }
 
     pub fn title(&self) -> String {
@@ -47,7 +57,7 @@ impl Workbench {
         }
         self.session.begin_frame();
         if self.generation.replace(self.session.generation) != Some(self.session.generation) {
-            self.tabs = Tabs::default();
+            (self.tabs, self.history) = Default::default();
         }
         let dropped =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -61,10 +71,10 @@ impl Workbench {
         Panel::bottom("status").frame(bar).exact_size(34.0).show(ui, |ui| status_bar(ui, &mut self.session));
         notices(ui, &mut self.session);
         if !self.session.is_open {
-            welcome::show(ui, &mut self.session);
+            self.welcome.show(ui, &mut self.session);
         } else {
             if self.shows_history {
-                history::show(ui, &mut self.session);
+                self.history.show(ui, &mut self.session);
             }
             self.tabs.show(ui, &mut self.session);
         }
@@ -105,6 +115,7 @@ impl Workbench {
             command("Carry on in a copy…", with(Modifiers::SHIFT, Key::S), is_open, |bench| {
                 bench.session.ask_to_save_as()
             }),
+            command("Send a copy…", None, is_open, |bench| bench.session.ask_to_send_copy()),
             command("Close the project", with(Modifiers::NONE, Key::W), is_open, |bench| bench.session.close()),
             command("Quit", with(Modifiers::NONE, Key::Q), true, |bench| bench.wants_to_quit = true),
         ];
@@ -164,7 +175,7 @@ impl Workbench {
 fn status_bar(ui: &mut Ui, session: &mut Session) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let mut cancelled = None;
-        for job in session.jobs.running.iter().filter(|job| job.lane != Lane::Dialog) {
+        for job in session.jobs.running.iter().filter(|job| ![Lane::Dialog, Lane::Backup].contains(&job.lane)) {
             let (stage, share) = job.work.progress.latest();
             if ui.add_enabled(job.work.progress.check().is_ok(), Button::new("Cancel")).clicked() {
                 cancelled = Some(job.lane);

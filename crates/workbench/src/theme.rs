@@ -61,6 +61,16 @@ pub fn paint_tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour
     painter.galley(rect.min, galley, colour);
 }
 
+/// One line at the top left of `rect`, cut short to its width. Returns whether it had to be.
+pub fn paint_line(painter: &Painter, rect: egui::Rect, text: &str, size: f32, colour: Color32) -> bool {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.replace('\n', " "), FontId::proportional(size), colour);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width());
+    let galley = painter.layout_job(job);
+    let is_cut = galley.elided;
+    painter.galley(rect.min, galley, colour);
+    is_cut
+}
+
 /// In a view's bottom right corner, if there is room beside the scale bar.
 pub fn paint_hint(painter: &Painter, text: &str) {
     let (view, colour) = (painter.clip_rect(), Color32::from_gray(200));

@@ -68,6 +68,24 @@ pub fn wide_button(ui: &mut Ui, is_enabled: bool, label: &str) -> Response {
     ui.add_enabled_ui(is_enabled, |ui| ui.add_sized([ui.available_width(), 26.0], Button::new(label))).inner
 }
 
+/// Buttons of one width, side by side: each one's label, what its tooltip says, and whether it is enabled.
+pub fn buttons<const N: usize>(ui: &mut Ui, all: [(&str, &str, bool); N]) -> [bool; N] {
+    ui.columns_const(|columns: &mut [Ui; N]| {
+        std::array::from_fn(|at| {
+            let (label, tip, is_enabled) = all[at];
+            columns[at].spacing_mut().button_padding.x = 2.0;
+            let button = wide_button(&mut columns[at], is_enabled, label);
+            if tip.is_empty() { button } else { button.on_hover_text(tip) }.clicked()
+        })
+    })
+}
+
+/// Whether the key was pressed with just these modifiers, and not into a text field.
+pub fn is_pressed(ui: &Ui, modifiers: egui::Modifiers, wanted: egui::Key) -> bool {
+    let is_it = |event: &egui::Event| matches!(event, egui::Event::Key { key, pressed: true, modifiers: held, .. } if *key == wanted && held.matches_exact(modifiers));
+    !ui.ctx().text_edit_focused() && ui.input(|input| input.events.iter().any(is_it))
+}
+
 /// The one thing that a panel is for.
 pub fn main_button(ui: &mut Ui, is_enabled: bool, label: &str) -> Response {
     ui.add_enabled_ui(is_enabled, |ui| {

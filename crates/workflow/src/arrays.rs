@@ -17,6 +17,23 @@ impl Work {
         Ok(bytes.chunks_exact(size_of::<T>()).map(|item| bytemuck::pod_read_unaligned::<T>(item).into()).collect())
     }
 
+    /// Something slow to make, from the project's own cache if that has it. `read` refuses bytes that it cannot use.
+    pub(crate) fn recalled<T>(
+        &self,
+        (slot, inputs): (&str, &impl serde::Serialize),
+        read: impl Fn(&[u8]) -> Option<T>,
+        make: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<T> {
+        // Another version may make it differently.
+        let inputs = Digest::of_value(&(env!("CARGO_PKG_VERSION"), inputs));
+        if let Some(kept) = self.snapshot.recall(slot, &inputs).and_then(|bytes| read(&bytes)) {
+            return Ok(kept);
+        }
+        let bytes = make()?;
+        self.snapshot.remember(slot, &inputs, &bytes);
+        read(&bytes).ok_or_else(|| self.damaged(slot))
+    }
+
     /// For a stored result whose arrays do not agree with each other.
     pub(crate) fn damaged(&self, what: &str) -> WorkError {
         WorkError::about(self.snapshot.path().display(), format!("a stored {what} is damaged; make it again"))

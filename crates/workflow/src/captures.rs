@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use selvedge_project::records::{Capture, Fragment, Medium, Registration, Role, Source};
+use selvedge_project::records::{Capture, Face, Fragment, Medium, Registration, Role, Source};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::import::{self, ImportOptions};
-use crate::{Result, Work, WorkError, flatten, photograph, placement, register, scale, wording};
+use crate::{Result, Work, WorkError, flatten, marks, photograph, placement, register, scale, table, wording};
 
 const ENDINGS: [(&str, Role); 11] = [
     ("front", Role::Front),
@@ -39,6 +39,8 @@ pub(crate) fn split_name(name: &str) -> (&str, Option<Role>) {
 
 pub fn role_name(role: Role) -> &'static str {
     match role {
+        Role::OpenedOut => "Opened out",
+        Role::PartlyOpenedOut => "Partly opened out",
         Role::Front => "Front",
         Role::Whole => "Whole",
         Role::Back => "Back",
@@ -79,6 +81,12 @@ pub(crate) fn gather(edit: &mut Edit, fragment: Id<Fragment>, captures: impl Int
             };
             join(&mut kept.inventory_number, &emptied.inventory_number, "; ");
             join(&mut kept.context, &emptied.context, "; ");
+            join(&mut kept.date, &emptied.date, "; ");
+            join(&mut kept.fibre, &emptied.fibre, "; ");
+            join(&mut kept.motifs, &emptied.motifs, ", ");
+            for (heading, text) in &emptied.listed {
+                join(kept.listed.entry(heading.clone()).or_default(), text, "; ");
+            }
             join(&mut kept.notes, &emptied.notes, "\n");
             kept.outer_face = kept.outer_face.or(emptied.outer_face);
         });
@@ -101,6 +109,13 @@ pub fn part(snapshot: &Snapshot, id: Id<Capture>) -> Edit {
     let mut edit = Edit::new(snapshot, format!("Make {name} a fragment of its own"));
     let fragment = edit.insert(Fragment { name, ..Fragment::default() });
     gather(&mut edit, fragment, [id]);
+    edit
+}
+
+/// Says that the pictures of these fragments' fronts show the face that was outermost, where that was not known.
+pub fn face_up(snapshot: &Snapshot, fragments: &[Id<Fragment>]) -> Edit {
+    let mut edit = Edit::new(snapshot, "Say that the fronts were outermost");
+    fragments.iter().for_each(|&id| edit.update(id, |one| one.outer_face = one.outer_face.or(Some(Face::Front))));
     edit
 }
 
@@ -138,7 +153,7 @@ pub fn remove_fragments(snapshot: &Snapshot, fragments: &[Id<Fragment>]) -> Edit
 }
 
 /// Puts a better file in a capture's place. If the new one can be registered onto the old with confidence, the
-/// capture's registrations and scale carry over. Otherwise they are left to show as out of date.
+/// capture's registrations, scale, marks and joins carry over. Otherwise they are left to show as out of date.
 pub fn replace(work: &Work, id: Id<Capture>, path: &Path) -> Result<Edit> {
     let old = work.get(id)?;
     let (source, own_scale) = import::read_capture(work, path, &ImportOptions::default())?;
@@ -173,11 +188,13 @@ pub fn replace(work: &Work, id: Id<Capture>, path: &Path) -> Result<Edit> {
                 (step.fixed_from_moving, step.made_from[side]) = (placement::rows_of(&matrix), new.source.clone())
             });
         }
-        edit.set_note("The new capture was registered onto the old one, so its scale and registrations carry over.");
+        marks::carry_over(work, &mut edit, id, &new.source, &new_from_old)?;
+        table::carry_over(work, &mut edit, id, &new, &old_from_new)?;
+        edit.set_note("The new capture was registered onto the old one, so its scale, marks and joins carry over.");
     } else {
         work.warn(
             &new.name,
-            "it could not be matched to the old capture with confidence, so no scale or registration carries over",
+            "it could not be matched to the old capture with confidence, so its scale, marks and joins do not carry over",
         );
     }
     edit.put(id, new);

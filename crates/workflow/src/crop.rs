@@ -50,7 +50,7 @@ pub(crate) fn part(whole: &Scan, selection: &[bool]) -> Scan {
 }
 
 /// The source with only those of its present elements for which `keeps` holds.
-fn narrowed(work: &Work, capture: &Capture, keeps: &[bool]) -> Result<Source> {
+pub(crate) fn narrowed(work: &Work, capture: &Capture, keeps: &[bool]) -> Result<Source> {
     if !keeps.contains(&true) {
         return Err(WorkError::about(&capture.name, "that would leave nothing of the scan"));
     }

@@ -18,6 +18,7 @@ pub enum Description {
     Photograph(formats::photo::Description),
     Pattern(Box<Draft>),
     Study(Box<selvedge_ahp::Study>),
+    List(formats::list::List),
     Project(Box<Project>),
 }
 
@@ -31,6 +32,7 @@ pub fn describe(work: &Work, path: &Path, kind: Kind, unit: Option<Unit>) -> Res
         Kind::Photograph => {
             Ok(Description::Photograph(formats::photo::describe(&read_whole(path)?).about(path.display())?))
         }
+        Kind::Table if let Some(list) = input::as_list(path)? => Ok(Description::List(list)),
         Kind::Drawing | Kind::Table => {
             let bytes = read_whole(path)?;
             if kind == Kind::Table || formats::study::is_study(&bytes) {

@@ -1,18 +1,21 @@
 //! Writing files. The extension chooses the format, and the format chooses what it can take of the contents.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use selvedge_formats::pattern::{Paper, WriteOptions};
 use selvedge_formats::scan::{Budget, Node};
 use selvedge_formats::{self as formats, extension_of};
-use selvedge_imaging::{Mask, Picture};
+use selvedge_imaging::collage;
 use selvedge_pattern::Draft;
-use selvedge_project::records::{Capture, Flattening, Original, Outfit, Support};
+use selvedge_project::records::{Capture, Flattening, Original, Outfit, Support, Underlay};
 use selvedge_project::{Digest, Snapshot};
 
+use crate::catalogue::Catalogue;
 use crate::error::About;
 use crate::exhibit::{self, Contents, Units};
-use crate::{Result, Work, WorkError, captures, drape, evaluate, flatten, input, outfit, photograph, still};
+use crate::flat::Recipe;
+use crate::{Result, Work, WorkError, captures, drape, evaluate, flatten, input, outfit, still, table};
 
 const STILL_HEIGHT: u32 = 1400;
 
@@ -63,8 +66,17 @@ pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOpt
     }
     match format {
         Format::Scene => write_scene(work, path, contents, options),
+        _ if let Some(which) = contents.table => table::export::write(work, path, which),
         Format::Picture => write_picture(work, path, contents),
         Format::Pattern => write_pattern(work, path, contents, options),
+        Format::Table if !contents.is_of_evaluation => {
+            let fragments: BTreeSet<_> =
+                contents.captures.iter().filter_map(|&id| Some(work.snapshot.get(id)?.fragment)).collect();
+            Ok(formats::list::write(
+                path,
+                &Catalogue::of(&work.snapshot).list(|row| fragments.contains(&row.fragment)),
+            )?)
+        }
         Format::Table => {
             Ok(formats::study::write_evaluation(path, &evaluate::evaluate(&work.snapshot).about(path.display())?)?)
         }
@@ -79,6 +91,7 @@ pub fn spare_originals(snapshot: &Snapshot, path: &Path) -> Result<()> {
     };
     let of_captures = snapshot.all::<Capture>().map(|(_, capture)| capture.source.original.clone());
     let files = of_captures
+        .chain(snapshot.all::<Underlay>().map(|(_, underlay)| underlay.original.clone()))
         .chain(snapshot.all::<Outfit>().flat_map(|(_, outfit)| of_outfit(outfit)))
         .flat_map(|original| original.files);
     let name = input::name_of(path).to_lowercase();
@@ -131,13 +144,16 @@ fn write_picture(work: &Work, path: &Path, contents: &Contents) -> Result<()> {
                 .for_each(|mark| work.warn(path.display(), format!("the drape in it is marked \"{mark}\"")));
             still::of_drape(work, rival, &[still::FRONT, still::SIDE, still::BACK], STILL_HEIGHT)?
         }
-        (_, Some(flattening), _) => flatten::picture(work, flattening)?,
+        (_, Some(flattening), _) => {
+            let (picture, pixels_per_metre) = flatten::picture(work, flattening)?;
+            return Ok(formats::photo::write_at_scale(path, &picture, pixels_per_metre)?);
+        }
         (_, _, &[id]) if captures::is_scan(work.get(id)?) => {
             still::of_capture(work, &work.get(id)?.source, STILL_HEIGHT)?
         }
         (_, _, &[id]) => {
             work.get(id)?.source.doubt.iter().for_each(|doubt| work.warn(path.display(), doubt));
-            let (picture, mask) = photograph::trimmed(work, &work.get(id)?.source)?;
+            let (picture, mask) = Recipe::of_photograph(&work.get(id)?.source).trimmed(work)?;
             return Ok(formats::photo::write(path, &picture, Some(&mask))?);
         }
         _ => {
@@ -147,8 +163,7 @@ fn write_picture(work: &Work, path: &Path, contents: &Contents) -> Result<()> {
             ));
         }
     };
-    let mask = Mask::from_fn(drawn.width(), drawn.height(), |x, y| drawn.get_pixel(x, y)[3] == 255);
-    let picture: Picture = image::DynamicImage::from(drawn).into_rgb8();
+    let (picture, mask) = collage::parted(drawn);
     Ok(formats::photo::write(path, &picture, Some(&mask))?)
 }
 

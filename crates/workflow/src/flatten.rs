@@ -11,7 +11,7 @@ use selvedge_project::{Edit, Id, Snapshot};
 use selvedge_unfold::{self as unfold, FlattenOptions};
 
 use crate::error::About;
-use crate::{Result, Work, WorkError, scale, scan};
+use crate::{Result, Work, WorkError, flat, scale, scan};
 
 pub struct Flattened {
     pub edit: Edit,
@@ -24,6 +24,28 @@ pub fn of(snapshot: &Snapshot, capture: Id<Capture>) -> Option<(Id<Flattening>, 
 }
 
 pub fn flatten(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<Flattened> {
+    let (flattening, compute_time) = flattening_of(work, id, allow_cuts)?;
+    let mut edit = work.edit(format!("Lay {} flat", work.get(id)?.name));
+    edit.set_setting("cuts allowed", allow_cuts);
+    record(work, &mut edit, flattening.clone());
+    Ok(Flattened { edit, flattening, compute_time })
+}
+
+/// Lays flat, each in one piece, those of these scans that are not flat already. One that cannot be gets a warning.
+pub fn flatten_all(work: &Work, edit: &mut Edit, scans: &[Id<Capture>]) -> Result<()> {
+    let flat = flat::recipes(&work.snapshot, |_| true);
+    let wanted: Vec<_> = scans.iter().copied().filter(|id| !flat.contains_key(id)).collect();
+    let flattenings = work.each("Laying scans flat", &wanted, |work, &id| Ok(flattening_of(work, id, false)?.0))?;
+    flattenings.into_iter().flatten().for_each(|flattening| record(work, edit, flattening));
+    Ok(())
+}
+
+fn record(work: &Work, edit: &mut Edit, flattening: Flattening) {
+    edit.rests_on(flattening.capture);
+    edit.put_or_insert(of(&work.snapshot, flattening.capture).map(|(id, _)| id), flattening);
+}
+
+fn flattening_of(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<(Flattening, Duration)> {
     let capture = work.get(id)?;
     let (scan, subject) = (scan::kept(work, &capture.source)?, &capture.source.original.main);
     let began = Instant::now();
@@ -47,11 +69,7 @@ pub fn flatten(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<Flatten
         mean_strain: flat.mean_strain,
         max_strain: flat.max_strain,
     };
-    let mut edit = work.edit(format!("Lay {} flat", capture.name));
-    edit.set_setting("cuts allowed", allow_cuts);
-    edit.rests_on(id);
-    edit.put_or_insert(of(&work.snapshot, id).map(|(id, _)| id), flattening.clone());
-    Ok(Flattened { edit, flattening, compute_time })
+    Ok((flattening, compute_time))
 }
 
 /// In the plane z = 0, with the colours and textures of the scan.
@@ -121,8 +139,11 @@ pub fn as_pattern(work: &Work, flattening: &Flattening) -> Result<Pattern> {
     Ok(pattern)
 }
 
-/// The scan's own colours, unlit, at the fineness that they hold.
-pub fn picture(work: &Work, flattening: &Flattening) -> Result<image::RgbaImage> {
-    let subject = &flattening.made_from.original.main;
-    Ok(unfold::picture(&flat_scan(work, flattening)?, None).about(subject)?.image)
+/// The scan's own colours, unlit, at the fineness that they hold, and the pixels to a metre where that is known.
+pub fn picture(work: &Work, flattening: &Flattening) -> Result<(image::RgbaImage, Option<f64>)> {
+    let drawn = unfold::picture(&flat_scan(work, flattening)?, None).about(&flattening.made_from.original.main)?;
+    Ok((
+        drawn.image,
+        scale::metres_per_unit(work.get(flattening.capture)?).map(|unit| drawn.view.pixels_per_unit / unit),
+    ))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use selvedge_formats::list::List;
 use selvedge_formats::{read_whole, study};
 use selvedge_geometry::Unit;
 use selvedge_project::records::{Capture, Fragment, Judgement, Reconstruction, Role, Scale, ScaleBasis, Source};
@@ -11,7 +12,7 @@ use selvedge_project::{Digest, Edit, Id};
 
 use crate::error::About;
 use crate::input::{self, Input, Kind};
-use crate::{Result, Work, WorkError, captures, evaluate, outfit, photograph, scan, wording};
+use crate::{Result, Work, WorkError, captures, catalogue, evaluate, outfit, photograph, scan, wording};
 
 /// Each may take gigabytes while it is decoded.
 const FILES_AT_ONCE: usize = 4;
@@ -109,6 +110,7 @@ pub fn import(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result
 enum Read {
     Capture(Box<Source>, Option<Scale>),
     Document(Vec<u8>),
+    List(List),
     /// A scan's texture, or a material or buffer file that was picked along with it.
     PartOfScan,
 }
@@ -139,6 +141,7 @@ impl<'a> Importer<'a> {
         let is_part = || read_whole(path).is_ok_and(|bytes| self.parts_of_scans.contains(&Digest::of(&bytes)));
         match kind {
             Kind::Project => Err(WorkError::about(path.display(), "one project cannot be added to another")),
+            Kind::Table if let Some(list) = input::as_list(path)? => Ok(Read::List(list)),
             Kind::Drawing | Kind::Table => Ok(Read::Document(read_whole(path)?)),
             Kind::Photograph | Kind::Other if !self.parts_of_scans.is_empty() && is_part() => Ok(Read::PartOfScan),
             Kind::Scan | Kind::Photograph | Kind::Other => {
@@ -164,6 +167,7 @@ impl<'a> Importer<'a> {
                 }
                 self.add_capture(path, *source, scale);
             }
+            Read::List(list) => catalogue::adopt(self.work, edit, path, &list)?,
             Read::Document(bytes) if *kind == Kind::Table || study::is_study(&bytes) => {
                 if *is_found {
                     self.work.warn(

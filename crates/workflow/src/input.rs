@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use selvedge_formats::list::List;
 use selvedge_formats::{self as formats, extension_of};
 
 use crate::error::About;
@@ -9,7 +10,6 @@ use crate::{Result, WorkError};
 
 /// Far more than any find has. A folder with more was surely chosen by mistake.
 const MOST_FILES: usize = 20_000;
-const TABLES: [&str; 2] = ["csv", "tsv"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -17,6 +17,7 @@ pub enum Kind {
     Photograph,
     /// A pattern, or an AHP study: both may be JSON.
     Drawing,
+    /// A museum's list, or a comparison matrix.
     Table,
     Project,
     /// It is tried as a scan, whose reader knows most about files that look like scans and are not.
@@ -41,7 +42,7 @@ pub fn kinds() -> Vec<(&'static str, Vec<&'static str>)> {
         ("Scans", formats::scan::EXTENSIONS.to_vec()),
         ("Photographs", formats::photo::EXTENSIONS.to_vec()),
         ("Patterns", formats::pattern::EXTENSIONS.to_vec()),
-        ("Comparison matrices", TABLES.to_vec()),
+        ("Lists and comparison matrices", formats::list::EXTENSIONS.to_vec()),
     ]
 }
 
@@ -51,9 +52,18 @@ pub fn kind_of(path: &Path) -> Option<Kind> {
         extension if formats::scan::EXTENSIONS.contains(&extension) => Some(Kind::Scan),
         extension if formats::photo::EXTENSIONS.contains(&extension) => Some(Kind::Photograph),
         extension if formats::pattern::EXTENSIONS.contains(&extension) => Some(Kind::Drawing),
-        extension if TABLES.contains(&extension) => Some(Kind::Table),
+        extension if formats::list::EXTENSIONS.contains(&extension) => Some(Kind::Table),
         _ => None,
     }
+}
+
+/// `None` for a comparison matrix, whose first column repeats its headings.
+pub(crate) fn as_list(path: &Path) -> Result<Option<List>> {
+    let list = formats::list::read(path)?;
+    let is_heading =
+        |row: &&Vec<String>| list.headings[1..].iter().any(|heading| heading.eq_ignore_ascii_case(&row[0]));
+    let is_matrix = 2 * list.rows.iter().filter(is_heading).count() > list.rows.len();
+    Ok((!is_matrix).then_some(list))
 }
 
 pub fn is_project(path: &Path) -> bool {
@@ -108,7 +118,7 @@ fn search(folder: &Path, inputs: &mut Vec<Input>) -> Result<()> {
 }
 
 /// Puts "f2" before "F10".
-fn natural_order(name: &str) -> String {
+pub(crate) fn natural_order(name: &str) -> String {
     let letters: Vec<char> = name.to_lowercase().chars().collect();
     let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
     runs.map(|run| if run.starts_with(|first: char| first.is_ascii_digit()) { format!("{run:0>20}") } else { run })

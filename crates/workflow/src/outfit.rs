@@ -50,6 +50,7 @@ pub fn branch(snapshot: &Snapshot, rival: Id<Reconstruction>) -> Result<(Edit, I
         (copy.reconstruction, copy.made_from.reconstruction) = (reconstruction, reconstruction);
         edit.insert(copy);
     }
+    crate::table::copy_into(snapshot, &mut edit, Some(rival), reconstruction);
     Ok((edit, reconstruction))
 }
 

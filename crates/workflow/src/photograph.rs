@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Matrix4, Point2, Vector3};
+use nalgebra::{Matrix3, Matrix4, Point2};
 use selvedge_formats::{photo, read_whole};
 use selvedge_imaging::{self as imaging, Brush, Faces, Mask, Picture, Rectification};
 use selvedge_project::records::{
@@ -35,7 +35,7 @@ pub(crate) fn take_in(work: &Work, path: &Path) -> Result<Source> {
     let mask = mask.or(is_micrograph.then(|| Mask::full(picture.width(), picture.height())));
     let cut = mask.map_or_else(|| cut_out_of(work, &main, &picture), |mask| Ok((mask, None)))?;
     let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
-    work.cache.put(&(&original, None::<Tilt>), Arc::new(picture));
+    work.cache.put(&original, Arc::new(picture));
     source_with(work, original, None, cut)
 }
 
@@ -51,11 +51,15 @@ fn cut_out_of(work: &Work, name: &str, picture: &Picture) -> Result<Cut> {
     Ok((cut_out.mask, doubt))
 }
 
-fn source_with(work: &Work, original: Original, tilt: Option<Tilt>, (mask, doubt): Cut) -> Result<Source> {
+pub(crate) fn source_with(work: &Work, original: Original, tilt: Option<Tilt>, (mask, doubt): Cut) -> Result<Source> {
     let frame =
         mask.bounds().ok_or_else(|| WorkError::about(&original.main, "that would leave nothing of the fragment"))?;
-    let medium =
-        Medium::Photograph { width: mask.width(), height: mask.height(), kept_size: [frame.width, frame.height] };
+    let medium = Medium::Photograph {
+        width: mask.width(),
+        height: mask.height(),
+        kept_size: [frame.width, frame.height],
+        area: mask.area(),
+    };
     Ok(Source { original, medium, kept: Some(work.snapshot.store(mask.to_bytes())?), tilt, doubt })
 }
 
@@ -63,46 +67,31 @@ fn rectification(name: &str, tilt: &Tilt, picture: &Picture) -> Result<Rectifica
     Rectification::new(tilt.corners.map(Point2::from), tilt.size_m, picture.dimensions()).about(name)
 }
 
+/// How the photograph is set straight, if it is.
+pub(crate) fn straightening(work: &Work, source: &Source) -> Result<Option<Rectification>> {
+    let taken = || as_taken(work, &source.original);
+    source.tilt.as_ref().map(|tilt| rectification(&source.original.main, tilt, &*taken()?)).transpose()
+}
+
 /// Upright, in sRGB, and set straight if it was tilted. Masks and registrations are in these pixels.
-pub fn picture(work: &Work, source: &Source) -> Result<Arc<Picture>> {
-    let Source { original, tilt, .. } = source;
-    work.cache.get_or_make(&(original, tilt), || match tilt {
-        Some(tilt) => {
-            let taken = picture(work, &Source { tilt: None, ..source.clone() })?;
-            Ok(rectification(&original.main, tilt, &taken)?.picture(&taken))
-        }
-        None => {
-            let digest = original.files.get(&original.main).ok_or_else(|| work.damaged("photograph"))?;
-            Ok(photo::parse(&work.snapshot.load(digest)?).about(&original.main)?.picture)
-        }
+pub fn picture(work: &Work, Source { original, tilt, .. }: &Source) -> Result<Arc<Picture>> {
+    let Some(tilt) = tilt else { return as_taken(work, original) };
+    work.cache.get_or_make(&(original, tilt), || {
+        let taken = as_taken(work, original)?;
+        Ok(rectification(&original.main, tilt, &taken)?.picture(&taken))
+    })
+}
+
+pub(crate) fn as_taken(work: &Work, original: &Original) -> Result<Arc<Picture>> {
+    work.cache.get_or_make(original, || {
+        let digest = original.files.get(&original.main).ok_or_else(|| work.damaged("photograph"))?;
+        Ok(photo::parse(&work.snapshot.load(digest)?).about(&original.main)?.picture)
     })
 }
 
 pub fn mask(work: &Work, source: &Source) -> Result<Arc<Mask>> {
     let digest = source.kept.as_ref().ok_or_else(|| work.damaged("cut-out"))?;
     work.cache.get_or_make(digest, || Mask::from_bytes(&work.snapshot.load(digest)?).about(&source.original.main))
-}
-
-/// The picture and the mask, both trimmed to the fragment. What is cut away is painted over in the cloth's mean colour,
-/// so that a label or a neighbour does not travel unseen in an export.
-pub fn trimmed(work: &Work, source: &Source) -> Result<(Picture, Mask)> {
-    let (picture, mask) = (picture(work, source)?, mask(work, source)?);
-    let frame = mask.bounds().ok_or_else(|| work.damaged("cut-out"))?;
-    if (mask.width(), mask.height()) != picture.dimensions() {
-        return Err(work.damaged("cut-out"));
-    }
-    let middles = mask.runs().map(|(row, run)| picture.get_pixel(run.start.midpoint(run.end), row).0);
-    let (sum, count) = middles
-        .fold((Vector3::zeros(), 0), |(sum, count), colour| (sum + Vector3::from(colour).cast::<u64>(), count + 1));
-    let mut trimmed =
-        Picture::from_pixel(frame.width, frame.height, [0, 1, 2].map(|channel| (sum[channel] / count) as u8).into());
-    let start = |x: u32, y: u32, width: u32| 3 * (y as usize * width as usize + x as usize);
-    for (row, run) in mask.runs() {
-        let colours = &picture.as_raw()[start(run.start, row, picture.width())..][..3 * run.len()];
-        (*trimmed)[start(run.start - frame.left, row - frame.top, frame.width)..][..colours.len()]
-            .copy_from_slice(colours);
-    }
-    Ok((trimmed, mask.cropped(frame)))
 }
 
 fn with_mask(work: &Work, id: Id<Capture>, verb: &str, make: impl FnOnce(&Source) -> Result<Cut>) -> Result<Edit> {
@@ -165,7 +154,7 @@ pub fn split(work: &Work, id: Id<Capture>) -> Result<(Edit, Vec<Id<Fragment>>)> 
 /// Corrects a tilted camera by a rectangle of known size, which also gives the scale. `None` takes the correction off.
 pub fn straighten(work: &Work, id: Id<Capture>, tilt: Option<Tilt>) -> Result<Edit> {
     let capture = work.get(id)?;
-    let taken = picture(work, &Source { tilt: None, ..capture.source.clone() })?;
+    let taken = as_taken(work, &capture.source.original)?;
     let (as_taken, doubt) = match capture.source.tilt {
         None => (Mask::clone(&*mask(work, &capture.source)?), capture.source.doubt.clone()),
         Some(_) => cut_out_of(work, &capture.name, &taken)?,
@@ -212,7 +201,7 @@ fn lifted(flat: &Matrix3<f64>) -> Matrix4<f64> {
 
 /// The photograph that the fragment's others are registered to.
 pub fn front_of(snapshot: &selvedge_project::Snapshot, fragment: Id<Fragment>) -> Option<Id<Capture>> {
-    let is_front = |capture: &Capture| !captures::is_scan(capture) && capture.role <= Role::Whole;
+    let is_front = |capture: &Capture| !captures::is_scan(capture) && matches!(capture.role, Role::Front | Role::Whole);
     captures::of(snapshot, fragment).into_iter().find(|(_, capture)| is_front(capture)).map(|(id, _)| id)
 }
 

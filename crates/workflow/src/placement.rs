@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use nalgebra::Matrix4;
-use selvedge_project::records::{Capture, Fit, Registration};
+use selvedge_project::records::{Capture, Fit, Registration, Role};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::scale;
@@ -73,6 +73,16 @@ pub fn all(snapshot: &Snapshot, follows: impl Fn(&Registration) -> bool) -> BTre
         })
     };
     snapshot.all::<Capture>().map(|(id, _)| (id, place(id))).collect()
+}
+
+/// The scans that show more of the same face as another of their fragment's scans, and are surely registered onto it.
+pub(crate) fn passes(snapshot: &Snapshot) -> impl Iterator<Item = (Id<Capture>, Placement)> {
+    let is_of_passes = |step: &Registration| {
+        let ends = snapshot.get(step.moving).zip(snapshot.get(step.fixed));
+        matches!(step.fit, Fit::Scans { .. })
+            && ends.is_some_and(|(a, b)| a.fragment == b.fragment && (a.role == Role::Back) == (b.role == Role::Back))
+    };
+    all(snapshot, is_of_passes).into_iter().filter(|(id, place)| place.frame != *id && !place.is_doubtful)
 }
 
 /// Records the registration in place of the moving capture's last, and of any that would close a loop with it.

@@ -60,6 +60,19 @@ fn rigid_part(matrix: &Matrix4<f64>, zoom: f64) -> Result<Isometry3<f64>, &'stat
     Ok(Isometry3::from_parts(Translation3::from(matrix.column(3).xyz()), turn.into()))
 }
 
+/// For a moving scan that has been enlarged by `zoom` into the fixed one's units.
+pub(crate) fn start_of(start: &Start, zoom: f64) -> Result<align::Start, String> {
+    Ok(align::Start::From(match start {
+        Start::Anywhere => return Ok(align::Start::Anywhere),
+        Start::InPlace => Isometry3::identity(),
+        Start::Pose(matrix) => rigid_part(matrix, zoom)?,
+        Start::Pairs(pairs) => {
+            let pairs: Vec<_> = pairs.iter().map(|&(moving, fixed)| (moving * zoom, fixed)).collect();
+            align::pose_from_pairs(&pairs).map_err(|why| why.to_string())?.pose
+        }
+    }))
+}
+
 fn record_of(
     captures: [(Id<Capture>, &Capture); 2],
     pose: &Isometry3<f64>,
@@ -84,14 +97,12 @@ pub fn register(work: &Work, moving_id: Id<Capture>, fixed_id: Id<Capture>, star
     }
     let scans = [scan::kept(work, &moving.source)?, scan::kept(work, &fixed.source)?];
     let (began, zoom) = (Instant::now(), zoom_between(moving, fixed));
-    let (from, how) = match start {
-        Start::Anywhere => (align::Start::Anywhere, "any pose"),
-        Start::InPlace => (align::Start::From(Isometry3::identity()), "where they lay"),
-        Start::Pose(matrix) => (align::Start::From(rigid_part(matrix, zoom).about(&subject)?), "a given pose"),
-        Start::Pairs(pairs) => {
-            let pairs: Vec<_> = pairs.iter().map(|&(moving, fixed)| (moving * zoom, fixed)).collect();
-            (align::Start::From(align::pose_from_pairs(&pairs).about(&subject)?.pose), "picked points")
-        }
+    let from = start_of(start, zoom).about(&subject)?;
+    let how = match start {
+        Start::Anywhere => "any pose",
+        Start::InPlace => "where they lay",
+        Start::Pose(_) => "a given pose",
+        Start::Pairs(_) => "picked points",
     };
     let found = align::register(&prepared(&scans[0], zoom).mesh, &prepared(&scans[1], 1.0).mesh, from, &work.progress)
         .about(&subject)?;

@@ -53,6 +53,7 @@ pub(crate) fn medium_of(scan: &Scan) -> Medium {
         vertices: mesh.positions.len(),
         triangles: mesh.triangles.len(),
         bounds: mesh.bounds().map_or_else(Default::default, |bounds| [bounds.min.into(), bounds.max.into()]),
+        area: mesh.area(),
         textured: scan.is_textured(),
         vertex_colours: !mesh.colours.is_empty(),
     }

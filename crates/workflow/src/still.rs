@@ -6,9 +6,11 @@ use selvedge_geometry::{Bounds, Mesh};
 use selvedge_imaging::render::{Lighting, View, render};
 use selvedge_imaging::{Frame, Mask, Picture, Scan, shrunk};
 use selvedge_project::Id;
-use selvedge_project::records::{Medium, Reconstruction, Source};
+use selvedge_project::records::{Capture, Medium, Reconstruction, Source};
 
-use crate::{Result, Work, WorkError, drape, photograph, scan};
+use crate::error::About;
+use crate::flat::{Flat, Recipe};
+use crate::{Result, Work, WorkError, drape, scan};
 
 // Directions towards the viewer.
 pub const FRONT: Vector3<f64> = vector![0.0, 0.0, 1.0];
@@ -16,29 +18,49 @@ pub const SIDE: Vector3<f64> = vector![1.0, 0.0, 0.0];
 pub const BACK: Vector3<f64> = vector![0.0, 0.0, -1.0];
 pub const THREE_QUARTER: Vector3<f64> = vector![0.35, 0.1, 1.0];
 
+/// Twice the size at which they are shown, for dense screens and smooth edges.
+pub const THUMBNAIL_PIXELS: u32 = 320;
 /// How much of what is cut away still shows through, so that it can be brushed back in.
 const CUT_AWAY_ALPHA: u8 = 70;
 
-fn with_alpha(picture: &Picture, mask: &Mask, outside: u8) -> RgbaImage {
+pub(crate) fn with_alpha(picture: &Picture, mask: &Mask, outside: u8) -> RgbaImage {
     let alphas = mask.resized(picture.width(), picture.height()).to_alpha();
     let pixels =
         picture.pixels().zip(alphas).flat_map(|(pixel, alpha)| [pixel[0], pixel[1], pixel[2], alpha.max(outside)]);
     RgbaImage::from_vec(picture.width(), picture.height(), pixels.collect()).unwrap_or_default()
 }
 
+/// As [`of_capture`], and kept in the project, so that a large find need not be decoded again to be looked over.
+pub fn thumbnail(work: &Work, id: Id<Capture>, source: &Source) -> Result<RgbaImage> {
+    remembered(work, (&format!("thumbnail {id:?}"), source), || of_capture(work, source, THUMBNAIL_PIXELS))
+}
+
+pub(crate) fn remembered(
+    work: &Work,
+    key: (&str, &impl serde::Serialize),
+    draw: impl FnOnce() -> Result<RgbaImage>,
+) -> Result<RgbaImage> {
+    let read =
+        |bytes: &[u8]| Some(image::load_from_memory_with_format(bytes, image::ImageFormat::Png).ok()?.into_rgba8());
+    work.recalled(key, read, || selvedge_imaging::codec::png_of(&draw()?).about(key.0))
+}
+
 /// A photograph's cut-out, or a scan seen from its broad side.
 pub fn of_capture(work: &Work, source: &Source, longest: u32) -> Result<RgbaImage> {
     if let Medium::Photograph { .. } = source.medium {
-        let (picture, mask) = photograph::trimmed(work, source)?;
+        let (picture, mask) = Recipe::of_photograph(source).trimmed(work)?;
         return Ok(with_alpha(&shrunk(&picture, longest), &mask, 0));
     }
-    let scan = scan::kept(work, source)?;
+    of_scan(work, &*scan::kept(work, source)?, longest)
+}
+
+pub(crate) fn of_scan(work: &Work, scan: &Scan, longest: u32) -> Result<RgbaImage> {
     let tiles = scan.mesh.is_cloud().then(|| Scan::from(scan.mesh.tiles((longest * longest / 3) as usize)));
     let (towards_viewer, bounds) = (broad_side(&scan.mesh), scan.mesh.bounds().ok_or_else(|| work.damaged("scan"))?);
     let up = if towards_viewer.y.abs() > 0.8 { -Vector3::z() } else { Vector3::y() };
     // Drawn large and then reduced, which smooths edges and keeps a weave from shimmering.
     let view = View::framing(&bounds, towards_viewer, up, 3 * longest, 3 * longest);
-    let drawn = trimmed(&render(&[tiles.as_ref().unwrap_or(&scan)], &view, Lighting::Soft));
+    let drawn = trimmed(&render(&[tiles.as_ref().unwrap_or(scan)], &view, Lighting::Soft));
     let (width, height) = selvedge_imaging::size_within(drawn.dimensions(), longest);
     Ok(imageops::thumbnail(&drawn, width, height))
 }
@@ -65,31 +87,34 @@ fn trimmed(picture: &RgbaImage) -> RgbaImage {
     )
 }
 
-/// The square of a photograph at `corner`, halved `level` times, with what is cut away made faint unless it `shows_all`.
+/// The square of a flat picture at `corner`, halved `level` times, with what is cut away made faint unless it `shows_all`.
 pub fn tile(
     work: &Work,
-    source: &Source,
+    recipe: &Recipe,
     [left, top]: [u32; 2],
     side: u32,
     level: u32,
     shows_all: bool,
 ) -> Result<RgbaImage> {
-    let picture = photograph::picture(work, source)?;
+    let Flat { picture, mask, .. } = recipe.flat(work)?;
     let (width, height) =
         (side.min(picture.width().saturating_sub(left)), side.min(picture.height().saturating_sub(top)));
     if width == 0 || height == 0 {
         return Ok(RgbaImage::new(1, 1));
     }
-    let colours = work.cache.get_or_make(&(&source.original, &source.tilt, left, top, level), || {
+    let colours = work.cache.get_or_make(&(recipe.basis().frame, left, top, level), || {
         let part = ((width, height) != picture.dimensions())
             .then(|| imageops::crop_imm(&*picture, left, top, width, height).to_image());
         Ok(shrunk(part.as_ref().unwrap_or(&picture), (width.max(height) >> level).max(1)))
     })?;
-    Ok(with_alpha(
-        &colours,
-        &photograph::mask(work, source)?.cropped(Frame { left, top, width, height }),
-        if shows_all { u8::MAX } else { CUT_AWAY_ALPHA },
-    ))
+    let outside = if recipe.is_of_scan() {
+        0
+    } else if shows_all {
+        u8::MAX
+    } else {
+        CUT_AWAY_ALPHA
+    };
+    Ok(with_alpha(&colours, &mask.cropped(Frame { left, top, width, height }), outside))
 }
 
 /// The garment on its support, from each direction in turn, side by side at one scale.

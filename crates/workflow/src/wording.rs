@@ -15,6 +15,12 @@ pub fn length(metres: f64) -> String {
     }
 }
 
+/// For a scale bar: the longest of 1, 2 and 5 times a power of ten that fits.
+pub fn round_length(longest: f64) -> f64 {
+    let power = 10_f64.powf(longest.log10().floor());
+    [5.0, 2.0].into_iter().map(|step| step * power).find(|&length| length <= longest).unwrap_or(power)
+}
+
 /// Such as "12.4 × 8 cm".
 pub fn size_cm(sides_m: impl IntoIterator<Item = f64>) -> String {
     let sides: Vec<_> = sides_m.into_iter().map(|side| figure((side * 10_000.0).round() / 100.0)).collect();
@@ -33,6 +39,13 @@ pub fn count(number: usize, noun: &str) -> String {
 
 pub fn grouped(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// Such as "F1, F2 and 40 more".
+pub fn some_of(names: &[String], most: usize) -> String {
+    let more = names.len().saturating_sub(most);
+    names[..names.len() - more].join(", ")
+        + &if more > 0 { format!(" and {} more", grouped(more)) } else { String::new() }
 }
 
 /// `wanted`, with a number after it if it is taken.
@@ -61,6 +74,7 @@ mod tests {
             ["0", "0.000123", "1.5", "100", "120", "-12346"]
         );
         assert_eq!([0.0002, 0.01, 1.72, 5.0].map(length), ["0.2 mm", "1 cm", "172 cm", "5 m"]);
+        assert_eq!([0.19, 3.0, 70.0].map(round_length), [0.1, 2.0, 50.0]);
         assert_eq!(count(1_002_030, "point"), "1,002,030 points");
     }
 }

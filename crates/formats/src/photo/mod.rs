@@ -1,19 +1,19 @@
 //! Photographs: JPEG, PNG, TIFF and WebP are read, upright and in sRGB; PNG and TIFF are written.
 
+mod encode;
 mod jpeg;
 #[cfg(test)]
 mod tests;
 
-use std::io::Cursor;
 use std::path::Path;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, RgbaImage};
+use image::{DynamicImage, ImageDecoder, RgbaImage};
 pub use selvedge_imaging::codec::MAX_PIXELS;
 use selvedge_imaging::codec::{CodecError, open_decoder};
 use selvedge_imaging::{Mask, Picture, profile};
 
-use crate::{Cause, FormatError, extension_of, read_whole, write_whole};
+use crate::{Cause, FormatError, read_whole};
 
 /// What is read, in lower case.
 pub const EXTENSIONS: [&str; 6] = ["jpg", "jpeg", "png", "tif", "tiff", "webp"];
@@ -94,20 +94,15 @@ fn opaque_part(image: &DynamicImage) -> Option<Mask> {
 
 /// As PNG or TIFF, by the extension. What lies outside the mask is transparent.
 pub fn write(path: &Path, picture: &Picture, mask: Option<&Mask>) -> Result<(), FormatError> {
-    write_whole(path, |file| {
-        let format = match extension_of(path).as_str() {
-            "png" => ImageFormat::Png,
-            "tif" | "tiff" => ImageFormat::Tiff,
-            _ => return Err(Cause::unsupported("a picture is written as .png or .tif")),
-        };
-        let mut encoded = Cursor::new(Vec::new());
-        let written = match mask {
-            None => picture.write_to(&mut encoded, format),
-            Some(mask) => with_alpha(picture, mask).write_to(&mut encoded, format),
-        };
-        written.map_err(CodecError::from)?;
-        Ok(file.write_all(encoded.get_ref())?)
-    })
+    match mask {
+        Some(mask) => write_at_scale(path, &with_alpha(picture, mask), None),
+        None => encode::write(path, picture, picture.dimensions(), None),
+    }
+}
+
+/// With its resolution, where that is known, so that other programs print and measure it at true size.
+pub fn write_at_scale(path: &Path, picture: &RgbaImage, pixels_per_metre: Option<f64>) -> Result<(), FormatError> {
+    encode::write(path, picture, picture.dimensions(), pixels_per_metre)
 }
 
 fn with_alpha(picture: &Picture, mask: &Mask) -> RgbaImage {

@@ -177,3 +177,27 @@ proptest! {
         prop_assert_eq!(state(&reopened), []);
     }
 }
+
+#[test]
+fn a_backup_has_every_decision_and_is_made_whole_by_the_large_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, backup] = ["find", "backup"].map(|name| folder.path().join(name));
+    let (draft, project) = crate::Draft::begin(&path, None).unwrap();
+    draft.publish(project).unwrap();
+    let (mut project, large) = (Project::open(&path).unwrap(), vec![7; 9 << 20]);
+    let [small_digest, large_digest] = [&large[..100], &large].map(|bytes| project.snapshot().store(bytes).unwrap());
+    let mut edit = Edit::new(project.snapshot(), "Cite them");
+    for made_from in [&small_digest, &large_digest] {
+        edit.insert(crate::records::Grouping { groups: Vec::new(), made_from: made_from.clone() });
+    }
+    project.apply(edit, "").unwrap();
+    crate::Draft::back_up(&path, &backup).unwrap();
+
+    let restored = Project::open(&backup).unwrap();
+    assert_eq!(restored.journal(), project.journal());
+    assert_eq!(restored.snapshot().load(&small_digest).unwrap().len(), 100);
+    assert!(matches!(restored.snapshot().load(&large_digest).unwrap_err().fault, Fault::Missing));
+    restored.snapshot().store(large).unwrap();
+    drop(restored);
+    assert_eq!(Project::open(&backup).unwrap().snapshot().load(&large_digest).unwrap().len(), 9 << 20);
+}

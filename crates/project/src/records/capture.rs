@@ -19,10 +19,14 @@ pub struct Capture {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
+    /// A picture that the program made, of a folded fragment as it would lie open.
+    OpenedOut,
     Front,
     /// A view of the whole fragment, or of a face that is not stated.
     Whole,
     Back,
+    /// As `OpenedOut`, before a later fold was opened.
+    PartlyOpenedOut,
     Micrograph,
 }
 
@@ -45,12 +49,12 @@ pub struct Original {
     pub files: BTreeMap<String, Digest>,
 }
 
-/// The size of what is kept, so that lists need not open the original.
+/// The size of what is kept, so that lists need not open the original. `area` is in the capture's own units.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Medium {
-    Scan { vertices: usize, triangles: usize, bounds: [[f64; 3]; 2], textured: bool, vertex_colours: bool },
-    Photograph { width: u32, height: u32, kept_size: [u32; 2] },
+    Scan { vertices: usize, triangles: usize, bounds: [[f64; 3]; 2], area: f64, textured: bool, vertex_colours: bool },
+    Photograph { width: u32, height: u32, kept_size: [u32; 2], area: u64 },
 }
 
 /// A rectangle seen at an angle, by which a tilted photograph is set straight.
@@ -128,4 +132,13 @@ pub struct Flattening {
     pub turned_over: usize,
     pub mean_strain: f64,
     pub max_strain: f64,
+}
+
+/// What a result was worked out on, as hashes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Basis {
+    /// Of whatever fixes the coordinates: the original, a photograph's tilt, a scan's flattening.
+    pub frame: Digest,
+    /// Of whatever fixes the part that counts. When only this changes, coordinates still hold.
+    pub extent: Digest,
 }

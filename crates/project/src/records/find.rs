@@ -1,4 +1,8 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use crate::{Digest, Id};
 
 /// The find as a whole. A project has at most one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,9 +18,18 @@ pub struct Fragment {
     pub inventory_number: String,
     /// Where in the excavation it lay.
     pub context: String,
+    /// As it was typed, such as "c. 834".
+    pub date: String,
+    pub fibre: String,
+    /// Tags, parted by commas.
+    pub motifs: String,
     pub notes: String,
+    /// What else a museum's list said of it, by heading.
+    pub listed: BTreeMap<String, String>,
     /// `None` where that is not known.
     pub outer_face: Option<Face>,
+    /// `None` leaves it to the program to tell.
+    pub form: Option<super::Form>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,4 +37,38 @@ pub struct Fragment {
 pub enum Face {
     Front,
     Back,
+}
+
+/// What a person says of two fragments that need not touch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tie {
+    pub a: Id<Fragment>,
+    pub b: Id<Fragment>,
+    pub kind: TieKind,
+    /// `None` where it holds for the whole find.
+    pub reconstruction: Option<Id<super::Reconstruction>>,
+    pub note: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TieKind {
+    /// They are of one cloth.
+    BelongsWith,
+    NotWith,
+    SewnTo,
+    /// `a` lies over `b`.
+    LiesOver,
+    SameThreads,
+    SameStripe,
+    SameHem,
+}
+
+/// The cloths that the program takes the fragments to have come from. A project has at most one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grouping {
+    /// The largest first. A fragment that is in none is a stray.
+    pub groups: Vec<Vec<Id<Fragment>>>,
+    /// A hash of the measurements, records and ties that it was made from.
+    pub made_from: Digest,
 }

@@ -27,7 +27,8 @@ const FORMAT_1: &str = "
     ) STRICT;
     CREATE TABLE chunks (
         digest TEXT NOT NULL, position INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (digest, position)
-    ) STRICT;";
+    ) STRICT;
+    CREATE TABLE cache (slot TEXT PRIMARY KEY, inputs TEXT NOT NULL, bytes BLOB NOT NULL) STRICT;";
 
 pub(super) fn create(connection: &mut Connection) -> Result<(), Fault> {
     // Large pages suit scans and photographs; incremental vacuuming gives back the room of abandoned work.

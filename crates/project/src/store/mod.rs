@@ -1,5 +1,7 @@
 //! The SQLite file. It has a rollback journal, so a project at rest is one file that can be copied or mailed.
 
+mod backup;
+mod cache;
 mod chunks;
 mod migrations;
 mod rows;

@@ -22,6 +22,13 @@ const CAMERA_DISTANCE: f32 = 2.0;
 const AMBIENT_LUX: f32 = 400.0;
 const KEY_LUX: f32 = 2900.0;
 const FILL_LUX: f32 = 700.0;
+const KEY_FROM: Vec3 = Vec3::new(-0.5, 0.45, 0.74);
+/// How far a raking light stands towards the viewer, against 1 to the side.
+const RAKING_RISE: f32 = 0.2;
+const SHEER_ALPHA: f32 = 0.45;
+
+#[derive(Component)]
+pub struct KeyLight;
 
 #[derive(Component)]
 pub struct StageCamera;
@@ -76,7 +83,7 @@ pub fn set_up(
         Tonemapping::None,
         samples,
         children![
-            (light(KEY_LUX, Vec3::new(-0.5, 0.45, 0.74), true), cascades.build()),
+            (KeyLight, light(KEY_LUX, KEY_FROM, true), cascades.build()),
             light(FILL_LUX, Vec3::new(0.7, -0.1, 0.6), false),
         ],
     ));
@@ -90,6 +97,7 @@ pub fn mirror(
     mut settling: ResMut<Settling>,
     mut shelves: Shelves,
     camera: Single<(&mut Camera, &mut Projection, &mut Transform), With<StageCamera>>,
+    mut key_light: Single<&mut Transform, (With<KeyLight>, Without<StageCamera>)>,
 ) {
     let (mut camera, mut projection, mut transform) = camera.into_inner();
     let stage = &mut workbench.session.stage;
@@ -120,6 +128,8 @@ pub fn mirror(
             far: 2.0 * CAMERA_DISTANCE,
             ..OrthographicProjection::default_3d()
         });
+        let raking = setting.raking_deg.map(|degrees| Vec2::from_angle(-degrees.to_radians()).extend(RAKING_RISE));
+        **key_light = Transform::default().looking_to(-raking.unwrap_or(KEY_FROM), Vec3::Y);
         mirror.shown = Some(setting);
     }
     // The picture keeps what was last drawn, so the stage costs nothing while only the panels change.
@@ -138,7 +148,8 @@ impl Mirror {
         for prop in &setting.props {
             let model = Arc::downgrade(&prop.model);
             let at = self.uploads.iter().position(|upload| upload.model.ptr_eq(&model)).unwrap_or_else(|| {
-                let parts = prop.model.take_parts().into_iter().map(|part| shelves.upload(part)).collect();
+                let parts =
+                    prop.model.take_parts().into_iter().map(|part| shelves.upload(part, prop.model.is_sheer)).collect();
                 self.uploads.push(Upload { model, parts });
                 self.uploads.len() - 1
             });
@@ -155,10 +166,11 @@ impl Mirror {
 }
 
 impl Shelves<'_> {
-    fn upload(&mut self, part: Part) -> (Handle<Mesh>, Handle<StandardMaterial>) {
+    fn upload(&mut self, part: Part, is_sheer: bool) -> (Handle<Mesh>, Handle<StandardMaterial>) {
         let [red, green, blue] = part.colour;
         let material = StandardMaterial {
-            base_color: Color::srgb_u8(red, green, blue),
+            base_color: Color::srgb_u8(red, green, blue).with_alpha(if is_sheer { SHEER_ALPHA } else { 1.0 }),
+            alpha_mode: if is_sheer { AlphaMode::Blend } else { AlphaMode::Opaque },
             base_color_texture: part.texture.map(|texture| self.images.add(texture)),
             perceptual_roughness: 0.9,
             reflectance: 0.1,

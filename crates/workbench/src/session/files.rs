@@ -1,14 +1,17 @@
 //! Opening, making and closing projects, and bringing files into them.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use selvedge_project::{EXTENSION, Project};
 use selvedge_workflow::import::{self, ImportOptions};
-use selvedge_workflow::{input, projects, sample};
+use selvedge_workflow::{Work, input, projects, sample};
 
 use super::{Done, FileKind, Lane, Session, loader};
 use crate::preferences::projects_folder;
 use crate::tabs::{self, Tab};
+
+const BETWEEN_BACKUPS: Duration = Duration::from_secs(300);
 
 fn project_kind() -> [FileKind; 1] {
     [("Selvedge project", vec![EXTENSION])]
@@ -50,6 +53,14 @@ impl Session {
         });
     }
 
+    pub fn open_practice_find(&mut self, order: sample::SampleOptions) {
+        self.start("Making a practice find", move |work| {
+            let folder = projects::unused_path(&projects_folder(), "Practice find", "")?;
+            let project = Project::open(&sample::write_labelled(&folder, work, &order)?)?;
+            Ok(Done::default().then(|session| session.enter(project)))
+        });
+    }
+
     pub fn ask_for_project(&mut self) {
         self.ask_to_open("Open a project", &project_kind(), Self::open_files);
     }
@@ -79,12 +90,36 @@ impl Session {
         });
     }
 
+    /// One file that holds everything, journal and all. Work goes on in the original.
+    pub fn ask_to_send_copy(&mut self) {
+        let name = format!("{} (copy).{EXTENSION}", input::stem_of(self.project.snapshot().path()));
+        self.ask_to_save("Send a copy", &project_kind(), &name, |session, path| {
+            session.start("Copying the project", move |work| {
+                projects::copy(work.snapshot.path(), &path)?;
+                Ok(Done::default().saying(format!("The copy is {}. It holds the whole history too", path.display())))
+            });
+        });
+    }
+
+    /// After the first change, and then every few minutes while there are more.
+    pub(super) fn back_up_if_due(&mut self) {
+        let (revision, (then, backed_up)) = (self.project.snapshot().revision(), self.last_backup);
+        if self.is_open && revision != backed_up && then.is_none_or(|then| then.elapsed() > BETWEEN_BACKUPS) {
+            self.last_backup = (Some(Instant::now()), revision);
+            let task = |work: &Work| {
+                projects::back_up(&work.snapshot).unwrap_or_else(|error| work.warn("No backup was made", error));
+                Ok(Done::default())
+            };
+            self.jobs.push(Lane::Backup, "Backing up".into(), Box::new(task));
+        }
+    }
+
     pub fn close(&mut self) {
         self.finish_typing();
         // Whatever is still running belongs to the old project, and a cancelled job's result is never applied.
-        [Lane::Main, Lane::Drape, Lane::Dialog].into_iter().for_each(|lane| self.jobs.cancel(lane));
+        [Lane::Main, Lane::Drape, Lane::Match, Lane::Dialog].into_iter().for_each(|lane| self.jobs.cancel(lane));
         (self.project, self.is_open, self.tab) = (Project::empty(), false, Tab::Find);
-        (self.selection, self.notices, self.live_drape) = Default::default();
+        (self.selection, self.notices, self.live_drape, self.solvers) = Default::default();
         self.loader = loader::Loader::default();
         self.generation += 1;
     }
@@ -95,6 +130,7 @@ impl Session {
         self.preferences.remember(snapshot.path());
         self.notices.news = format!("Every change is saved as you make it, in {}", snapshot.path().display());
         self.selection.keep_what_exists(snapshot);
+        self.last_backup = (None, snapshot.revision());
         (self.project, self.is_open) = (project, true);
     }
 

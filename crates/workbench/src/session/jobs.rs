@@ -14,7 +14,10 @@ use super::Session;
 pub enum Lane {
     Main,
     Drape,
+    /// Finding joins, which changes nothing.
+    Match,
     Dialog,
+    Backup,
 }
 
 type Then = Box<dyn FnOnce(&mut Session) + Send>;

@@ -7,9 +7,14 @@ mod loader;
 mod selection;
 mod typing;
 
+use std::collections::HashMap;
 use std::fmt::Debug;
+use std::sync::Arc;
+use std::time::Instant;
 
+use selvedge_project::records::Form;
 use selvedge_project::{Edit, Project, ProjectError, Snapshot};
+use selvedge_workflow::table::Solver;
 use selvedge_workflow::{Cache, Footprint, Result, Work, WorkError};
 
 pub use dialogs::FileKind;
@@ -64,12 +69,16 @@ pub struct Session {
     pub selection: Selection,
     pub jobs: jobs::Jobs,
     pub live_drape: LiveDrape,
+    /// The last one made for each form of fragment.
+    pub solvers: HashMap<Form, Arc<Solver>>,
     pub notices: Notices,
     pub stage: Stage,
     pub preferences: Preferences,
     cache: Cache,
     loader: loader::Loader,
     typing: Option<typing::Typing>,
+    /// When, and of which revision.
+    last_backup: (Option<Instant>, i64),
 }
 
 impl Session {
@@ -88,6 +97,8 @@ impl Session {
             cache: Cache::default(),
             loader: loader::Loader::default(),
             typing: None,
+            solvers: HashMap::new(),
+            last_backup: (None, 0),
         }
     }
 
@@ -103,6 +114,11 @@ impl Session {
     pub fn apply(&mut self, edit: Edit) -> bool {
         let news = format!("Done: {}", edit.summary());
         self.change(news, |project, author| project.apply(edit, author))
+    }
+
+    /// For an edit that may have been refused already.
+    pub fn attempt(&mut self, edit: Result<Edit>) -> bool {
+        edit.map_err(|error| self.notices.error(error)).is_ok_and(|edit| self.apply(edit))
     }
 
     /// For a small change that needs no work: `write` fills in the edit.
@@ -173,6 +189,7 @@ impl Session {
     /// Starts the work that this frame asked for.
     pub fn end_frame(&mut self) {
         self.finish_abandoned_typing();
+        self.back_up_if_due();
         self.jobs.start_waiting(self.project.snapshot(), &self.cache);
     }
 

@@ -10,6 +10,8 @@ pub struct Selection {
     pub fragments: Vec<Id<Fragment>>,
     /// The one being looked at, where the fragment has several.
     pub capture: Option<Id<Capture>>,
+    /// The Table tab registers overlapping scans, and does not join fragments.
+    pub is_registering: bool,
     /// `None` only while there are none.
     pub reconstruction: Option<Id<Reconstruction>>,
 }

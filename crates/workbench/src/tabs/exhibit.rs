@@ -23,6 +23,7 @@ pub struct ExhibitTab {
     hides_support: bool,
     is_flattened: bool,
     keeps_coordinates: bool,
+    is_apart: bool,
     options: ExportOptions,
 }
 
@@ -99,6 +100,8 @@ impl ExhibitTab {
                 .filter(|&rival| !self.hides_garment && drape::of(snapshot, rival).is_some()),
             with_support: !self.hides_support,
             set_out: !self.keeps_coordinates,
+            assembled: !self.keeps_coordinates && !self.is_apart,
+            ..Contents::default()
         }
     }
 
@@ -126,6 +129,7 @@ impl ExhibitTab {
         }
         widgets::section(ui, "Fragments");
         tick_unless(ui, &mut self.keeps_coordinates, "Set out side by side");
+        ui.add_enabled_ui(!self.keeps_coordinates, |ui| tick_unless(ui, &mut self.is_apart, "Assembled, where joined"));
         ui.add_enabled(
             snapshot.all::<Flattening>().next().is_some(),
             egui::Checkbox::new(&mut self.is_flattened, "Flat, where flattened"),

@@ -7,6 +7,7 @@ mod garment;
 mod scans;
 mod table;
 mod thumbnail;
+mod ties;
 
 pub use garment::{LiveDrape, drape_if_wanted, drape_later};
 
@@ -31,8 +32,8 @@ impl Tab {
 
     pub fn purpose(self) -> &'static str {
         match self {
-            Self::Find => "Bring in, scale, clean and flatten the fragments",
-            Self::Table => "Register scans that overlap",
+            Self::Find => "Bring in, prepare, measure and catalogue the fragments",
+            Self::Table => "Join fragments, and register scans that overlap",
             Self::Garment => "Sew a pattern and drape it",
             Self::Evaluate => "Weigh rival reconstructions",
             Self::Exhibit => "Export for a gallery or the web",

@@ -4,15 +4,13 @@ use std::fmt::Debug;
 
 use image::RgbaImage;
 use selvedge_project::Id;
-use selvedge_project::records::{Reconstruction, Source};
+use selvedge_project::records::{Capture, Reconstruction, Source};
 use selvedge_workflow::{Footprint, Result, Work, drape, still};
 
 use crate::egui::{self, Align2, Color32, ColorImage, FontId, Pos2, Rect, TextureHandle, TextureOptions, Ui, pos2};
 use crate::session::Session;
 use crate::theme;
 
-/// Twice the size at which they are shown, for dense screens and smooth edges.
-const CAPTURE_PIXELS: u32 = 320;
 const DRAPE_PIXELS: u32 = 900;
 
 /// A picture on the graphics card.
@@ -35,9 +33,9 @@ impl Texture {
     }
 }
 
-pub fn of_capture(ui: &Ui, session: &mut Session, slot: impl Debug, source: &Source, rect: Rect) {
+pub fn of_capture(ui: &Ui, session: &mut Session, id: Id<Capture>, source: &Source, rect: Rect) {
     let owned = source.clone();
-    show(ui, session, slot, source, rect, move |work| still::of_capture(work, &owned, CAPTURE_PIXELS));
+    show(ui, session, id, source, rect, move |work| still::thumbnail(work, id, &owned));
 }
 
 pub fn of_drape(ui: &Ui, session: &mut Session, rival: Id<Reconstruction>, rect: Rect) {
@@ -51,7 +49,7 @@ pub fn of_drape(ui: &Ui, session: &mut Session, rival: Id<Reconstruction>, rect:
     }
 }
 
-fn show(
+pub fn show(
     ui: &Ui,
     session: &mut Session,
     slot: impl Debug,

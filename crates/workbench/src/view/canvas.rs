@@ -18,6 +18,10 @@ pub struct CanvasView {
     subject: Option<egui::Id>,
     /// Set by a tool that needs plain dragging for itself.
     pub leaves_dragging: bool,
+    /// Keeps the view as it is while the subject's extent changes.
+    pub holds_still: bool,
+    /// A part of the subject to bring into view, if it is not already.
+    pub to_reveal: Option<Rect>,
 }
 
 pub struct Canvas {
@@ -27,6 +31,10 @@ pub struct Canvas {
 }
 
 impl CanvasView {
+    pub fn frame(&mut self) {
+        self.held = None;
+    }
+
     /// Fills the rest of `ui`. A new `subject` is framed.
     pub fn show(&mut self, ui: &mut Ui, label: &str, subject: egui::Id, extent: Rect) -> Canvas {
         let (response, painter) =
@@ -39,6 +47,15 @@ impl CanvasView {
         }
         let fit = FILL * (rect.size() / extent.size().max([1e-6; 2].into())).min_elem();
         let mut view = self.held.unwrap_or(TSTransform::new(-fit * extent.center().to_vec2(), fit));
+
+        if let Some(wanted) = self.to_reveal.take() {
+            let is_seen = rect.translate(-rect.center().to_vec2()).contains_rect(view * wanted);
+            let scaling = view.scaling.min(0.8 * (rect.size() / wanted.size()).min_elem());
+            view = if is_seen { view } else { TSTransform::new(-scaling * wanted.center().to_vec2(), scaling) };
+            self.held = Some(view);
+        } else if self.holds_still {
+            self.held = Some(view);
+        }
 
         let is_plain_drag = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
         let zoom = super::zoom(ui, &response) as f32;
@@ -60,6 +77,10 @@ impl Canvas {
     pub fn finish(&self, ruler: Ruler) {
         ruler.paint(&self.painter, 1.0 / f64::from(self.screen_from_subject.scaling));
         theme::paint_hint(&self.painter, HINT);
+    }
+
+    pub fn place_of(&self, at: &nalgebra::Point2<f64>) -> Pos2 {
+        self.screen_from_subject * egui::pos2(at.x as f32, at.y as f32)
     }
 
     /// In the subject's coordinates.

@@ -28,6 +28,17 @@ impl Ramp {
         Self { title, low, high, has_gaps: field.values.iter().any(|value| value.is_nan()) }
     }
 
+    /// For values that all lie far from nought, such as thread counts.
+    pub fn across(field: &Field) -> Self {
+        let low = field.quantile(1.0 - SHOWN_SHARE).unwrap_or(0.0);
+        Self::between(field, low, field.quantile(SHOWN_SHARE).filter(|&high| high > low).unwrap_or(low + 1.0))
+    }
+
+    /// For fields that share one legend.
+    pub fn between(field: &Field, low: f32, high: f32) -> Self {
+        Self { low, high, ..Self::of(field) }
+    }
+
     pub fn colour(&self, value: f32) -> [u8; 3] {
         if value.is_nan() {
             return UNMEASURED;

@@ -33,6 +33,8 @@ pub struct Model {
     pub bounds: Bounds,
     /// Tiles would shade each other.
     pub takes_shadows: bool,
+    /// What lies behind it shows through.
+    pub is_sheer: bool,
     /// Where it is coloured by a field.
     pub ramp: Option<Ramp>,
     parts: Mutex<Vec<Part>>,
@@ -65,6 +67,7 @@ impl Model {
             origin: mesh.origin,
             bounds: mesh.bounds().unwrap_or(Bounds { min: Point3::origin(), max: Point3::origin() }),
             takes_shadows: !is_tiled,
+            is_sheer: false,
             ramp: None,
             bytes: parts.iter().map(bytes).sum(),
             parts: parts.into(),
@@ -82,10 +85,17 @@ impl Model {
     }
 
     pub fn mapped(mesh: &Mesh, field: &Field) -> Self {
-        let ramp = Ramp::of(field);
+        Self::ramped(mesh, field, Ramp::of(field))
+    }
+
+    pub fn ramped(mesh: &Mesh, field: &Field, ramp: Ramp) -> Self {
         let model = Self::painted(mesh, field.values.iter().map(|&value| ramp.colour(value)).collect());
         // A shadow would be read as a value.
         Self { ramp: Some(ramp), takes_shadows: false, ..model }
+    }
+
+    pub fn sheer(self) -> Self {
+        Self { is_sheer: true, takes_shadows: false, ..self }
     }
 
     /// They go to the graphics card once, and stay there while the model lives.

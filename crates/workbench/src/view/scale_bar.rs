@@ -1,3 +1,5 @@
+use selvedge_workflow::wording;
+
 use crate::egui::{Align2, Painter, Stroke, vec2};
 use crate::theme;
 
@@ -15,33 +17,11 @@ impl Ruler {
         let Some(metres_per_point) = self.0.map(|metres_per_unit| metres_per_unit * units_per_point) else {
             return theme::paint_tag(painter, start, Align2::LEFT_BOTTOM, "Scale unknown", theme::CAUTION);
         };
-        let metres = round_length(LONGEST_POINTS * metres_per_point);
+        let metres = wording::round_length(LONGEST_POINTS * metres_per_point);
         let (end, tick) = (start + vec2((metres / metres_per_point) as f32, 0.0), vec2(0.0, -6.0));
         for stroke in [Stroke::new(4.0, theme::SHADE), Stroke::new(1.5, theme::TEXT)] {
             painter.line(vec![start + tick, start, end, end + tick], stroke);
         }
-        theme::paint_tag(
-            painter,
-            start + vec2(8.0, -7.0),
-            Align2::LEFT_BOTTOM,
-            &selvedge_workflow::wording::length(metres),
-            theme::TEXT,
-        );
-    }
-}
-
-/// The longest of 1, 2 and 5 times a power of ten that fits.
-fn round_length(longest: f64) -> f64 {
-    let power = 10_f64.powf(longest.log10().floor());
-    [5.0, 2.0].into_iter().map(|step| step * power).find(|&length| length <= longest).unwrap_or(power)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bar_is_a_round_length_that_fits() {
-        assert_eq!([0.19, 3.0, 70.0].map(round_length), [0.1, 2.0, 50.0]);
+        theme::paint_tag(painter, start + vec2(8.0, -7.0), Align2::LEFT_BOTTOM, &wording::length(metres), theme::TEXT);
     }
 }

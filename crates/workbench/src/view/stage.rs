@@ -42,6 +42,7 @@ pub struct Setting {
     pub pixels: [u32; 2],
     /// How much of the world the picture takes in from top to bottom.
     pub height: f64,
+    pub raking_deg: Option<f32>,
 }
 
 #[derive(Default)]
@@ -63,6 +64,12 @@ pub struct StageView {
     pub first_look: Option<[f64; 2]>,
     /// Set by a tool that needs plain dragging for itself.
     pub leaves_dragging: bool,
+    /// Keeps the camera as it is while the props move.
+    pub holds_still: bool,
+    /// What to bring into the middle of the view.
+    pub to_reveal: Option<Bounds>,
+    /// The main light grazes the subject, from this angle clockwise from the right.
+    pub raking_deg: Option<f32>,
 }
 
 /// The view as it was drawn, for a tool to draw on and pick from.
@@ -75,6 +82,10 @@ pub struct Shown {
 }
 
 impl StageView {
+    pub fn frame(&mut self) {
+        self.is_held = false;
+    }
+
     pub fn look(&mut self, yaw: f64, pitch: f64) {
         (self.orbit, self.is_held) = (Some(Orbit::looking(yaw, pitch)), false);
     }
@@ -110,11 +121,16 @@ impl StageView {
         if !self.is_held {
             orbit.frame(&bounds, rect.size());
         }
+        if let Some(wanted) = self.to_reveal.take() {
+            orbit.frame(&wanted, 0.7 * rect.size());
+            self.is_held = true;
+        }
+        self.is_held |= self.holds_still;
 
         let pixels = (rect.size() * ui.ctx().pixels_per_point()).round();
         let (pixels, height) = ([pixels.x as u32, pixels.y as u32], orbit.units_per_point * f64::from(rect.height()));
         let ramp = props.iter().find_map(|prop| prop.model.ramp.clone());
-        let setting = Some(Setting { props, bounds, orbit: *orbit, pixels, height });
+        let setting = Some(Setting { props, bounds, orbit: *orbit, pixels, height, raking_deg: self.raking_deg });
         stage.has_changed |= stage.setting != setting;
         stage.setting = setting;
         painter.image(stage.picture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);

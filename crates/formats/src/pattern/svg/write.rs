@@ -28,7 +28,7 @@ pub(crate) fn write(sheet: &Sheet, file: &mut dyn Write) -> Result<()> {
     writeln!(out.file, "</svg>")
 }
 
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

@@ -13,31 +13,8 @@ const GAP: f32 = 10.0;
 /// Returns whether a fragment was opened.
 pub fn show(ui: &mut Ui, session: &mut Session, listed: &[Id<Fragment>]) -> bool {
     if listed.is_empty() {
-        if session.snapshot().all::<Fragment>().next().is_some() {
-            widgets::empty(
-                ui,
-                "Nothing matches",
-                "The search looks in names, inventory numbers, contexts and notes.",
-                None,
-            );
-        } else if widgets::empty(
-            ui,
-            "No fragments yet",
-            "Drop scans or photographs here, or a whole folder of them.",
-            Some("Choose files…"),
-        ) {
-            session.ask_for_files();
-        }
-        return false;
+        return widgets::empty(ui, "Nothing matches", "The search looks in every column of the catalogue.", None);
     }
-    widgets::toolbar(ui, "find", |ui| {
-        ui.label(wording::count(listed.len(), "fragment"));
-        ui.label(
-            RichText::new("Double-click to look closely · Ctrl-click or Shift-click to pick several · Ctrl+A for all")
-                .weak()
-                .small(),
-        );
-    });
     let mut is_opened = false;
     egui::Frame::new().inner_margin(GAP).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
@@ -96,5 +73,7 @@ fn card(ui: &mut Ui, session: &mut Session, id: Id<Fragment>, listed: &[Id<Fragm
     if response.clicked() {
         session.selection.click(id, ui.input(|input| input.modifiers), listed);
     }
-    response.double_clicked()
+    response
+        .on_hover_text("Double-click to look closely. Ctrl-click or Shift-click to pick several, and Ctrl+A for all")
+        .double_clicked()
 }

@@ -5,11 +5,12 @@ use selvedge_imaging::Brush;
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Medium, Role};
 use selvedge_workflow::exhibit::Contents;
+use selvedge_workflow::flat::Recipe;
 use selvedge_workflow::{Footprint, photograph, placement, scale};
 
 use super::tiles;
 use super::tool::{Tool, ToolState};
-use crate::egui::{self, Color32, PointerButton, Pos2, Stroke, Ui, pos2};
+use crate::egui::{self, Color32, PointerButton, Pos2, Stroke, Ui};
 use crate::session::{Done, Lane, Session};
 use crate::tabs::{exhibit, scans};
 use crate::view::{Canvas, CanvasView, Ruler};
@@ -96,7 +97,7 @@ impl PhotographView {
         let needs_ruler = matches!(tool.tool, Tool::Measure | Tool::Straighten);
         let extent = tiles::extent_of(width, height);
         let canvas = self.view.show(ui, "Photograph", egui::Id::new((id, width, height)), extent);
-        if tiles::paint(&canvas, session, id, &capture.source, extent, needs_ruler)
+        if tiles::paint(&canvas, session, id, &Recipe::of_photograph(&capture.source), extent, needs_ruler)
             && !self.is_stroking
             && !session.jobs.is_busy(Lane::Main)
         {
@@ -108,7 +109,7 @@ impl PhotographView {
         } else if let Some(click) = canvas.click() {
             tool.pick(Point3::new(click.x, click.y, 0.0).cast());
         }
-        tool.paint_points(&canvas.painter, |point| canvas.screen_from_subject * pos2(point.x as f32, point.y as f32));
+        tool.paint_points(&canvas.painter, |point| canvas.place_of(&point.xy()));
         canvas.finish(Ruler(scale::metres_per_unit(capture)));
     }
 
@@ -144,7 +145,7 @@ fn paint_other_outline(canvas: &Canvas, session: &mut Session, id: Id<Capture>) 
     let owned = registration.clone();
     let fetched = session.fetch(id, registration, move |work| photograph::fixed_outline(work, &owned).map(Outline));
     for ring in fetched.value.iter().flat_map(|outline| &outline.0) {
-        let places = ring.iter().map(|at| canvas.screen_from_subject * pos2(at.x as f32, at.y as f32)).collect();
+        let places = ring.iter().map(|at| canvas.place_of(at)).collect();
         canvas.painter.add(egui::Shape::closed_line(places, Stroke::new(1.5, theme::MARK)));
     }
 }

@@ -1,17 +1,16 @@
 //! What is recorded of the find, of a fragment and of its captures.
 
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, Face, Find, Fragment, Medium, Role};
-use selvedge_workflow::{captures, input, wording};
+use selvedge_project::records::{Capture, Face, Find, Form, Fragment, Medium, Role};
+use selvedge_workflow::{captures, input, table, weave, wording};
 
 use crate::egui::{self, RichText, Ui};
 use crate::session::Session;
-use crate::tabs::Tab;
+use crate::tabs::{Tab, ties};
 use crate::widgets;
 
-pub fn one_fragment(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &Capture) {
+pub fn captures(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &Capture) {
     let snapshot = session.snapshot();
-    session.text_field(ui, "Name", capture.fragment, |fragment| &mut fragment.name);
     widgets::section(ui, "Captures");
     let all = captures::of(&snapshot, capture.fragment);
     for &(other_id, other) in &all {
@@ -20,12 +19,21 @@ pub fn one_fragment(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture
             captures::role_name(other.role),
             if captures::is_scan(other) { "scan" } else { "photograph" }
         );
-        let kind = if other.role == Role::Micrograph { "Micrograph".to_owned() } else { kind };
+        let kind = if matches!(other.role, Role::Front | Role::Whole | Role::Back) {
+            kind
+        } else {
+            captures::role_name(other.role).to_owned()
+        };
         let item = widgets::list_item(ui, other_id == id, &other.source.original.main, RichText::new(kind));
         if item.clicked() {
             session.selection.capture = Some(other_id);
         }
     }
+}
+
+pub fn one_capture(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &Capture) {
+    let snapshot = session.snapshot();
+    let all = captures::of(&snapshot, capture.fragment);
     let roles = [Role::Front, Role::Back, Role::Whole, Role::Micrograph].map(|role| (role, captures::role_name(role)));
     if let Some(role) = widgets::pick(ui, "It shows", &capture.role, captures::role_name(capture.role), roles) {
         session.edit(format!("Say what {} shows", capture.name), |edit| edit.update(id, |capture| capture.role = role));
@@ -62,6 +70,17 @@ pub fn catalogue_entry(ui: &mut Ui, session: &mut Session, id: Id<Fragment>) {
     widgets::section(ui, "Record");
     session.text_field(ui, "Inventory number", id, |fragment| &mut fragment.inventory_number);
     session.text_field(ui, "Context", id, |fragment| &mut fragment.context);
+    session.text_field(ui, "Date", id, |fragment| &mut fragment.date);
+    let snapshot = session.snapshot();
+    let Some(fragment) = snapshot.get(id) else { return };
+    if !fragment.date.is_empty() {
+        let years = selvedge_formats::list::dates::years(&fragment.date);
+        let year = |year: &i32| if *year < 0 { format!("{} BC", -year) } else { format!("AD {year}") };
+        let read = years.map(|years| format!("Read as {} to {}.", year(years.start()), year(years.end())));
+        widgets::remark(ui, read.unwrap_or("No years can be read from it, so grouping does not use it.".into()));
+    }
+    session.text_field(ui, "Fibre", id, |fragment| &mut fragment.fibre);
+    session.text_field(ui, "Motifs, parted by commas", id, |fragment| &mut fragment.motifs);
     session.text_field(ui, "Notes", id, |fragment| &mut fragment.notes);
     ui.label(RichText::new("Worn outermost").small().weak());
     let current = session.snapshot().get(id).and_then(|fragment| fragment.outer_face);
@@ -69,6 +88,21 @@ pub fn catalogue_entry(ui: &mut Ui, session: &mut Session, id: Id<Fragment>) {
     if let Some(face) = ui.horizontal(|ui| widgets::choice(ui, &current, faces)).inner {
         session.edit("Say which face was outermost", |edit| edit.update(id, |fragment| fragment.outer_face = face));
     }
+    if captures::of(&snapshot, id).iter().any(|(_, capture)| captures::is_scan(capture)) {
+        ui.label(RichText::new("It joins others as").small().weak());
+        let forms = [(None, "It seems"), (Some(Form::Flat), "Flat cloth"), (Some(Form::Solid), "A solid")];
+        if let Some(form) = ui.horizontal(|ui| widgets::choice(ui, &fragment.form, forms)).inner {
+            session.apply(table::say_form(&snapshot, &[id], form));
+        }
+    }
+    if !fragment.listed.is_empty() {
+        widgets::section(ui, "From the museum's list");
+    }
+    for (heading, text) in &fragment.listed {
+        ui.label(RichText::new(heading).small().weak());
+        ui.add(egui::Label::new(text).wrap().selectable(true));
+    }
+    ties::list(ui, session, &[id], None);
 }
 
 pub fn several_or_none(ui: &mut Ui, session: &mut Session) {
@@ -85,14 +119,25 @@ pub fn several_or_none(ui: &mut Ui, session: &mut Session) {
             }
             None => {}
         }
-        return widgets::remark(ui, "Pick a fragment to see its record, set its scale and prepare it.");
+        return widgets::remark(ui, "Pick a fragment to see its record, prepare it, measure its weave and mark it.");
     }
     widgets::section(ui, &format!("{} selected", wording::count(selected.len(), "fragment")));
     let all: Vec<_> = snapshot.all::<Capture>().filter(|(_, capture)| selected.contains(&capture.fragment)).collect();
     if all.iter().filter(|(_, capture)| captures::is_scan(capture)).count() > 1
         && widgets::wide_button(ui, true, "Register them at the table").clicked()
     {
-        session.tab = Tab::Table;
+        (session.tab, session.selection.is_registering) = (Tab::Table, true);
+    }
+    if widgets::wide_button(ui, true, "Measure their weaves").clicked() {
+        let fragments = selected.clone();
+        session.start_edit("Measuring", move |work| Ok(weave::measure(work, &fragments)?.edit));
+    }
+    ties::menu(ui, session, None);
+    if widgets::wide_button(ui, true, "Their fronts were outermost")
+        .on_hover_text("Then they are not tried turned over")
+        .clicked()
+    {
+        session.apply(captures::face_up(&snapshot, &selected));
     }
     if widgets::wide_button(ui, true, "These are one fragment")
         .on_hover_text("Such as its front and its back")

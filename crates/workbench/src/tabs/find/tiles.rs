@@ -2,7 +2,8 @@
 
 use image::RgbaImage;
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, Source};
+use selvedge_project::records::Capture;
+use selvedge_workflow::flat::Recipe;
 use selvedge_workflow::still;
 
 use crate::egui::{Pos2, Rect, Vec2, pos2};
@@ -23,11 +24,11 @@ pub fn paint(
     canvas: &Canvas,
     session: &mut Session,
     id: Id<Capture>,
-    source: &Source,
+    recipe: &Recipe,
     extent: Rect,
     shows_all: bool,
 ) -> bool {
-    let context = canvas.painter.ctx();
+    let (context, basis) = (canvas.painter.ctx(), recipe.basis());
     let coarsest = (extent.size().max_elem() / TILE_PIXELS as f32).log2().ceil().max(0.0) as u32;
     let wanted = (-(canvas.screen_from_subject.scaling * context.pixels_per_point()).log2())
         .floor()
@@ -41,12 +42,12 @@ pub fn paint(
         let ([left, top], [right, bottom]) =
             if level == coarsest { ([0; 2], [0; 2]) } else { (cell(seen.min), cell(seen.max)) };
         for corner in (top..=bottom).flat_map(|row| (left..=right).map(move |column| [column * side, row * side])) {
-            let (owned, context) = (source.clone(), context.clone());
+            let (owned, context) = (recipe.clone(), context.clone());
             let draw = move |work: &_| {
                 still::tile(work, &owned, corner, side, level, shows_all)
                     .map(|tile: RgbaImage| Texture::new(&context, &tile))
             };
-            let fetched = session.fetch((id, &source.original, &source.tilt, level, corner), (source, shows_all), draw);
+            let fetched = session.fetch((id, &basis.frame, level, corner), (&basis.extent, shows_all), draw);
             let place =
                 extent_of(side, side).translate(Vec2::new(corner[0] as f32, corner[1] as f32)).intersect(extent);
             fetched.value.iter().for_each(|texture| texture.paint(&canvas.painter, canvas.screen_from_subject * place));

@@ -2,13 +2,13 @@ use selvedge_workflow::register::{self, Start};
 use selvedge_workflow::{placement, wording};
 
 use super::pairs::Pairs;
-use super::{Laid, TableTab, name_with_tint};
+use super::{Laid, Overlap, name_with_tint};
 use crate::egui::{self, Ui};
 use crate::session::{Done, Session};
 use crate::tabs::scans;
 use crate::widgets;
 
-impl TableTab {
+impl Overlap {
     pub(super) fn panel(&mut self, ui: &mut Ui, session: &mut Session, laid: &[Laid]) {
         widgets::section(ui, &format!("{} on the table", wording::count(laid.len(), "scan")));
         for (index, scan) in laid.iter().enumerate() {

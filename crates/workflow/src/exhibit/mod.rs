@@ -1,5 +1,7 @@
 //! What an export holds, as named scans in their places.
 
+mod assemblies;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -7,11 +9,13 @@ use nalgebra::{Matrix4, Point3};
 use selvedge_formats::scan::Node;
 use selvedge_geometry::{Bounds, Mesh, Unit};
 use selvedge_imaging::{Material, Scan, Texture, shrunk, size_within};
-use selvedge_project::records::{Capture, Fragment, Reconstruction, Role, Source};
+use selvedge_project::records::{Capture, Fragment, Join, Reconstruction, Role, Source};
 use selvedge_project::{Id, Snapshot};
 
+use self::assemblies::{arrangement_for, assemblies, held_joins, table_groups};
 use crate::error::About;
-use crate::{Result, Work, WorkError, captures, drape, flatten, photograph, placement, scale, scan, wall};
+use crate::flat::Recipe;
+use crate::{Result, Work, WorkError, captures, drape, flatten, placement, scale, scan, table, wall};
 
 /// A photograph's outline is followed in this many steps along its longer side.
 const OUTLINE_STEPS: u32 = 600;
@@ -23,7 +27,7 @@ pub(crate) const SCALE_UNKNOWN: &str = "scale unknown";
 pub(crate) const OUT_OF_DATE: &str = "out of date";
 pub(crate) const NOT_AT_REST: &str = "not at rest";
 const IN_DOUBT: &str = "placement in doubt";
-pub(crate) const MARKS: [&str; 4] = [SCALE_UNKNOWN, OUT_OF_DATE, NOT_AT_REST, IN_DOUBT];
+pub(crate) const MARKS: [&str; 5] = [SCALE_UNKNOWN, OUT_OF_DATE, NOT_AT_REST, IN_DOUBT, table::export::UNCONFIRMED];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contents {
@@ -34,6 +38,14 @@ pub struct Contents {
     pub with_support: bool,
     /// Fragments are stood side by side, facing the viewer. Otherwise they keep their own coordinates.
     pub set_out: bool,
+    /// Fragments that are joined, in the reconstruction's own arrangement or else in the find's, are shown so.
+    pub assembled: bool,
+    /// The whole of one table as it lies, and nothing else.
+    pub table: Option<table::export::Which>,
+    /// One scan that lies against another, and not where its registrations put it.
+    pub seated: Option<(Id<Capture>, placement::Placement)>,
+    /// A CSV file holds the evaluation, and not the catalogue.
+    pub is_of_evaluation: bool,
 }
 
 impl Contents {
@@ -51,13 +63,15 @@ impl Contents {
         let has_photograph =
             captures.iter().filter_map(|&id| snapshot.get(id)).any(|capture| !captures::is_scan(capture));
         let is_draped = reconstruction.is_some_and(|rival| drape::of(snapshot, rival).is_some());
-        Self {
-            set_out: is_draped || (has_photograph && captures.len() > 1),
-            captures,
-            flattened: false,
-            reconstruction,
-            with_support: true,
-        }
+        let is_among = |join: &Join| fragments.contains(&join.a.fragment) && fragments.contains(&join.b.fragment);
+        let assembled = held_joins(snapshot, arrangement_for(snapshot, reconstruction)).any(is_among);
+        let set_out = is_draped || assembled || (has_photograph && captures.len() > 1);
+        Self { set_out, assembled, captures, reconstruction, with_support: true, ..Self::default() }
+    }
+
+    pub fn of_table(table: &table::Table) -> Self {
+        let captures = table.shown().map(|(piece, _)| table.items[piece].piece.capture).collect();
+        Self { table: Some((table.arrangement, table.form)), captures, ..Self::default() }
     }
 }
 
@@ -82,7 +96,7 @@ pub enum Units {
 
 /// What the nodes' numbers are in, where that is known and is a usual unit.
 pub fn unit_of(work: &Work, contents: &Contents, units: Units) -> Option<Unit> {
-    let places = placement::all(&work.snapshot, |_| true);
+    let places = places_of(work, contents);
     let frame_of =
         |id: &Id<Capture>| if contents.flattened { Some(*id) } else { places.get(id).map(|place| place.frame) };
     let scales = contents
@@ -92,6 +106,10 @@ pub fn unit_of(work: &Work, contents: &Contents, units: Units) -> Option<Unit> {
         .collect::<Option<Vec<_>>>()?;
     let metres = scales.first().copied().filter(|_| keeps_units(work, contents, units)).unwrap_or(1.0);
     Unit::ALL.into_iter().find(|unit| (unit.metres() / metres - 1.0).abs() < 1e-9)
+}
+
+fn places_of(work: &Work, contents: &Contents) -> BTreeMap<Id<Capture>, placement::Placement> {
+    placement::all(&work.snapshot, |_| contents.seated.is_none()).into_iter().chain(contents.seated).collect()
 }
 
 fn keeps_units(work: &Work, contents: &Contents, units: Units) -> bool {
@@ -113,7 +131,7 @@ fn name_of(work: &Work, capture: &Capture) -> Result<String> {
 }
 
 /// The textures of a cropped scan still show what was cropped away.
-fn as_cropped(source: &Source, scan: Arc<Scan>) -> Result<Arc<Scan>> {
+pub(crate) fn as_cropped(source: &Source, scan: Arc<Scan>) -> Result<Arc<Scan>> {
     if source.kept.is_some() && scan.is_textured() {
         Ok(scan.without_unused_texels().about(&source.original.main)?.into())
     } else {
@@ -122,6 +140,10 @@ fn as_cropped(source: &Source, scan: Arc<Scan>) -> Result<Arc<Scan>> {
 }
 
 pub fn nodes(work: &Work, contents: &Contents, units: Units) -> Result<Vec<Node>> {
+    if let Some(which) = contents.table {
+        let table = table::export::table_of(work, which)?;
+        return Ok(table_groups(work, &table, keeps_units(work, contents, units), |_| true)?.concat());
+    }
     let mut nodes = match contents.reconstruction.map(|rival| drape::required(work, rival)) {
         Some(Ok(stored)) => drape::nodes(work, stored, contents.with_support)?,
         Some(Err(undraped)) => {
@@ -133,11 +155,14 @@ pub fn nodes(work: &Work, contents: &Contents, units: Units) -> Result<Vec<Node>
     let shown = contents.captures.iter().map(|&id| work.get(id)).collect::<Result<Vec<_>>>()?;
     let keeps_units = keeps_units(work, contents, units);
 
-    let places = placement::all(&work.snapshot, |_| true);
+    let places = places_of(work, contents);
     let mut groups: BTreeMap<Id<Capture>, Vec<Node>> = BTreeMap::new();
-    let mut first_frame = None;
+    let ((mut assemblies, assembled), mut first_frame) = (assemblies(work, contents)?, None);
     for (index, (&id, capture)) in contents.captures.iter().zip(shown).enumerate() {
         work.progress.report("Gathering", index as f32 / contents.captures.len() as f32)?;
+        if assembled.contains(&capture.fragment) {
+            continue;
+        }
         let flat = flatten::of(&work.snapshot, id).map(|(_, flat)| flat).filter(|_| contents.flattened);
         let name = name_of(work, capture)?;
         capture.source.doubt.iter().for_each(|doubt| work.warn(&name, doubt));
@@ -176,9 +201,9 @@ pub fn nodes(work: &Work, contents: &Contents, units: Units) -> Result<Vec<Node>
         groups.entry(frame_id).or_default().push(node);
     }
     if contents.set_out {
-        wall::set_out(groups.values_mut(), bounds_of(&nodes));
+        wall::set_out(assemblies.iter_mut().chain(groups.values_mut()), bounds_of(&nodes));
     }
-    nodes.extend(groups.into_values().flatten());
+    nodes.extend(assemblies.into_iter().chain(groups.into_values()).flatten());
     Ok(nodes)
 }
 
@@ -211,9 +236,9 @@ pub fn bounds_of(nodes: &[Node]) -> Option<Bounds> {
 }
 
 /// The cut-out as a flat, textured surface, in pixels, upright and facing +z.
-fn photograph_as_scan(work: &Work, capture: &Capture) -> Result<Arc<Scan>> {
+pub(crate) fn photograph_as_scan(work: &Work, capture: &Capture) -> Result<Arc<Scan>> {
     work.cache.get_or_make(&("as a surface", &capture.source), || {
-        let (picture, mask) = photograph::trimmed(work, &capture.source)?;
+        let (picture, mask) = Recipe::of_photograph(&capture.source).trimmed(work)?;
         let (columns, rows) = size_within(picture.dimensions(), OUTLINE_STEPS);
         let mut mesh = Mesh::default();
         for (row, run) in mask.resized(columns, rows).runs() {

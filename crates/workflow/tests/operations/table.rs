@@ -1,0 +1,211 @@
+use std::collections::BTreeMap;
+
+use nalgebra::{Matrix3, Point2, Translation3, Vector3};
+use selvedge_geometry::Progress;
+use selvedge_project::records::{Capture, Form, JoinStanding, TieKind};
+use selvedge_sample::{ClothOptions, Decoration, Find, FindOptions, Wear};
+use selvedge_workflow::exhibit::Contents;
+use selvedge_workflow::export::{ExportOptions, export};
+use selvedge_workflow::table::assemble::{Options, assemble};
+use selvedge_workflow::table::{self, Join, Solver, Stock, Table, handling, verdicts};
+use selvedge_workflow::{scale, ties};
+
+use crate::bench::Bench;
+
+/// Five freshly torn pieces at different pixel sizes, with the truth about each.
+struct Torn {
+    bench: Bench,
+    cloth_from_pixels: Vec<Matrix3<f64>>,
+}
+
+impl Torn {
+    fn new() -> Self {
+        let cloths = vec![ClothOptions { decoration: Decoration::Figures, ..ClothOptions::default() }];
+        let options = FindOptions {
+            seed: 11,
+            pieces: 5,
+            cloths,
+            wear: Wear::FRESH,
+            px_per_cm: [40.0, 55.0],
+            ..FindOptions::default()
+        };
+        let (mut bench, mut cloth_from_pixels) = (Bench::new(), Vec::new());
+        for (at, piece) in Find::new(&options, &Progress::default()).unwrap().pieces.iter().enumerate() {
+            let (view, path) = (piece.cut_out(), bench.path(&format!("&F{at}&.png")));
+            selvedge_formats::photo::write(&path, &view.picture, Some(&view.mask)).unwrap();
+            let id = bench.add(path);
+            bench.run(|work| Ok(scale::set(&work.snapshot, &[id], Some(scale::stated(0.01 / view.px_per_cm)))));
+            cloth_from_pixels.push(view.cloth_from_pixels);
+        }
+        Self { bench, cloth_from_pixels }
+    }
+
+    fn table(&self) -> Table {
+        Table::new(self.bench.snapshot(), &Stock::of(&self.bench.work()).unwrap(), None, Form::Flat)
+    }
+
+    fn apply(&mut self, edit: selvedge_project::Edit) -> Table {
+        self.bench.run(|_| Ok(edit));
+        self.table()
+    }
+
+    fn assemble(&mut self) -> Table {
+        self.apply(assemble(&self.bench.work(), &Options::default(), None).unwrap().edit)
+    }
+
+    fn best(&self, solver: &Solver) -> Join {
+        let table = self.table();
+        table.oriented(&solver.suggestions(&table, &Progress::default()).unwrap()[0])
+    }
+
+    /// How far, in metres on the cloth, `b` lies from where it should against `a`.
+    fn error(&self, table: &Table, a: usize, b: usize) -> f64 {
+        let [table_from_a, table_from_b] =
+            [a, b].map(|at| table.items[at].piece.plane_matrix(&table.items[at].pose.unwrap()));
+        let (middle, cloth): (Point2<f64>, _) = (table.items[b].piece.shape.centre.xy(), &self.cloth_from_pixels);
+        ((cloth[a] * table_from_a.try_inverse().unwrap() * table_from_b).transform_point(&middle)
+            - cloth[b].transform_point(&middle))
+        .norm()
+    }
+}
+
+fn standings(table: &Table) -> BTreeMap<[usize; 2], JoinStanding> {
+    table.joins.iter().map(|one| ([one.join.a.min(one.join.b), one.join.a.max(one.join.b)], one.standing)).collect()
+}
+
+fn pair(join: &Join) -> [usize; 2] {
+    [join.a.min(join.b), join.a.max(join.b)]
+}
+
+#[test]
+fn assembling_respects_every_verdict_and_is_one_step_to_undo() {
+    let mut torn = Torn::new();
+    let solver = Solver::new(&torn.bench.work(), &torn.table()).unwrap();
+    let rejected = torn.best(&solver);
+    torn.apply(verdicts::reject(&torn.table(), &rejected, "the stain does not run on"));
+    let accepted = torn.best(&solver);
+    assert_ne!(pair(&accepted), pair(&rejected));
+    let table = torn.apply(verdicts::accept(&torn.table(), std::slice::from_ref(&accepted), "").unwrap());
+    assert!(torn.error(&table, accepted.a, accepted.b) < 0.002);
+    let locked = torn.apply(handling::lock(&table, &[accepted.a], true));
+
+    let table = torn.assemble();
+    let standing = standings(&table);
+    assert_eq!(
+        [&rejected, &accepted].map(|join| standing[&pair(join)]),
+        [JoinStanding::Rejected, JoinStanding::Confirmed]
+    );
+    assert!(
+        table.group_of(accepted.a).len() > 2
+            && table.group_of(accepted.a).iter().all(|&b| torn.error(&table, accepted.a, b) < 0.002)
+    );
+    assert_eq!(table.items[accepted.b].pose, locked.items[accepted.b].pose);
+    torn.bench.project.undo("").unwrap();
+    assert_eq!(standings(&torn.table()), standings(&locked));
+
+    let apart = table.group_of(accepted.a).iter().copied().find(|piece| !pair(&accepted).contains(piece)).unwrap();
+    let fragments = [accepted.a, apart].map(|piece| table.items[piece].piece.fragment());
+    torn.apply(ties::tie(torn.bench.snapshot(), &fragments, TieKind::NotWith, None));
+    assert!(!torn.assemble().group_of(accepted.a).contains(&apart));
+}
+
+#[test]
+fn what_is_joined_moves_as_one_and_a_parted_piece_snaps_back() {
+    let mut torn = Torn::new();
+    let table = torn.assemble();
+    assert_eq!(table.groups.len(), 1);
+    let table =
+        torn.apply(handling::shift(&table, &[3], &handling::about(&[0.3, 0.1, 0.0].into(), Vector3::z()), "Turn"));
+    let table = torn.apply(handling::turn_over(&table, &[1]));
+    assert!((0..5).all(|piece| torn.error(&table, 0, piece) < 0.002 && table::is_face_down(&table.items[piece].pose.unwrap())));
+
+    let (seat, table) = (table.items[2].pose.unwrap(), torn.apply(handling::part(&table, &[2])));
+    assert!(table.group_of(2) == [2] && torn.error(&table, 0, 2) > 0.02);
+    let rough = Translation3::new(0.002, -0.001, 0.0)
+        * handling::about(&(seat * table.items[2].piece.centre()), Vector3::z() * 0.08)
+        * seat;
+    let snapped = Solver::new(&torn.bench.work(), &table).unwrap().snap(&table, &[(2, rough)]).unwrap();
+    let table = torn.apply(verdicts::accept(&table, &snapped.joins, "").unwrap());
+    assert!(table.group_of(2).contains(&snapped.joins[0].a) && torn.error(&table, snapped.joins[0].a, 2) < 0.002);
+}
+
+#[test]
+fn an_old_verdict_is_withdrawn_alone_and_a_rival_keeps_its_own() {
+    let mut torn = Torn::new();
+    let solver = Solver::new(&torn.bench.work(), &torn.table()).unwrap();
+    let mut accept_best = || {
+        let join = torn.best(&solver);
+        torn.apply(verdicts::accept(&torn.table(), std::slice::from_ref(&join), "").unwrap());
+        (pair(&join), torn.bench.project.journal().last().unwrap().clone())
+    };
+    let ((first, early), (second, _)) = (accept_best(), accept_best());
+    let (edit, rival) = table::branch(torn.bench.snapshot(), None).unwrap();
+    torn.apply(edit);
+    let table = torn.apply(torn.bench.project.withdraw(&early).unwrap());
+    assert_eq!(standings(&table).into_keys().collect::<Vec<_>>(), [second]);
+    assert!(torn.bench.project.withdraw(&early).is_none());
+    let stock = Stock::of(&torn.bench.work()).unwrap();
+    assert_eq!(Table::new(torn.bench.snapshot(), &stock, Some(rival), Form::Flat).joins.len(), 2);
+
+    let table = torn.apply(torn.bench.project.step_back_to(&early));
+    assert_eq!(standings(&table).into_keys().collect::<Vec<_>>(), [first]);
+    assert!(torn.bench.snapshot().get(rival).is_none());
+}
+
+#[test]
+fn joins_follow_a_scale_that_all_share_and_lapse_with_one_that_changes_alone() {
+    let mut torn = Torn::new();
+    let joins = torn.assemble().joins.len();
+    let captures: Vec<_> =
+        torn.bench.snapshot().all::<Capture>().map(|(id, one)| (id, one.scale.unwrap().metres_per_unit)).collect();
+    let mut double =
+        |&(id, size): &(_, f64)| torn.apply(scale::set(torn.bench.snapshot(), &[id], Some(scale::stated(2.0 * size))));
+    let table = double(&captures[0]);
+    assert!(table.group_of(0) == [0] && !table.lapsed.is_empty() && table.lapsed.len() + table.joins.len() == joins);
+    let table = captures[1..].iter().map(&mut double).collect::<Vec<_>>().pop().unwrap();
+    assert!(table.joins.len() == joins && (0..5).all(|piece| torn.error(&table, 0, piece) < 0.002));
+}
+
+#[test]
+fn exports_are_at_true_scale_and_say_who_made_each_join() {
+    let mut torn = Torn::new();
+    let table = torn.assemble();
+    let table = torn.apply(verdicts::accept(&table, &[table.joins[0].join.clone()], "=checked").unwrap());
+    let written = |name: &str| {
+        export(&torn.bench.work(), &torn.bench.path(name), &Contents::of_table(&table), &ExportOptions::default())
+            .unwrap();
+        std::fs::read(torn.bench.path(name)).unwrap()
+    };
+    let list = selvedge_formats::list::parse(&written("joins.csv")).unwrap();
+    let confirmed: Vec<_> = list.rows.iter().filter(|row| row[3] == "confirmed").map(|row| row[7].as_str()).collect();
+    assert_eq!((list.rows.len(), confirmed), (table.joins.len(), vec!["=checked"]));
+
+    let (svg, png) = (String::from_utf8(written("plan.svg")).unwrap(), written("plan.png"));
+    assert!(svg.contains(">&amp;F3&amp;<") && svg.matches(r#"class="unconfirmed""#).count() == table.joins.len());
+    let width_m = svg.split_once(r#"width=""#).unwrap().1.split_once("mm").unwrap().0.parse::<f64>().unwrap() / 1000.0;
+    let number_after = |tag: &[u8]| {
+        png.windows(8)
+            .find(|at| at.starts_with(tag))
+            .map(|at| f64::from(u32::from_be_bytes(at[4..].try_into().unwrap())))
+    };
+    assert!((number_after(b"IHDR").unwrap() / number_after(b"pHYs").unwrap() - width_m).abs() < 0.001);
+    let size = table.bounds_of(table.shown()).unwrap().size();
+    assert!((1.0..1.1).contains(&(width_m / size.x)));
+
+    let glb = written("plan.glb");
+    let shown =
+        selvedge_formats::scan::load(&torn.bench.path("plan.glb")).unwrap().0.scan.mesh.bounds().unwrap().size();
+    assert!((shown - size).norm() < 0.001, "{shown} for {size}");
+    assert_eq!(
+        String::from_utf8_lossy(&glb)
+            .split("\"nodes\":[{")
+            .nth(1)
+            .unwrap()
+            .split("}]")
+            .next()
+            .unwrap()
+            .matches("join not confirmed")
+            .count(),
+        3
+    );
+}
