@@ -1,6 +1,6 @@
 //! Time and memory to sew a belted, knee-length tunic on the mannequin and bring it to rest.
 //!
-//! `cargo bench -p selvedge-cloth --bench tunic [-- EDGE_MM…]`
+//! `cargo bench --workspace --bench tunic [-- EDGE_MM…]`
 
 #![allow(clippy::print_stdout)]
 
@@ -8,7 +8,7 @@ use std::error::Error;
 use std::time::Instant;
 
 use selvedge_cloth::{DrapeOptions, Fabric, Support, drape, wrap};
-use selvedge_geometry::Progress;
+use selvedge_geometry::{Progress, peak_megabytes};
 use selvedge_mannequin::Mannequin;
 use selvedge_pattern::Draft;
 
@@ -30,11 +30,4 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{edge_mm:7}  {:8}  {seconds:7.1}  {peak:7.0}  {}", found.positions.len(), found.at_rest);
     }
     Ok(())
-}
-
-/// `None` where the system does not say, as anywhere but on Linux.
-fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(kilobytes.parse::<f64>().ok()? / 1024.0)
 }

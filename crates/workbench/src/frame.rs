@@ -28,8 +28,8 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    pub fn new(files: Vec<PathBuf>) -> Self {
-        let mut session = Session::new(Preferences::load());
+    pub fn new(files: Vec<PathBuf>, preferences: Preferences) -> Self {
+        let mut session = Session::new(preferences);
         session.open_files(files);
         Self {
             session,

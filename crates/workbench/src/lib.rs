@@ -6,6 +6,7 @@ mod engine;
 mod fonts;
 mod frame;
 mod history;
+mod offscreen;
 mod preferences;
 mod session;
 mod tabs;
@@ -15,5 +16,6 @@ mod welcome;
 mod widgets;
 
 pub use engine::{NoWindow, run};
+pub use offscreen::Offscreen;
 
 use bevy_egui::egui;

@@ -31,8 +31,8 @@ pub struct Continuity {
     pub colour: f32,
     pub motif: f32,
     pub threads: f32,
-/// The correlation of the outlines' bumps.
-pub bumps: f32,
+    /// The correlation of the outlines' bumps.
+    pub bumps: f32,
 }
 
 impl Slid {
@@ -148,7 +148,7 @@ impl Continuity {
             misses += (distance - seat.gap).abs().min(5.0);
         }
         self.bumps = bumps[1].correlation();
-self.colour = colours[0].correlation().max(colours[1].correlation());
+        self.colour = colours[0].correlation().max(colours[1].correlation());
         self.features.extend(colours.iter().flat_map(|colours| colour_features(pair, colours)));
         self.features.extend(bumps.iter().flat_map(|bumps| bumps.summary(0.02)));
         self.features.extend([busyness.correlation(), busyness.centred().correlation(), log(busyness.misfit(), 0.1)]);

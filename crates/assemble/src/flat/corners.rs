@@ -34,7 +34,8 @@ pub fn corners(rim: &Rim, marks: &[Mark]) -> Vec<Corner> {
     // A leg runs past any corner much blunter than its own.
     let leg = |at: isize, way: isize| {
         let rivals = all.iter().filter(|&&other| other != at && turn(other) > 0.7 * turn(at));
-        rivals.map(|other| (way * (other - at)).rem_euclid(rim.count())).min().unwrap_or(rim.count() / 2) as f32 * rim.step
+        rivals.map(|other| (way * (other - at)).rem_euclid(rim.count())).min().unwrap_or(rim.count() / 2) as f32
+            * rim.step
     };
     all.iter().map(|&at| Corner { at, turn: turn(at), legs: [leg(at, -1), leg(at, 1)] }).collect()
 }
@@ -54,16 +55,20 @@ fn guess(pair: &Pair, [ours, theirs]: [&Corner; 2], leg: usize) -> Option<Guess>
         let places = indices.map(|index| face.rim.at(index).place + face.rim.at(index).normal * (GAP / 2.0));
         (indices, places, places.iter().sum::<Planar>() / SAMPLES as f32)
     };
-    let ((on_a, ours_at, our_mean), (on_b, theirs_at, middle)) = (stretch(pair.a, ours.at, -way), stretch(pair.b, theirs.at, way));
+    let ((on_a, ours_at, our_mean), (on_b, theirs_at, middle)) =
+        (stretch(pair.a, ours.at, -way), stretch(pair.b, theirs.at, way));
     let turn = unit(ours_at.iter().zip(&theirs_at).map(|(a, b)| (a - our_mean) * (b - middle).conj()).sum());
     let a_from_b = Motion::taking(middle, our_mean, turn);
-    let misfit = ours_at.iter().zip(&theirs_at).map(|(a, &b)| (a - a_from_b * b).norm_sqr()).sum::<f32>() / SAMPLES as f32;
+    let misfit =
+        ours_at.iter().zip(&theirs_at).map(|(a, &b)| (a - a_from_b * b).norm_sqr()).sum::<f32>() / SAMPLES as f32;
     let merit = ((0.04 * long).powi(2) + NOISE) / (misfit + NOISE);
     if merit < 0.5 {
         return None;
     }
     let mut colours = Tally::EMPTY;
-    on_a.into_iter().zip(on_b).for_each(|(a, b)| colours.add(pair.a.look(a).colours[1], pair.b.look(b).colours[1], 1.0));
+    on_a.into_iter()
+        .zip(on_b)
+        .for_each(|(a, b)| colours.add(pair.a.look(a).colours[1], pair.b.look(b).colours[1], 1.0));
     let clash = 3.0 * colours.misfit().powi(2) / (norm(pair.a.palette.spread) * norm(pair.b.palette.spread));
     let likeness = ours.turn.min(theirs.turn).min(1.3) + 1.0 / (1.0 + ((legs[0] - legs[1]) / 8.0).powi(2));
     let ends = [theirs_at[(SAMPLES - 1) * (1 - leg)], theirs_at[(SAMPLES - 1) * leg]];

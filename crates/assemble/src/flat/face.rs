@@ -25,7 +25,7 @@ pub struct Face {
     pub rim: Rim,
     /// For each point of the rim.
     pub marks: Vec<Mark>,
- pub corners: Vec<Corner>,
+    pub corners: Vec<Corner>,
     /// The outline in all its detail.
     pub edge: Rim,
     /// For each point of the edge.
@@ -80,7 +80,8 @@ impl Face {
             area: view.area * scale * scale,
             radius,
             tracks: GAUGES.each_ref().map(|gauge| Track::new(&coarse, gauge, tint)),
-            corners: corners(&rim, &marks), bumps: bumps(&fine),
+            corners: corners(&rim, &marks),
+            bumps: bumps(&fine),
             has_relief: view.heights.is_some(),
             palette: canvas.palette,
             texture: Texture::new(&view.spectrum, view.texture_grid.step * scale),

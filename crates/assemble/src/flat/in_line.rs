@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
 
 use super::FlatMatcher;
+use super::face::Face;
 use super::fingerprint::Agreement;
 use super::matcher::in_space;
-use super::face::Face;
 use super::motion::{Motion, Planar, cross, dot};
 use super::pair::Pair;
 use super::sides::Pairing;
@@ -58,7 +58,13 @@ impl FlatMatcher {
         let apart = reach(pair.a, along) + reach(pair.b, -along * turn.conj()) + CLEARANCE;
         let a_from_b = self.pose(pairing, Motion { turn, shift: along * Planar::new(apart, agreement.slide) });
         let [a, b] = pairing.pieces;
-        (log_odds > 0.0).then(|| InLine { a, b, a_from_b, along: frame * in_space(along), probability: probability(log_odds.into()) })
+        (log_odds > 0.0).then(|| InLine {
+            a,
+            b,
+            a_from_b,
+            along: frame * in_space(along),
+            probability: probability(log_odds.into()),
+        })
     }
 }
 
@@ -79,7 +85,11 @@ impl Line {
             let turn = along * pair.b.grain[theirs].conj();
             for turn in [turn, -turn].into_iter().filter(|&turn| pair.all_but_best_suits(turn)) {
                 let (motion, reach) = (Motion { turn, shift: Planar::ZERO }, (pair.a.radius + pair.b.radius) * 0.65);
-                tried.push(Self { agreement: prints[0].against(prints[1], motion, Planar::ZERO, reach, 0), along, turn });
+                tried.push(Self {
+                    agreement: prints[0].against(prints[1], motion, Planar::ZERO, reach, 0),
+                    along,
+                    turn,
+                });
             }
         }
         tried.into_iter().max_by(|one, other| one.agreement.lead.total_cmp(&other.agreement.lead))

@@ -18,7 +18,6 @@ use crate::{Cue, CueKind};
 const USUAL_COUNT: f32 = 14.0;
 const CROWDING: f32 = 0.7;
 
-
 /// `cargo run --release -p selvedge-assemble --example train_flat` makes the built-in ones.
 #[derive(Clone, Debug, Default)]
 pub struct Scorers {
@@ -26,8 +25,8 @@ pub struct Scorers {
     pub sieve: Network,
     /// Looks at everything.
     pub judge: Network,
-/// Tells the gap of a true join, as a share of the widest.
-pub gauge: Network,
+    /// Tells the gap of a true join, as a share of the widest.
+    pub gauge: Network,
 }
 
 impl Scorers {
@@ -35,7 +34,8 @@ impl Scorers {
         static BUILT_IN: LazyLock<Arc<Scorers>> = LazyLock::new(|| {
             let texts = [
                 include_str!("../../../../assets/scorers/flat-sieve.txt"),
-                include_str!("../../../../assets/scorers/flat-judge.txt"), include_str!("../../../../assets/scorers/flat-gauge.txt"),
+                include_str!("../../../../assets/scorers/flat-judge.txt"),
+                include_str!("../../../../assets/scorers/flat-gauge.txt"),
             ];
             let [sieve, judge, gauge] = texts.map(|text| Network::parse(text).unwrap_or_default());
             Arc::new(Scorers { sieve, judge, gauge })

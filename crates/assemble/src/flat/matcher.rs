@@ -54,14 +54,8 @@ impl FlatMatcher {
         let unit = usual * (areas.sum::<f64>().max(1.0) / pieces.len().max(1) as f64).sqrt() / 100.0;
         let prepare = |(piece, &size)| progress.check().map(|()| Sides::new(piece, size, unit));
         let sides = pieces.par_iter().zip(&pixel_sizes).map(prepare).collect::<Result<_, _>>()?;
-        let matcher = Self {
-            sides,
-            pixel_sizes,
-            unit,
-            kinships: vec![],
-            condition: Condition::UNKNOWN,
-            scorers: Arc::default(),
-        };
+        let matcher =
+            Self { sides, pixel_sizes, unit, kinships: vec![], condition: Condition::UNKNOWN, scorers: Arc::default() };
         let kinships = (0..pieces.len()).into_par_iter().map(|piece| matcher.kinship(piece)).collect();
         Ok(Self { kinships, ..matcher })
     }

@@ -102,9 +102,11 @@ impl<'a> Pair<'a> {
     }
 
     /// Whether the pieces share a grain, and no other turn suits it much better.
-pub fn all_but_best_suits(&self, turn: Planar) -> bool { self.roughly_suits(turn) > (self.best[2] - 0.2).max(0.5) }
+    pub fn all_but_best_suits(&self, turn: Planar) -> bool {
+        self.roughly_suits(turn) > (self.best[2] - 0.2).max(0.5)
+    }
 
-pub fn suits(&self, turn: Planar) -> f32 {
+    pub fn suits(&self, turn: Planar) -> f32 {
         self.overall[degree(turn)]
     }
 

@@ -5,9 +5,9 @@ use selvedge_geometry::{Cancelled, Progress};
 
 use super::FlatMatcher;
 use super::fit::{Aim, Seat};
+use super::in_line::Line;
 use super::judge::Judged;
 use super::pair::Pair;
-use super::in_line::Line;
 use super::search::{Guess, all_guesses, keep_best};
 use super::sides::Pairing;
 
@@ -31,7 +31,8 @@ impl FlatMatcher {
     /// Everything that passes the sieve, judged in full.
     pub(super) fn candidates(&self, progress: &Progress) -> Result<Vec<Candidate<Judged>>, Cancelled> {
         progress.report("Shortlisting pairs", 0.0)?;
-        let pairings = self.shortlist(&(0..self.sides.len()).collect::<Vec<_>>(), super::shortlist::PARTNERS, progress)?;
+        let pairings =
+            self.shortlist(&(0..self.sides.len()).collect::<Vec<_>>(), super::shortlist::PARTNERS, progress)?;
         let mut sifted = Vec::new();
         for (done, batch) in (0..).step_by(512).zip(pairings.chunks(512)) {
             progress.report("Matching edges", 0.15 + 0.6 * done as f32 / pairings.len() as f32)?;
@@ -62,13 +63,18 @@ impl FlatMatcher {
             progress.check()?;
             let pair = self.pair(pairing);
             let line = self.condition.threads_tell().then(|| Line::of(&pair)).flatten().filter(Line::is_plausible);
-let score = |seat: Seat| {
+            let score = |seat: Seat| {
                 let log_odds =
                     self.scorers.sieve.log_odds(&self.outline_features(pairing, &pair, &seat, &seat.touches(&pair)));
                 let is_in_line = line.is_some_and(|line| line.suits(seat.a_from_b, seat.middle(&pair)));
-Candidate { pairing, seat, log_odds: log_odds + self.condition.prior(pairing) + f32::from(is_in_line) * IN_LINE_LOG_ODDS } };
+                Candidate {
+                    pairing,
+                    seat,
+                    log_odds: log_odds + self.condition.prior(pairing) + f32::from(is_in_line) * IN_LINE_LOG_ODDS,
+                }
+            };
             let scored = fits(&pair, line, |_| true).into_iter().map(score).collect();
-Ok(distinct(scored, each, |one, other| one.is_near(other, &pair)))
+            Ok(distinct(scored, each, |one, other| one.is_near(other, &pair)))
         };
         Ok(pairings.par_iter().map(best).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
@@ -81,11 +87,11 @@ pub fn fits(pair: &Pair, line: Option<Line>, passes: impl Fn(&Guess) -> bool) ->
         Seat::guessed(pair, guess)?.fitted(pair, aim)
     };
     let (all, mut best) = (all_guesses(pair), Vec::new());
-keep_best(&all, GUESSES_EACH, passes, &mut best);
-if let Some(line) = line {
-keep_best(&all, GUESSES_EACH / 2, |guess| line.suits(guess.a_from_b, guess.middle), &mut best);
-}
-best.iter().filter_map(fit).collect()
+    keep_best(&all, GUESSES_EACH, passes, &mut best);
+    if let Some(line) = line {
+        keep_best(&all, GUESSES_EACH / 2, |guess| line.suits(guess.a_from_b, guess.middle), &mut best);
+    }
+    best.iter().filter_map(fit).collect()
 }
 
 /// The best first, without those that repeat a better one.

@@ -54,7 +54,7 @@ impl Rim {
     }
 
     #[inline]
-pub fn at(&self, index: isize) -> RimPoint {
+    pub fn at(&self, index: isize) -> RimPoint {
         *round(&self.points, index)
     }
 
@@ -83,7 +83,7 @@ pub fn at(&self, index: isize) -> RimPoint {
 
     /// `None` far from the piece.
     #[inline]
-pub fn nearest(&self, place: Planar) -> Option<usize> {
+    pub fn nearest(&self, place: Planar) -> Option<usize> {
         let cell = (place - self.corner) * self.cells_per_length;
         let (x, y) = (cell.re as i32 as usize, cell.im as i32 as usize);
         (x < self.width && y < self.height).then(|| usize::from(self.nearest[y * self.width + x]))

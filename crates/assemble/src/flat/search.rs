@@ -151,7 +151,7 @@ pub fn guesses(pair: &Pair, gauge_number: usize) -> Vec<Vec<Guess>> {
                     let clash =
                         a.tints[i].as_flattened().iter().zip(b.tints[j].as_flattened()).map(|(a, b)| (a - b).powi(2));
                     let score = worth(pair, turn, long, merits[j], clash.sum::<f32>() / contrast);
-let ends = [j + span - 1, j].map(|at| Planar::new(theirs.xs[at], theirs.ys[at]));
+                    let ends = [j + span - 1, j].map(|at| Planar::new(theirs.xs[at], theirs.ys[at]));
                     found.push(Guess {
                         a_from_b: Motion::taking(middle, mean, turn),
                         ends,
@@ -189,7 +189,8 @@ pub fn keep_best(kinds: &[Vec<Guess>], each: usize, passes: impl Fn(&Guess) -> b
         best.sort_unstable_by(by_score);
         for guess in best {
             let repeats = |known: &Guess| {
-                (known.gap - guess.gap).abs() < 3.0 && known.a_from_b.is_near(guess.a_from_b, guess.middle, 3.0 + 0.5 * guess.gap, 0.15)
+                (known.gap - guess.gap).abs() < 3.0
+                    && known.a_from_b.is_near(guess.a_from_b, guess.middle, 3.0 + 0.5 * guess.gap, 0.15)
             };
             if kept.len() < enough && !kept.iter().any(repeats) {
                 kept.push(*guess);

@@ -107,7 +107,8 @@ fn corner_near((face, from, way): (&Face, isize, isize)) -> isize {
 /// How far the blunter of the two outlines turns at the seam's ends, on average.
 pub fn sharpness(pair: &Pair, touches: &Touches) -> f32 {
     let blunter = |((on_b, end), way): ((isize, Touch), isize)| {
-        let [ours, theirs] = [(pair.a, end.on_a, -way), (pair.b, on_b, way)].map(|side| side.0.mark(corner_near(side)).corner);
+        let [ours, theirs] =
+            [(pair.a, end.on_a, -way), (pair.b, on_b, way)].map(|side| side.0.mark(corner_near(side)).corner);
         ours.min(theirs)
     };
     (blunter((touches[0], -1)) + blunter((touches[touches.len() - 1], 1))) / 2.0

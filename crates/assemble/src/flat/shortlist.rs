@@ -16,7 +16,12 @@ const SAMPLE: usize = 64;
 
 impl FlatMatcher {
     /// The pairs that any of these pieces asks for, in order.
-    pub(super) fn shortlist(&self, pieces: &[usize], each: usize, progress: &Progress) -> Result<Vec<Pairing>, Cancelled> {
+    pub(super) fn shortlist(
+        &self,
+        pieces: &[usize],
+        each: usize,
+        progress: &Progress,
+    ) -> Result<Vec<Pairing>, Cancelled> {
         let partners = |&piece: &usize| progress.check().map(|()| self.partners(piece, each));
         let mut all = pieces.par_iter().map(partners).collect::<Result<Vec<_>, _>>()?.concat();
         all.sort_unstable();
@@ -37,7 +42,9 @@ impl FlatMatcher {
     fn partners(&self, piece: usize, count: usize) -> Vec<Pairing> {
         let glance = |pairing| {
             let pair = self.pair(pairing);
-            guesses(&pair, QUICK).iter().flatten().map(|guess| guess.score).fold(0.0, f32::max) + pair.likeness() + self.condition.prior(pairing)
+            guesses(&pair, QUICK).iter().flatten().map(|guess| guess.score).fold(0.0, f32::max)
+                + pair.likeness()
+                + self.condition.prior(pairing)
         };
         best_of(self.most_alike(piece, GLANCES), count, glance)
     }

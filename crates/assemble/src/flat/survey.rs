@@ -8,11 +8,11 @@ use super::FlatMatcher;
 use super::continuity::Continuity;
 use super::fit::{Aim, Seat, WIDEST_GAP};
 use super::pair::Pair;
-use super::sides::Pairing;
 use super::propose::{Candidate, leaders};
 use super::shape::{misfit, sharpness};
-use crate::join::probability;
+use super::sides::Pairing;
 use super::tally::{log, norm};
+use crate::join::probability;
 
 /// So many pieces are searched for their best joins, each with so many partners.
 const PILOTS: usize = 20;
@@ -55,8 +55,11 @@ impl FlatMatcher {
         let measured: Vec<_> = best.par_iter().filter_map(measure).collect();
         let total = measured.iter().map(|one| one.1).sum::<f32>() + 1e-20;
         let mean = |part: usize| measured.iter().map(|(all, trust)| all[part] * trust).sum::<f32>() / total;
-        let count = |is_over| best.iter().filter(|one| one.pairing.is_one_over() == is_over).map(|one| trust(one.log_odds)).sum::<f32>();
-        let turned_over_log_odds = ((count(true) + 2.0 * TURNED_OVER_LOG_ODDS.exp()) / (count(false) + 2.0)).ln().min(0.0);
+        let count = |is_over| {
+            best.iter().filter(|one| one.pairing.is_one_over() == is_over).map(|one| trust(one.log_odds)).sum::<f32>()
+        };
+        let turned_over_log_odds =
+            ((count(true) + 2.0 * TURNED_OVER_LOG_ODDS.exp()) / (count(false) + 2.0)).ln().min(0.0);
         Ok(Condition { gap: mean(0), features: std::array::from_fn(|part| mean(part + 1)), turned_over_log_odds })
     }
 
@@ -76,6 +79,17 @@ impl FlatMatcher {
         let Continuity { colour, threads, motif, bumps, .. } = Continuity::of(&pair, &seat, &touches);
         let fading = log(norm([0, 1, 2].map(|at| pair.a.palette.mean[at] - pair.b.palette.mean[at])), 0.05);
         let (grain, corners) = (pair.suits(seat.a_from_b.turn), sharpness(&pair, &touches));
-        Some([seat.gap, log(misfit(&touches), 0.1), log_odds.clamp(-8.0, 3.0), threads, grain, colour, motif, bumps, fading, corners])
+        Some([
+            seat.gap,
+            log(misfit(&touches), 0.1),
+            log_odds.clamp(-8.0, 3.0),
+            threads,
+            grain,
+            colour,
+            motif,
+            bumps,
+            fading,
+            corners,
+        ])
     }
 }

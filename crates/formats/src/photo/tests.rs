@@ -1,3 +1,6 @@
+use std::io::Cursor;
+
+use image::ImageFormat;
 use image::codecs::{jpeg::JpegEncoder, png::PngEncoder};
 use image::{ImageBuffer, ImageEncoder, Rgb};
 

@@ -21,6 +21,7 @@ use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContext
 pub use graphics::NoWindow;
 
 use crate::frame::Workbench;
+use crate::preferences::Preferences;
 use crate::session::Activity;
 
 /// Pipelines and assets reach the screen a few frames after they are asked for.
@@ -47,7 +48,7 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), NoWindow> {
         app
     })?;
     app.add_plugins((idle::watch_pipelines, modifiers::plugin))
-        .insert_non_send(Workbench::new(files))
+        .insert_non_send(Workbench::new(files, Preferences::load()))
         .insert_resource(Settling(SETTLING_FRAMES))
         .add_systems(Startup, (spawn_interface_camera, stage::set_up))
         .add_systems(EguiPrimaryContextPass, show_interface)

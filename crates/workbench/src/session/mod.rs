@@ -193,6 +193,10 @@ impl Session {
         self.jobs.start_waiting(self.project.snapshot(), &self.cache);
     }
 
+    pub fn has_loaded(&self) -> bool {
+        !self.loader.is_busy()
+    }
+
     pub fn activity(&self) -> Activity {
         match (self.loader.is_busy(), self.jobs.is_idle()) {
             (true, _) => Activity::Loading,

@@ -8,6 +8,8 @@ use crate::theme;
 const HINT: &str = "Shift-drag to move · Scroll to zoom · F to frame";
 /// The share of the view that a framed subject fills.
 const FILL: f32 = 0.92;
+/// Shares of the view: a part that fills less than the first is too small to judge, and is brought to between the others.
+const REVEALED: [f32; 3] = [0.35, 0.55, 0.8];
 /// How far the user may zoom out of, and into, a framed subject.
 const ZOOM_LIMITS: [f32; 2] = [0.1, 500.0];
 
@@ -49,9 +51,13 @@ impl CanvasView {
         let mut view = self.held.unwrap_or(TSTransform::new(-fit * extent.center().to_vec2(), fit));
 
         if let Some(wanted) = self.to_reveal.take() {
+            let scaling = (rect.size() / wanted.size()).min_elem();
             let is_seen = rect.translate(-rect.center().to_vec2()).contains_rect(view * wanted);
-            let scaling = view.scaling.min(0.8 * (rect.size() / wanted.size()).min_elem());
-            view = if is_seen { view } else { TSTransform::new(-scaling * wanted.center().to_vec2(), scaling) };
+            // The view stays put while it can, so that stepping through joins does not make it jump about.
+            if !is_seen || view.scaling < REVEALED[0] * scaling {
+                let scaling = view.scaling.clamp(REVEALED[1] * scaling, REVEALED[2] * scaling);
+                view = TSTransform::new(-scaling * wanted.center().to_vec2(), scaling);
+            }
             self.held = Some(view);
         } else if self.holds_still {
             self.held = Some(view);

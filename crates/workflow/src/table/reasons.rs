@@ -47,7 +47,7 @@ fn words(kind: CueKind, form: Form) -> [&'static str; 2] {
         CueKind::Colour => ["the colours run on", "the colours change at the join"],
         CueKind::Motif => ["the motif runs on", "the motif breaks off"],
         CueKind::Grain => ["the grain agrees", "the grain disagrees"],
-        CueKind::Threads => ["the same threads run through both", "the threads do not line up"],
+        CueKind::Threads => ["the same threads run on", "the threads do not line up"],
         CueKind::Relief if form == Form::Flat => ["creases run on", "creases break off"],
         CueKind::Relief => ["the broken faces have the same bumps", "the broken faces differ in relief"],
         CueKind::Contact => ["the broken faces touch widely", "the broken faces barely touch"],

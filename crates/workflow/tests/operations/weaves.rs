@@ -9,7 +9,7 @@ use selvedge_workflow::{group, scale, ties};
 use crate::bench::Bench;
 
 /// At 100 pixels a centimetre, with the warp upright and as many wefts as warps.
-pub fn woven(binding: Binding, threads_per_cm: f64, seed: u64) -> Picture {
+fn woven(binding: Binding, threads_per_cm: f64, seed: u64) -> Picture {
     let mut weave = Weave::of(binding, threads_per_cm);
     weave.weft.threads_per_cm = threads_per_cm;
     let cloth = ClothOptions { weave: Some(weave), decoration: Decoration::Plain, ..ClothOptions::default() };
@@ -81,10 +81,11 @@ fn felt_gets_no_count_until_somebody_gives_it_one() {
 #[test]
 fn grouping_finds_the_cloths_and_gives_way_to_the_expert() {
     let mut bench = Bench::new();
-    let cloths = [(Binding::Tabby, 7.0), (Binding::Twill22, 13.0)];
-    let add = |seed: u64| {
-        let (binding, count) = cloths[seed as usize / 4];
-        let id = bench.add_cloth(&format!("F{seed}.png"), &woven(binding, count, seed));
+    let cloths = [woven(Binding::Tabby, 9.0, 1), woven(Binding::Twill22, 14.0, 2)];
+    let add = |at: u32| {
+        let (cloth, left, top) = (&cloths[at as usize / 4], 300 * (at % 2), 200 * (at / 2 % 2));
+        let quarter = Picture::from_fn(300, 200, |x, y| cloth[(left + x, top + y)]);
+        let id = bench.add_cloth(&format!("F{at}.png"), &quarter);
         bench.capture(id).fragment
     };
     let fragments: Vec<_> = (0..8).map(add).collect();

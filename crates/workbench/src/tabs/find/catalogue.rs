@@ -59,7 +59,7 @@ impl CatalogueView {
             .map(|row| row.cells[column].text.chars().count())
             .max()
             .filter(|&letters| letters > 0)?;
-        let letters = longest.max(self.catalogue.headings[column].chars().count() + 2);
+        let letters = longest.max(self.catalogue.headings[column].chars().count() + 3);
         Some((14.0 + POINTS_A_LETTER * letters as f32).clamp(WIDTHS[0], WIDTHS[1]))
     }
 

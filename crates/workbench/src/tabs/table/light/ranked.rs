@@ -164,9 +164,13 @@ impl LightTable {
             return widgets::remark(ui, "There is nothing more to suggest.");
         }
         let height = (CARD_HEIGHT + ui.spacing().item_spacing.y) * 3.5;
-        egui::ScrollArea::vertical().id_salt("ranked").max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            offers.iter().enumerate().for_each(|(at, offer)| self.card(ui, session, scene, at, offer));
-        });
+        egui::ScrollArea::vertical()
+            .id_salt(("ranked", &scene.selected))
+            .max_height(height)
+            .min_scrolled_height(height)
+            .show(ui, |ui| {
+                offers.iter().enumerate().for_each(|(at, offer)| self.card(ui, session, scene, at, offer));
+            });
     }
 
     fn card(&mut self, ui: &mut Ui, session: &mut Session, scene: &Scene, at: usize, offer: &Offer) {

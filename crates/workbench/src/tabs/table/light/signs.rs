@@ -59,9 +59,7 @@ impl LightTable {
         }
         let trace: Vec<_> = self.trace.iter().map(|at| lens.place_of(at)).collect();
         match (self.tool, &self.trace[..]) {
-            (Tool::Edge, _) => {
-                drop(painter.line(trace, Stroke::new(2.0 * EDGE_POINTS, theme::MARK.gamma_multiply(0.4))))
-            }
+            (Tool::Edge, _) => _ = painter.line(trace, Stroke::new(2.0 * EDGE_POINTS, theme::MARK.gamma_multiply(0.4))),
             (Tool::Ruler, [from, to]) => {
                 let words =
                     if scene.table.is_scaled() { wording::length((to - from).norm()) } else { "Scale unknown".into() };
