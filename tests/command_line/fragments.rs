@@ -124,6 +124,6 @@ fn a_broken_pot_is_known_for_a_solid_and_put_together() {
         (desk.mesh("seated.ply").point(0)
             - space_matrix(&seated["transform"]).transform_point(&sherds[b].scan.point(0)))
         .norm()
-            < 1e-3
+            < 1e-6
     );
 }

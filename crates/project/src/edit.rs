@@ -6,6 +6,8 @@ use serde_json::{Map, Value};
 use crate::records::{Kind, Record};
 use crate::{AnyId, Id, Snapshot};
 
+type Stamp = fn(&Snapshot) -> u64;
+
 /// A change that is worked out but not yet made. It names the revisions it read, and is refused if any has moved on.
 pub struct Edit {
     base: Snapshot,
@@ -13,6 +15,8 @@ pub struct Edit {
     pub(crate) note: String,
     pub(crate) settings: Map<String, Value>,
     pub(crate) read: BTreeMap<AnyId, Option<i64>>,
+    /// Kinds of which it read every record, each with its stamp.
+    pub(crate) kinds_read: Vec<(Stamp, u64)>,
     /// `None` removes the record, and with it everything that belongs to it.
     pub(crate) writes: BTreeMap<AnyId, Option<Arc<Record>>>,
 }
@@ -20,8 +24,16 @@ pub struct Edit {
 impl Edit {
     /// `summary` is an imperative in the user's words, such as "Drape the tunic". It labels Undo.
     pub fn new(base: &Snapshot, summary: impl Into<String>) -> Self {
-        let (read, writes) = Default::default();
-        Self { base: base.clone(), summary: summary.into(), note: String::new(), settings: Map::new(), read, writes }
+        let (read, kinds_read, writes) = Default::default();
+        Self {
+            base: base.clone(),
+            summary: summary.into(),
+            note: String::new(),
+            settings: Map::new(),
+            read,
+            kinds_read,
+            writes,
+        }
     }
 
     pub fn summary(&self) -> &str {
@@ -52,6 +64,11 @@ impl Edit {
     /// Says that the result rests on this record.
     pub fn rests_on<T: Kind>(&mut self, id: Id<T>) {
         self.read.insert(id.any(), self.base.revision_of(id.any()));
+    }
+
+    /// Says that the result rests on every record of a kind, and on there being no others.
+    pub fn rests_on_all<T: Kind>(&mut self) {
+        self.kinds_read.push((Snapshot::stamp::<T>, self.base.stamp::<T>()));
     }
 
     pub fn insert<T: Kind>(&mut self, record: T) -> Id<T> {

@@ -84,6 +84,7 @@ impl Project {
     pub fn apply(&mut self, edit: Edit, author: &str) -> Result<(), ProjectError> {
         let exists = |id| edit.writes.get(&id).map_or(self.snapshot.revision_of(id).is_some(), Option::is_some);
         let is_stale = edit.read.iter().any(|(&id, &revision)| self.snapshot.revision_of(id) != revision)
+            || edit.kinds_read.iter().any(|(stamp, then)| stamp(&self.snapshot) != *then)
             || edit.writes.values().flatten().any(|record| !record.owners().into_iter().all(exists));
         if is_stale {
             return Err(Fault::Stale(edit.summary).in_project(&self.snapshot.path));

@@ -81,9 +81,26 @@ pub fn buttons<const N: usize>(ui: &mut Ui, all: [(&str, &str, bool); N]) -> [bo
 }
 
 /// Whether the key was pressed with just these modifiers, and not into a text field.
-pub fn is_pressed(ui: &Ui, modifiers: egui::Modifiers, wanted: egui::Key) -> bool {
-    let is_it = |event: &egui::Event| matches!(event, egui::Event::Key { key, pressed: true, modifiers: held, .. } if *key == wanted && held.matches_exact(modifiers));
-    !ui.ctx().text_edit_focused() && ui.input(|input| input.events.iter().any(is_it))
+pub fn is_pressed(ui: &Ui, modifiers: egui::Modifiers, key: egui::Key) -> bool {
+    key_down(ui, modifiers, key) == Some(false)
+}
+
+/// As [`is_pressed`], and again and again while it is held.
+pub fn is_held(ui: &Ui, modifiers: egui::Modifiers, key: egui::Key) -> bool {
+    key_down(ui, modifiers, key).is_some()
+}
+
+/// With whether it is a repeat.
+fn key_down(ui: &Ui, wanted_modifiers: egui::Modifiers, wanted: egui::Key) -> Option<bool> {
+    let repeats = |event: &egui::Event| match event {
+        egui::Event::Key { key, pressed: true, modifiers, repeat, .. }
+            if *key == wanted && modifiers.matches_exact(wanted_modifiers) =>
+        {
+            Some(*repeat)
+        }
+        _ => None,
+    };
+    ui.input(|input| input.events.iter().find_map(repeats)).filter(|_| !ui.ctx().text_edit_focused())
 }
 
 /// The one thing that a panel is for.

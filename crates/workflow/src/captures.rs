@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use selvedge_project::records::{Capture, Face, Fragment, Medium, Registration, Role, Source};
+use selvedge_project::records::{Capture, Face, Fragment, Join, Medium, Place, Registration, Role, Source, Tie};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::import::{self, ImportOptions};
@@ -90,7 +90,35 @@ pub(crate) fn gather(edit: &mut Edit, fragment: Id<Fragment>, captures: impl Int
             join(&mut kept.notes, &emptied.notes, "\n");
             kept.outer_face = kept.outer_face.or(emptied.outer_face);
         });
+        hand_on(edit, id, fragment);
         edit.remove(id);
+    }
+}
+
+/// Gives one fragment's ties, joins and places to another. Those between the two of them mean nothing any more.
+fn hand_on(edit: &mut Edit, from: Id<Fragment>, to: Id<Fragment>) {
+    let swap = |ends: [&mut Id<Fragment>; 2]| ends.into_iter().filter(|end| **end == from).for_each(|end| *end = to);
+    let (now, is_handed_on) = (edit.preview(), |ends: [Id<Fragment>; 2]| ends.contains(&from) && !ends.contains(&to));
+    let is_between = |ends: [Id<Fragment>; 2]| ends.contains(&from) && ends.contains(&to);
+    for (id, _) in now.all::<Tie>().filter(|(_, tie)| is_handed_on([tie.a, tie.b])) {
+        edit.update(id, |tie| swap([&mut tie.a, &mut tie.b]));
+    }
+    now.all::<Tie>().filter(|(_, tie)| is_between([tie.a, tie.b])).for_each(|(id, _)| edit.remove(id));
+    now.all::<Join>()
+        .filter(|(_, join)| is_between([join.a.fragment, join.b.fragment]))
+        .for_each(|(id, _)| edit.remove(id));
+    for (id, _) in now.all::<Join>().filter(|(_, join)| is_handed_on([join.a.fragment, join.b.fragment])) {
+        edit.update(id, |join| swap([&mut join.a.fragment, &mut join.b.fragment]));
+    }
+    for (id, place) in now.all::<Place>().filter(|(_, place)| place.fragment == from) {
+        if now
+            .find(|other: &Place| {
+                (other.fragment, other.arrangement, other.form) == (to, place.arrangement, place.form)
+            })
+            .is_none()
+        {
+            edit.update(id, |place| place.fragment = to);
+        }
     }
 }
 
@@ -190,7 +218,7 @@ pub fn replace(work: &Work, id: Id<Capture>, path: &Path) -> Result<Edit> {
         }
         marks::carry_over(work, &mut edit, id, &new.source, &new_from_old)?;
         table::carry_over(work, &mut edit, id, &new, &old_from_new)?;
-        edit.set_note("The new capture was registered onto the old one, so its scale, marks and joins carry over.");
+        edit.set_note("The new capture was registered onto the old one, so what rested on that carries over.");
     } else {
         work.warn(
             &new.name,

@@ -7,7 +7,7 @@ use selvedge_project::records::{Capture, Mark, MarkKind, Source};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::flat::{self, Anchors, Recipe};
-use crate::{Result, Work, WorkError, wording};
+use crate::{Result, Work, WorkError, captures, placement, wording};
 
 /// Those that are drawn on a flat picture.
 pub const FLAT_KINDS: [MarkKind; 6] =
@@ -72,6 +72,33 @@ pub fn drawn_on(work: &Work, capture: Id<Capture>, recipe: &Recipe) -> Result<Ve
     Ok(marks.into_iter().map(drawn).collect())
 }
 
+/// Its own marks, and those on photographs of the fragment that are surely registered with it.
+pub(crate) fn seen_from(work: &Work, id: Id<Capture>, recipe: &Recipe) -> Result<Vec<Drawn>> {
+    let (mut seen, marked) = (drawn_on(work, id, recipe)?, all(&work.snapshot));
+    let siblings = captures::of(&work.snapshot, work.get(id)?.fragment);
+    for (other, capture) in siblings
+        .into_iter()
+        .filter(|(other, one)| *other != id && !captures::is_scan(one) && marked.contains_key(other))
+    {
+        let places = placement::all(&work.snapshot, |_| true);
+        let both = places
+            .get(&id)
+            .zip(places.get(&other))
+            .filter(|(a, b)| a.frame == b.frame && !a.is_doubtful && !b.is_doubtful);
+        let Some(own_from_other) = both.and_then(|(a, b)| Some(a.frame_from_own.try_inverse()? * b.frame_from_own))
+        else {
+            continue;
+        };
+        for mut mark in drawn_on(work, other, &Recipe::of_photograph(&capture.source))? {
+            mark.points
+                .iter_mut()
+                .for_each(|at| *at = own_from_other.transform_point(&at.coords.push(0.0).into()).xy());
+            seen.push(mark);
+        }
+    }
+    Ok(seen)
+}
+
 /// The points are in the pixels of the capture's flat picture.
 pub fn draw(work: &Work, capture: Id<Capture>, kind: MarkKind, points: &[Point2<f64>]) -> Result<(Edit, Id<Mark>)> {
     let anchors = Anchors::of(work, &flat::recipe(&work.snapshot, capture)?)?;
@@ -115,7 +142,7 @@ pub(crate) fn carry_over(
     for (mark, _) in all(&work.snapshot).remove(&id).unwrap_or_default() {
         edit.update(mark, |mark| {
             mark.points.iter_mut().for_each(|at| *at = new_from_old.transform_point(&own((*at).into())).into());
-            mark.radius *= crate::placement::zoom_of(new_from_old);
+            mark.radius *= placement::zoom_of(new_from_old);
             mark.drawn_on = new.original.clone();
         });
     }

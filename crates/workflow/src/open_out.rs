@@ -3,6 +3,7 @@
 use image::RgbaImage;
 use nalgebra::{Matrix2, Matrix3, Point2};
 use selvedge_imaging::{Mask, codec, collage};
+use selvedge_pattern::encloses;
 use selvedge_project::records::{Capture, Mark, MarkKind, Original, Role, Scale};
 use selvedge_project::{Edit, Id};
 
@@ -25,8 +26,13 @@ pub fn open_out(work: &Work, fold: Id<Mark>) -> Result<(Edit, Id<Capture>)> {
     let line = line.filter(|[from, to]| (to - from).norm() >= 1.0);
     let line = line.ok_or_else(|| WorkError::about(&capture.name, "the fold's two ends must lie apart"))?;
 
+    let mut carried: Vec<_> = drawn.iter().filter(|mark| mark.id != fold && !is_flap(mark, line)).cloned().collect();
     let (layers, doubt) = match (drawn.iter().find(|mark| is_flap(mark, line)), back_of(work, id)?) {
         (Some(flap), _) => {
+            let is_on_flap = |mark: &&mut Drawn| {
+                2 * mark.points.iter().filter(|at| encloses(&flap.points, at)).count() > mark.points.len()
+            };
+            carried.iter_mut().filter(is_on_flap).for_each(|mark| moved(mark, &mirror(line)));
             let inside = Mask::within(front.mask.width(), front.mask.height(), &[&flap.points]);
             let part = |mask: Mask| Flat { mask: mask.into(), ..front.clone() };
             let (flap, rest) = (part(front.mask.intersection(&inside)), part(front.mask.without(&inside)));
@@ -34,6 +40,10 @@ pub fn open_out(work: &Work, fold: Id<Mark>) -> Result<(Edit, Id<Capture>)> {
             ([(flap, mirror(line)), (rest, Matrix3::identity())], doubt)
         }
         (None, Some((back, front_from_back))) => {
+            let recipe = flat::recipe(&work.snapshot, back)?;
+            let (mut on_back, back) = (marks::drawn_on(work, back, &recipe)?, recipe.flat(work)?);
+            on_back.iter_mut().for_each(|mark| moved(mark, &(mirror(line) * front_from_back)));
+            carried.extend(on_back);
             let doubt = "opened out by the program, taking the back to be the second of two layers";
             ([(back, mirror(line) * front_from_back), (front.clone(), Matrix3::identity())], doubt)
         }
@@ -44,7 +54,7 @@ pub fn open_out(work: &Work, fold: Id<Mark>) -> Result<(Edit, Id<Capture>)> {
     };
 
     let name = format!("{} opened out", work.get(capture.fragment)?.name);
-    let canvas =
+    let (canvas, corner) =
         laid_together(&layers).ok_or_else(|| WorkError::about(&name, "it would be too large. Check the fold"))?;
     let (main, bytes) = (format!("{}.png", crate::wording::file_name(&name)), codec::png_of(&canvas).about(&name)?);
     let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
@@ -56,8 +66,17 @@ pub fn open_out(work: &Work, fold: Id<Mark>) -> Result<(Edit, Id<Capture>)> {
     let earlier =
         captures::of(&work.snapshot, capture.fragment).into_iter().filter(|(_, one)| one.role == Role::OpenedOut);
     earlier.for_each(|(earlier, _)| edit.update(earlier, |earlier| earlier.role = Role::PartlyOpenedOut));
+    let drawn_on = source.original.clone();
     let opened = edit.insert(Capture { fragment: capture.fragment, name, role: Role::OpenedOut, source, scale });
+    for Drawn { kind, name, points, .. } in carried {
+        let points = points.iter().map(|at| (at - corner).push(0.0).into()).collect();
+        edit.insert(Mark { capture: opened, kind, name, points, radius: 0.0, drawn_on: drawn_on.clone() });
+    }
     Ok((edit, opened))
+}
+
+fn moved(mark: &mut Drawn, matrix: &Matrix3<f64>) {
+    mark.points.iter_mut().for_each(|at| *at = matrix.transform_point(at));
 }
 
 fn is_flap(mark: &Drawn, [from, to]: [Point2<f64>; 2]) -> bool {
@@ -66,7 +85,7 @@ fn is_flap(mark: &Drawn, [from, to]: [Point2<f64>; 2]) -> bool {
 }
 
 /// With the matrix that brings its pixels to the front's.
-fn back_of(work: &Work, front: Id<Capture>) -> Result<Option<(Flat, Matrix3<f64>)>> {
+fn back_of(work: &Work, front: Id<Capture>) -> Result<Option<(Id<Capture>, Matrix3<f64>)>> {
     let snapshot = &work.snapshot;
     let is_back = |id| snapshot.get(id).is_some_and(|one: &Capture| one.role == Role::Back && !captures::is_scan(one));
     let found = snapshot.find(|step: &selvedge_project::records::Registration| {
@@ -76,10 +95,7 @@ fn back_of(work: &Work, front: Id<Capture>) -> Result<Option<(Flat, Matrix3<f64>
     if !step.confident {
         work.warn(&work.get(step.moving)?.name, "it is not registered to the front with confidence");
     }
-    Ok(Some((
-        flat::recipe(snapshot, step.moving)?.flat(work)?,
-        placement::matrix_of(step).remove_row(2).remove_column(2),
-    )))
+    Ok(Some((step.moving, placement::matrix_of(step).remove_row(2).remove_column(2))))
 }
 
 fn mirror([from, to]: [Point2<f64>; 2]) -> Matrix3<f64> {
@@ -88,8 +104,8 @@ fn mirror([from, to]: [Point2<f64>; 2]) -> Matrix3<f64> {
     linear.to_homogeneous().append_translation(&(from.coords - linear * from.coords))
 }
 
-/// The last lies on top, and keeps its pixels as they are.
-fn laid_together(layers: &[(Flat, Matrix3<f64>)]) -> Option<RgbaImage> {
+/// The last lies on top, and keeps its pixels as they are. Also gives where the top left corner lies.
+fn laid_together(layers: &[(Flat, Matrix3<f64>)]) -> Option<(RgbaImage, Point2<f64>)> {
     let corners = layers
         .iter()
         .filter_map(|(flat, matrix)| Some(flat.mask.bounds()?.corners().map(|at| matrix.transform_point(&at))));
@@ -101,5 +117,5 @@ fn laid_together(layers: &[(Flat, Matrix3<f64>)]) -> Option<RgbaImage> {
     for (flat, matrix) in layers {
         collage::paste(&mut canvas, (&flat.picture, &flat.mask), &matrix.append_translation(&-low.coords));
     }
-    Some(canvas)
+    Some((canvas, low))
 }

@@ -42,8 +42,15 @@ pub fn holding_in(snapshot: &Snapshot, arrangement: Arrangement) -> impl Iterato
 }
 
 /// Ties the first fragment to each of the others, in place of anything said of them that this repeats or denies.
-pub fn tie(snapshot: &Snapshot, fragments: &[Id<Fragment>], kind: TieKind, reconstruction: Arrangement) -> Edit {
+pub fn tie(
+    snapshot: &Snapshot,
+    fragments: &[Id<Fragment>],
+    kind: TieKind,
+    reconstruction: Arrangement,
+    note: &str,
+) -> Edit {
     let mut edit = Edit::new(snapshot, "");
+    edit.set_note(note);
     let Some((&a, others)) = fragments.split_first() else { return edit };
     for &b in others.iter().filter(|&&b| b != a) {
         let denies = |one, other| one == TieKind::NotWith && is_of_one_cloth(other);
@@ -53,7 +60,7 @@ pub fn tie(snapshot: &Snapshot, fragments: &[Id<Fragment>], kind: TieKind, recon
                 && (old.kind == kind || denies(old.kind, kind) || denies(kind, old.kind))
         };
         snapshot.all::<Tie>().filter(|(_, old)| gives_way(old)).for_each(|(id, _)| edit.remove(id));
-        let tie = Tie { a, b, kind, reconstruction, note: String::new() };
+        let tie = Tie { a, b, kind, reconstruction, note: note.to_owned() };
         let more = if others.len() > 1 { format!(" and {} more", others.len() - 1) } else { String::new() };
         edit.set_summary(format!("Say that {}{more}", sentence(snapshot, &tie)));
         edit.insert(tie);

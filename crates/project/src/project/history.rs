@@ -22,8 +22,8 @@ impl Project {
         };
         let mut edit = Edit::new(&self.snapshot, format!("Withdraw: {}", entry.summary));
         for change in entry.changes.iter().filter(|_| entry.action == Action::Edit).filter(still_stands) {
-            // A join that the program had made may no longer fit where the pieces now lie.
-            edit.restore(change.id, change.before.clone().filter(|before| before.is_verdict()));
+            // A join that used to hold may no longer fit where the pieces now lie.
+            edit.restore(change.id, change.before.clone().filter(|before| !before.holds_pieces()));
         }
         (!edit.writes.is_empty()).then_some(edit)
     }

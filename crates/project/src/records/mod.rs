@@ -101,6 +101,10 @@ impl Record {
         matches!(self, Self::Tie(_)) || Join::within(self).is_some_and(|join| join.standing != JoinStanding::ByProgram)
     }
 
+    pub(crate) fn holds_pieces(&self) -> bool {
+        Join::within(self).is_some_and(|join| join.standing.holds())
+    }
+
     /// JSON has no NaN or infinity, and a record that held one would keep the whole project from opening.
     pub(crate) fn survives_storing(&self) -> bool {
         serde_json::to_string(self).and_then(|text| serde_json::from_str::<Self>(&text)).is_ok_and(|read| read == *self)

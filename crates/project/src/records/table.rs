@@ -77,6 +77,13 @@ pub enum JoinStanding {
     Later,
 }
 
+impl JoinStanding {
+    /// Whether the two pieces are held together by it.
+    pub fn holds(self) -> bool {
+        matches!(self, Self::ByProgram | Self::Confirmed)
+    }
+}
+
 /// What fragments are laid on: a drawing or an older photograph for flat ones, a whole shape for solids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Underlay {

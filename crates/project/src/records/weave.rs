@@ -49,8 +49,10 @@ pub enum Twist {
 pub struct Ruling {
     pub capture: Id<Capture>,
     pub region: Option<Id<Mark>>,
-    pub counts: Vec<HandCount>,
     pub binding: Option<String>,
+    /// That of the picture's [`Basis`]. What follows means nothing on another picture.
+    pub frame: Digest,
+    pub counts: Vec<HandCount>,
     /// For systems 1 and 2.
     pub twists: [Option<Twist>; 2],
     /// Which system is the warp, from 0.
@@ -63,6 +65,4 @@ pub struct HandCount {
     pub ends_px: [[f64; 2]; 2],
     pub threads: f64,
     pub units_per_pixel: f64,
-    /// That of the picture's [`Basis`].
-    pub frame: Digest,
 }

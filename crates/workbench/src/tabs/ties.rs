@@ -19,7 +19,7 @@ pub fn menu(ui: &mut Ui, session: &mut Session, arrangement: Arrangement) {
             if ui.button(format!("{} {} {others}", name(first), ties::words(kind))).clicked() {
                 // What cloth a thing is made of is true of the find, whatever the reconstruction.
                 let is_of_find = matches!(kind, TieKind::BelongsWith | TieKind::NotWith);
-                session.apply(ties::tie(&snapshot, &selected, kind, arrangement.filter(|_| !is_of_find)));
+                session.apply(ties::tie(&snapshot, &selected, kind, arrangement.filter(|_| !is_of_find), ""));
             }
         }
     });

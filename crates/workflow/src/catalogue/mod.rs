@@ -6,7 +6,7 @@ mod museum_list;
 use std::collections::{BTreeMap, BTreeSet};
 
 use selvedge_formats::list::{List, dates};
-use selvedge_project::records::{Capture, Fragment, Mark, Medium};
+use selvedge_project::records::{Capture, Fragment, Mark, Medium, Role};
 use selvedge_project::{Id, Snapshot};
 
 pub use filter::Query;
@@ -149,6 +149,7 @@ fn woven(reading: Option<&Reading>) -> Vec<Cell> {
         (!reading.is_current).then(|| "out of date".to_owned()),
         (reading.systems.len() < 2 || reading.metres_per_pixel.is_none()).then(|| reading.summary()),
         reading.systems.iter().any(weave::Counted::is_by_hand).then(|| "counted by hand".to_owned()),
+        reading.has_lapsed_ruling.then(|| "what was said of an earlier picture no longer applies".to_owned()),
         reading.is_binding_ruled.then(|| "binding named by hand".to_owned()),
         reading.warp.map(|warp| format!("system {} is the warp", warp + 1)),
     ];
@@ -166,7 +167,7 @@ fn sizes<'a>(captures: impl Iterator<Item = &'a Capture>) -> [Cell; 3] {
     let measured = |capture: &Capture| {
         let cm = 100.0
             * scale::metres_per_unit(capture)
-                .filter(|_| capture.role != selvedge_project::records::Role::Micrograph)?;
+                .filter(|_| matches!(capture.role, Role::Front | Role::Whole | Role::Back))?;
         let mut sides = scale::sides(&capture.source);
         sides.sort_by(|a, b| b.total_cmp(a));
         Some([sides[0] * cm, sides[1] * cm, area_of(&capture.source.medium) * cm * cm])

@@ -2,7 +2,7 @@
 
 use nalgebra::Matrix4;
 use selvedge_formats::scan::Node;
-use selvedge_project::records::{Arrangement, Form, Fragment, Join, JoinStanding, Place, Reconstruction};
+use selvedge_project::records::{Arrangement, Form, Fragment, Join, Place, Reconstruction};
 use selvedge_project::{Id, Snapshot};
 
 use super::{Contents, SCALE_UNKNOWN, guessed_scale};
@@ -13,7 +13,7 @@ type Groups = Vec<Vec<Node>>;
 
 pub(super) fn held_joins(snapshot: &Snapshot, arrangement: Arrangement) -> impl Iterator<Item = &Join> {
     let joins = snapshot.all::<Join>().map(|(_, join)| join).filter(move |join| join.arrangement == arrangement);
-    joins.filter(|join| matches!(join.standing, JoinStanding::ByProgram | JoinStanding::Confirmed))
+    joins.filter(|join| join.standing.holds())
 }
 
 pub(super) fn arrangement_for(snapshot: &Snapshot, reconstruction: Option<Id<Reconstruction>>) -> Arrangement {

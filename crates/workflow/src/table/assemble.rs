@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use selvedge_assemble::AssembleOptions;
 use selvedge_project::Edit;
-use selvedge_project::records::{Arrangement, Form, JoinStanding};
+use selvedge_project::records::{Arrangement, Form, JoinStanding, Tie};
 
 use super::{Join, Pose, Solver, Stock, Table, stored};
 use crate::{Result, Work, flatten, wording};
@@ -89,7 +89,8 @@ fn assemble_one(work: &Work, edit: &mut Edit, table: &Table, solver: &Solver, op
     };
     table.lapsed.iter().filter(is_by_program).for_each(|&id| edit.remove(id));
     // The result rests on the verdicts, so one that is given while this runs is not trampled on.
-    table.joins.iter().for_each(|one| edit.rests_on(one.id));
+    edit.rests_on_all::<selvedge_project::records::Join>();
+    edit.rests_on_all::<Tie>();
     if !assembly.unmet.is_empty() {
         work.warn("Assembling", "some verdicts contradict others. Confirmed joins prevailed, the earliest first");
     }

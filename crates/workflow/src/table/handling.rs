@@ -10,10 +10,9 @@ use crate::{Result, Work, WorkError, weave};
 impl Table {
     /// Those of these pieces, and of what is joined to them, that are on the table and free to move.
     pub fn movable(&self, pieces: &[usize]) -> Vec<usize> {
-        let is_free = |&piece: &usize| {
-            self.group_of(piece).iter().all(|&one| !self.items[one].is_locked && self.items[one].pose.is_some())
-        };
-        self.with_joined(pieces.iter().copied().filter(is_free))
+        let held = self.items.iter().filter(|item| item.is_locked || item.pose.is_none());
+        let held: std::collections::BTreeSet<_> = held.map(|item| item.group).collect();
+        self.with_joined(pieces.iter().copied().filter(|&piece| !held.contains(&self.items[piece].group)))
     }
 
     pub fn middle_of(&self, pieces: &[usize]) -> Option<Point3<f64>> {

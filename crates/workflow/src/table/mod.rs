@@ -31,7 +31,7 @@ pub use selvedge_assemble::flat::InLine;
 pub use selvedge_assemble::{Cue, CueKind, Join, Pose, Snapped};
 pub use solver::Solver;
 pub use stock::{Stock, say_form};
-pub(crate) use stored::carry_over;
+pub(crate) use stored::{carry_over, share_out};
 
 /// One arrangement of the fragments of one form. Joins number the pieces as `items` does.
 #[derive(Clone)]
@@ -42,7 +42,8 @@ pub struct Table {
     /// In the order of the fragments' ids.
     pub items: Vec<Item>,
     pub joins: Vec<Recorded>,
-    /// Joins that rest on a picture or a scale that has since been replaced. They hold nothing.
+    /// Joins that rest on a picture or a scale that has since been replaced, and the program's joins in a
+    /// rival that the find has since rejected. They hold nothing.
     pub lapsed: Vec<Id<records::Join>>,
     /// Each piece is in one. Those that are joined, directly or not, share it.
     pub groups: Vec<Vec<usize>>,
@@ -72,7 +73,7 @@ pub struct Recorded {
 
 impl Recorded {
     pub fn holds(&self) -> bool {
-        matches!(self.standing, JoinStanding::ByProgram | JoinStanding::Confirmed)
+        self.standing.holds()
     }
 
     pub fn is_between(&self, one: usize, other: usize) -> bool {
@@ -87,7 +88,7 @@ impl Table {
         let places: BTreeMap<_, _> = places.map(|(id, place)| (place.fragment, (id, place))).collect();
         let item = |piece: &Arc<Piece>| {
             let (place, record) = places.get(&piece.fragment()).copied().unzip();
-            let pose = record.map(|place| stored::pose_of(&place.table_from_piece, piece.size() / place.size));
+            let pose = record.map(|place| stored::place_of(place, piece.size()));
             let [is_locked, is_hidden] = record.map_or([false; 2], |place| [place.is_locked, place.is_hidden]);
             Item { piece: piece.clone(), pose, is_locked, is_hidden, group: 0, place }
         };
@@ -105,8 +106,19 @@ impl Table {
         for (id, record) in snapshot.all::<records::Join>().filter(|(_, join)| bears(join)) {
             match stored::recorded(&table, id, record) {
                 Some(recorded) => table.joins.push(recorded),
-                None => table.lapsed.push(id),
+                None if [&record.a, &record.b].iter().all(|side| table.index_of(side.fragment).is_some()) => {
+                    table.lapsed.push(id)
+                }
+                None => {}
             }
+        }
+        if arrangement.is_some() {
+            let rejected = table.joins.iter().filter(|one| one.standing == JoinStanding::Rejected);
+            let like = rejected.flat_map(|one| table.records_like(&one.join));
+            let overruled: Vec<_> =
+                like.filter(|one| one.standing == JoinStanding::ByProgram).map(|one| one.id).collect();
+            table.joins.retain(|one| !overruled.contains(&one.id));
+            table.lapsed.extend(overruled);
         }
         table.regroup();
         table
@@ -173,6 +185,13 @@ impl Table {
         pieces.into_iter().filter_map(|(piece, pose)| self.items[piece].piece.bounds(&pose)).reduce(Bounds::union)
     }
 
+    /// Whether it is shown by a picture that the program made, and not as it was found.
+    pub fn is_opened_out(&self, piece: usize) -> bool {
+        self.snapshot
+            .get(self.items[piece].piece.capture)
+            .is_some_and(|capture| capture.role == records::Role::OpenedOut)
+    }
+
     /// Whether the table's units are metres. Otherwise no length on it means anything.
     pub fn is_scaled(&self) -> bool {
         !self.items.is_empty() && self.items.iter().all(|item| item.piece.is_scaled)
@@ -184,6 +203,7 @@ impl Table {
 
     /// Records the places of whichever pieces differ from `before`.
     fn write_places(&self, before: &Self, edit: &mut Edit) {
+        edit.rests_on_all::<Place>();
         let state = |item: &Item| (item.pose, item.is_locked, item.is_hidden);
         for (item, _) in self.items.iter().zip(&before.items).filter(|(now, then)| state(now) != state(then)) {
             let Some(pose) = item.pose else {

@@ -30,7 +30,9 @@ impl Solver {
         let marks = table.snapshot.all::<Mark>().map(|(_, mark)| mark).filter(bears);
         let marks: Vec<_> = marks.map(|mark| (mark.capture, mark.kind, &mark.points, mark.radius)).collect();
         let piece = |piece: &'_ Piece| (piece.footing.clone(), is_face_up(table, piece));
-        Digest::of_value(&(table.items.iter().map(|item| piece(&item.piece)).collect::<Vec<_>>(), marks))
+        let backs = table.snapshot.all::<Capture>().filter(|(_, one)| one.role == Role::Back);
+        let backs: Vec<_> = backs.map(|(_, one)| (one.fragment, &one.source.original, &one.source.kept)).collect();
+        Digest::of_value(&(table.items.iter().map(|item| piece(&item.piece)).collect::<Vec<_>>(), marks, backs))
     }
 
     pub fn is_for(&self, key: &Digest) -> bool {
@@ -84,7 +86,22 @@ impl Solver {
         let mut verdicts: Vec<_> = accepted
             .filter_map(|join| pair(join.a, join.b).map(|(a, b)| Verdict::Accepted { a, b, a_from_b: join.a_from_b }))
             .collect();
-        for join in standing(JoinStanding::Rejected) {
+        // What a person has put off, or rejected on an earlier picture, may be suggested but is not joined behind their back.
+        let is_joining = options.least_probability <= 1.0;
+        for record in table
+            .lapsed
+            .iter()
+            .filter_map(|&id| table.snapshot.get(id))
+            .filter(|one| is_joining && one.standing == JoinStanding::Rejected)
+        {
+            let pieces = table.index_of(record.a.fragment).zip(table.index_of(record.b.fragment));
+            verdicts.extend(pieces.and_then(|(a, b)| pair(a, b)).map(|(a, b)| Verdict::Rejected {
+                a,
+                b,
+                a_from_b: None,
+            }));
+        }
+        for join in standing(JoinStanding::Rejected).chain(standing(JoinStanding::Later).filter(|_| is_joining)) {
             verdicts.extend(pair(join.a, join.b).map(|(a, b)| Verdict::Rejected {
                 a,
                 b,
@@ -143,7 +160,7 @@ fn is_face_up(table: &Table, piece: &Piece) -> bool {
 
 fn describe_flat(work: &Work, table: &Table, piece: &Piece) -> Result<flat::Piece> {
     let (name, recipe) = (&work.get(piece.capture)?.name, piece.recipe.as_ref().ok_or(crate::WorkError::Gone)?);
-    let (view, drawn) = (recipe.flat(work)?, marks::drawn_on(work, piece.capture, recipe)?);
+    let (view, drawn) = (recipe.flat(work)?, marks::seen_from(work, piece.capture, recipe)?);
     let finished = drawn.into_iter().filter(|mark| matches!(mark.kind, MarkKind::Selvedge | MarkKind::Hem));
     let finished_edges: Vec<_> = finished.map(|mark| mark.points).collect();
     let (heights, is_face_up) = (recipe.heights(work)?, is_face_up(table, piece));

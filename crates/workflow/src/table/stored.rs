@@ -1,9 +1,9 @@
 //! Poses and joins, to and from the project's records.
 
-use nalgebra::{Matrix4, Point3, Quaternion, Rotation3, UnitQuaternion, Vector3};
+use nalgebra::{Matrix4, Point2, Point3, Quaternion, Rotation3, UnitQuaternion, Vector3};
 use selvedge_assemble::Spot;
-use selvedge_project::records::{self, Capture, Footing, Form, JoinStanding, Place};
-use selvedge_project::{Edit, Id};
+use selvedge_project::records::{self, Capture, Footing, Form, Fragment, JoinStanding, Place};
+use selvedge_project::{Digest, Edit, Id};
 
 use super::reasons::{CUES, cue_name};
 use super::{Cue, Join, Pose, Recorded, Table};
@@ -21,6 +21,12 @@ pub(super) fn record_of(pose: &Pose) -> records::Pose {
 pub(super) fn pose_of(record: &records::Pose, zoom: f64) -> Pose {
     let turn = UnitQuaternion::try_new(Quaternion::from(record.turn), 0.0).unwrap_or_default();
     Pose::from_parts((Vector3::from(record.shift) * zoom).into(), turn)
+}
+
+/// A change of scale too slight to end its joins must not move the piece away from them.
+pub(super) fn place_of(place: &Place, size: f64) -> Pose {
+    let zoom = size / place.size;
+    pose_of(&place.table_from_piece, if (zoom - 1.0).abs() < SCALE_TOLERANCE { 1.0 } else { zoom })
 }
 
 /// `None` where it no longer speaks of these pieces.
@@ -157,4 +163,31 @@ pub(crate) fn carry_over(
         });
     }
     Ok(())
+}
+
+/// When a photograph is split: the part lies where it lay, and takes the joins whose seams run along it.
+/// `is_by_part` is asked of places in the photograph's pixels.
+pub(crate) fn share_out(
+    work: &Work,
+    edit: &mut Edit,
+    (whole, frame): (Id<Fragment>, &Digest),
+    part: Id<Fragment>,
+    is_by_part: impl Fn(Point2<f64>) -> bool,
+) {
+    for (_, place) in
+        work.snapshot.all::<Place>().filter(|(_, place)| (place.fragment, place.form) == (whole, Form::Flat))
+    {
+        edit.insert(Place { fragment: part, ..place.clone() });
+    }
+    for (id, join) in work.snapshot.all::<records::Join>() {
+        let sides = [(&join.a, Pose::identity()), (&join.b, pose_of(&join.a_from_b, 1.0).inverse())];
+        let Some(side) = sides.iter().position(|(own, _)| own.fragment == whole && own.basis.frame == *frame) else {
+            continue;
+        };
+        let (own, own_from_a) = sides[side];
+        let pixels = join.seam.iter().map(|spot| (own_from_a * Point3::from_slice(&spot[..3])).xy() / own.size);
+        if 2 * pixels.filter(|&pixel| is_by_part(pixel)).count() > join.seam.len() {
+            edit.update(id, |join| [&mut join.a, &mut join.b][side].fragment = part);
+        }
+    }
 }

@@ -34,11 +34,21 @@ impl Table {
 
     /// The record of much the same join.
     pub fn record_like(&self, join: &Join) -> Option<&Recorded> {
-        let is_like = |one: &&Recorded| {
-            let a_from_b = if one.join.a == join.a { one.join.a_from_b } else { one.join.a_from_b.inverse() };
-            self.is_same_place(join.b, &a_from_b, &join.a_from_b)
+        self.records_like(join).next()
+    }
+
+    pub(super) fn records_like(
+        &self,
+        &Join { a, b, a_from_b, .. }: &Join,
+    ) -> impl Iterator<Item = &Recorded> + use<'_> {
+        let is_like = move |one: &&Recorded| {
+            self.is_same_place(
+                b,
+                &if one.join.a == a { one.join.a_from_b } else { one.join.a_from_b.inverse() },
+                &a_from_b,
+            )
         };
-        self.joins.iter().filter(|one| one.is_between(join.a, join.b)).find(is_like)
+        self.joins.iter().filter(move |one| one.is_between(a, b)).filter(is_like)
     }
 
     fn is_same_place(&self, piece: usize, one: &Pose, other: &Pose) -> bool {
@@ -46,10 +56,12 @@ impl Table {
         piece.points(one).zip(piece.points(other)).all(|(a, b)| (a - b).norm() < SAME_PLACE * piece.radius())
     }
 
+    /// In place of whatever this arrangement had of it. A rival leaves the find's own verdict alone.
     fn record(&self, edit: &mut Edit, join: &Join, standing: JoinStanding, note: &str) {
-        let old = self.record_like(join).and_then(|one| Some((one.id, self.snapshot.get(one.id)?)));
-        // A rival that differs from the find leaves the find's own verdict alone.
-        let old = old.filter(|(_, old)| old.arrangement == self.arrangement);
+        let like = self.records_like(join).filter_map(|one| Some((one.id, self.snapshot.get(one.id)?)));
+        let mut like = like.filter(|(_, old)| old.arrangement == self.arrangement);
+        let old = like.next();
+        like.for_each(|(id, _)| edit.remove(id));
         let note = old.map(|(_, old)| old.note.as_str()).filter(|_| note.is_empty()).unwrap_or(note);
         edit.put_or_insert(old.map(|(id, _)| id), stored::record_of_join(self, join, standing, note));
         edit.set_note(note);
@@ -130,29 +142,39 @@ pub fn withdraw(table: &Table, id: Id<records::Join>) -> Edit {
 /// Confirms, with no help from the program, that these pieces join just as they lie: each to the nearest before it.
 pub fn join_as_they_lie(table: &Table, pieces: &[usize], note: &str) -> Edit {
     let mut edit = table.edit(format!("Join {} as they lie", table.named(pieces)));
-    let posed: Vec<_> = table.posed(&table.with_joined(pieces.iter().copied())).collect();
-    let mut reached: Vec<_> = posed.first().map(|(piece, _)| table.items[*piece].group).into_iter().collect();
-    let middle = |(piece, pose): &(usize, Pose)| pose * table.items[*piece].piece.centre();
-    loop {
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            posed.iter().partition(|(piece, _)| reached.contains(&table.items[*piece].group));
-        let pairs = inside
-            .iter()
-            .flat_map(|&one| outside.iter().map(move |&other| ((middle(one) - middle(other)).norm(), one, other)));
-        let Some((_, &(a, held), &(b, pose))) = pairs.min_by(|one, other| one.0.total_cmp(&other.0)) else {
-            return edit;
-        };
-        let join = Join { a, b, a_from_b: held.inverse() * pose, probability: 1.0, cues: Vec::new(), seam: Vec::new() };
-        table.record(&mut edit, &join, JoinStanding::Confirmed, note);
-        reached.push(table.items[b].group);
+    let pose = |piece: usize| table.items[piece].pose.unwrap_or_default();
+    let middles: Vec<_> = table.items.iter().enumerate().map(|(at, item)| pose(at) * item.piece.centre()).collect();
+    // Each piece not yet reached, with the nearest that is and how far off that lies.
+    let mut waiting: Vec<_> =
+        table.posed(&table.with_joined(pieces.iter().copied())).map(|(b, _)| (b, None, f64::INFINITY)).collect();
+    while let Some(&(b, nearest, _)) = waiting.iter().min_by(|one, other| one.2.total_cmp(&other.2)) {
+        if let Some(a) = nearest {
+            let join = Join {
+                a,
+                b,
+                a_from_b: pose(a).inverse() * pose(b),
+                probability: 1.0,
+                cues: Vec::new(),
+                seam: Vec::new(),
+            };
+            table.record(&mut edit, &join, JoinStanding::Confirmed, note);
+        }
+        waiting.retain(|one| table.items[one.0].group != table.items[b].group);
+        for (other, nearest, least) in &mut waiting {
+            for &reached in table.group_of(b) {
+                let distance = (middles[reached] - middles[*other]).norm();
+                (*nearest, *least) = if distance < *least { (Some(reached), distance) } else { (*nearest, *least) };
+            }
+        }
     }
+    edit
 }
 
 /// Records that the two lie on the same threads, and lays one in line with the other, at no distance in particular.
-pub fn accept_in_line(table: &Table, line: &InLine) -> Edit {
+pub fn accept_in_line(table: &Table, line: &InLine, note: &str) -> Edit {
     let fragments = [line.a, line.b].map(|piece| table.items[piece].piece.fragment());
     let (mut edit, mut after) =
-        (ties::tie(&table.snapshot, &fragments, TieKind::SameThreads, table.arrangement), table.clone());
+        (ties::tie(&table.snapshot, &fragments, TieKind::SameThreads, table.arrangement, note), table.clone());
     let seated = table.seated(&table.oriented(&as_join(line)));
     if seated.iter().all(|(piece, _)| !table.items[*piece].is_locked) {
         seated.iter().for_each(|&(piece, pose)| after.items[piece].pose = Some(pose));

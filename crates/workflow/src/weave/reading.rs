@@ -22,6 +22,8 @@ pub struct Reading {
     pub systems: Vec<Counted>,
     pub binding: Option<String>,
     pub is_binding_ruled: bool,
+    /// Counts, spins or the warp were given on a picture that has since been replaced or straightened.
+    pub has_lapsed_ruling: bool,
     pub warp: Option<usize>,
     pub unreadable: Option<String>,
     pub coverage: f64,
@@ -62,10 +64,15 @@ pub fn readings(snapshot: &Snapshot, is_wanted: impl Fn(Id<Fragment>) -> bool) -
         );
         reading.is_current = weave.is_none_or(|(_, weave)| Some(&weave.made_from) == basis.as_ref());
         if let Some(ruling) = ruling {
-            let counts =
-                ruling.counts.iter().filter(|count| basis.as_ref().is_some_and(|now| now.frame == count.frame));
-            counts.for_each(|count| reading.take_count(count, capture));
-            reading.take_words(ruling);
+            (reading.is_binding_ruled, reading.binding) =
+                (ruling.binding.is_some(), ruling.binding.clone().or(reading.binding));
+            if basis.as_ref().is_some_and(|now| now.frame == ruling.frame) {
+                ruling.counts.iter().for_each(|count| reading.take_count(count, capture));
+                reading.take_words(ruling);
+            } else {
+                reading.has_lapsed_ruling =
+                    !ruling.counts.is_empty() || ruling.warp.is_some() || ruling.twists != [None; 2];
+            }
         }
         readings.entry(capture.fragment).or_default().push(reading);
     }
@@ -107,6 +114,7 @@ impl Reading {
             systems: weave.iter().flat_map(|weave| &weave.systems).map(counted).collect(),
             binding: weave.and_then(|weave| weave.binding.clone()),
             is_binding_ruled: false,
+            has_lapsed_ruling: false,
             warp: None,
             unreadable: weave.and_then(|weave| weave.unreadable.clone()),
             coverage: weave.map_or(0.0, |weave| weave.coverage),
@@ -134,10 +142,9 @@ impl Reading {
     }
 
     fn take_words(&mut self, ruling: &Ruling) {
-        (self.is_binding_ruled, self.warp) = (ruling.binding.is_some(), ruling.warp);
-        self.binding = ruling.binding.clone().or(self.binding.take());
+        self.warp = ruling.warp;
         for (system, twist) in self.systems.iter_mut().zip(ruling.twists).filter(|(_, twist)| twist.is_some()) {
-            system.twist_deg = system.twist_deg.filter(|_| system.twist == twist);
+            system.twist_deg = None;
             system.twist = twist;
         }
     }
@@ -179,7 +186,7 @@ impl Counted {
     /// Such as "z, 25°".
     pub fn spin(&self) -> Option<String> {
         let letter = format!("{:?}", self.twist?).to_lowercase();
-        Some(self.twist_deg.map_or(letter.clone(), |angle| format!("{letter}, {angle:.0}°")))
+        Some(self.twist_deg.map_or(format!("{letter}, by hand"), |angle| format!("{letter}, {angle:.0}°")))
     }
 }
 

@@ -86,6 +86,7 @@ fn a_flap_opens_out_in_a_mirror_and_what_it_hid_is_not_invented() {
     let fold = bench.mark(id, MarkKind::Fold, &[[199.5, 0.0], [199.5, 99.0]]);
     assert!(open_out::open_out(&bench.work(), fold).is_err_and(|error| error.to_string().contains("not in view")));
     bench.mark(id, MarkKind::Region, &[[149.5, -1.0], [200.0, -1.0], [200.0, 100.0], [149.5, 100.0]]);
+    bench.mark(id, MarkKind::Selvedge, &[[150.0, 10.0], [150.0, 90.0]]);
     bench.run(|work| Ok(open_out::open_out(work, fold)?.0));
 
     let (opened, capture) = captures::of(bench.snapshot(), bench.capture(id).fragment)[0];
@@ -95,6 +96,7 @@ fn a_flap_opens_out_in_a_mirror_and_what_it_hid_is_not_invented() {
     let flat = flat::recipe(bench.snapshot(), opened).unwrap().flat(&bench.work()).unwrap();
     let frame = flat.mask.bounds().unwrap();
     let red_at = |x: u32| flat.mask.contains(frame.left + x, 50).then(|| flat.picture[(frame.left + x, 50)][0]);
+    assert!(drawn(&bench, opened)[0].points.iter().all(|at| (at.x - f64::from(frame.left + 249)).abs() < 1e-9));
     assert_eq!((frame.width, flat.mask.area()), (250, 20_000));
     assert_eq!([149, 150, 199, 200, 249].map(red_at), [Some(149), None, None, Some(199), Some(150)]);
 }

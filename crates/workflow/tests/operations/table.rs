@@ -2,13 +2,13 @@ use std::collections::BTreeMap;
 
 use nalgebra::{Matrix3, Point2, Translation3, Vector3};
 use selvedge_geometry::Progress;
-use selvedge_project::records::{Capture, Form, JoinStanding, TieKind};
+use selvedge_project::records::{Capture, Form, JoinStanding, MarkKind, Tie, TieKind};
 use selvedge_sample::{ClothOptions, Decoration, Find, FindOptions, Wear};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::export::{ExportOptions, export};
 use selvedge_workflow::table::assemble::{Options, assemble};
 use selvedge_workflow::table::{self, Join, Solver, Stock, Table, handling, verdicts};
-use selvedge_workflow::{scale, ties};
+use selvedge_workflow::{captures, scale, split, ties};
 
 use crate::bench::Bench;
 
@@ -105,7 +105,7 @@ fn assembling_respects_every_verdict_and_is_one_step_to_undo() {
 
     let apart = table.group_of(accepted.a).iter().copied().find(|piece| !pair(&accepted).contains(piece)).unwrap();
     let fragments = [accepted.a, apart].map(|piece| table.items[piece].piece.fragment());
-    torn.apply(ties::tie(torn.bench.snapshot(), &fragments, TieKind::NotWith, None));
+    torn.apply(ties::tie(torn.bench.snapshot(), &fragments, TieKind::NotWith, None, ""));
     assert!(!torn.assemble().group_of(accepted.a).contains(&apart));
 }
 
@@ -208,4 +208,41 @@ fn exports_are_at_true_scale_and_say_who_made_each_join() {
             .count(),
         3
     );
+}
+
+#[test]
+fn a_verdict_given_while_assembling_runs_is_not_overridden() {
+    let mut torn = Torn::new();
+    let solver = Solver::new(&torn.bench.work(), &torn.table()).unwrap();
+    let (running, best) = (assemble(&torn.bench.work(), &Options::default(), None).unwrap(), torn.best(&solver));
+    torn.apply(verdicts::keep_for_later(&torn.table(), &best, ""));
+    assert!(torn.bench.project.apply(running.edit, "").is_err());
+    assert_eq!(standings(&torn.assemble())[&pair(&best)], JoinStanding::Later);
+}
+
+#[test]
+fn joins_and_ties_pass_to_the_part_that_is_split_off_and_back_when_it_is_united() {
+    let mut torn = Torn::new();
+    let table = torn.assemble();
+    let (join, piece) = (table.joins[0].join.clone(), table.items[table.joins[0].join.a].piece.clone());
+    let (whole, other) = (piece.fragment(), table.items[join.b].piece.fragment());
+    let ends =
+        |torn: &Torn| torn.bench.snapshot().get(table.joins[0].id).map(|join| [join.a.fragment, join.b.fragment]);
+    // All but a corner that lies far from the seam.
+    let seam = join.seam[join.seam.len() / 2].place / piece.size();
+    let reach = 0.8 * piece.shape.points.iter().map(|at| (at - seam).norm()).fold(0.0, f64::max);
+    let ring: Vec<_> = (0..24)
+        .map(|step| f64::from(step) / 24.0 * std::f64::consts::TAU)
+        .map(|turn| [seam.x + reach * turn.cos(), seam.y + reach * turn.sin()])
+        .collect();
+    let region = torn.bench.mark(piece.capture, MarkKind::Region, &ring);
+    let (edit, part) = split::split_off(&torn.bench.work(), region).unwrap();
+    let after = torn.apply(edit);
+    assert_eq!(ends(&torn), Some([part, other]));
+    assert_eq!(after.items[after.index_of(part).unwrap()].pose, table.items[join.a].pose);
+
+    torn.apply(ties::tie(torn.bench.snapshot(), &[part, other, whole], TieKind::SewnTo, None, ""));
+    torn.apply(captures::unite(torn.bench.snapshot(), &[whole, part]));
+    assert_eq!(ends(&torn), Some([whole, other]));
+    assert_eq!(torn.bench.snapshot().all::<Tie>().map(|(_, tie)| [tie.a, tie.b]).collect::<Vec<_>>(), [[whole, other]]);
 }

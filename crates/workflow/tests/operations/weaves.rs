@@ -96,7 +96,7 @@ fn grouping_finds_the_cloths_and_gives_way_to_the_expert() {
     assert!(alike.iter().all(|(other, found)| fragments[4..].contains(other) && !found.reasons.is_empty()));
 
     for (pair, kind) in [([0, 1], TieKind::NotWith), ([2, 7], TieKind::BelongsWith)] {
-        bench.run(|work| Ok(ties::tie(&work.snapshot, &pair.map(|at| fragments[at]), kind, None)));
+        bench.run(|work| Ok(ties::tie(&work.snapshot, &pair.map(|at| fragments[at]), kind, None, "")));
     }
     assert!(group::is_out_of_date(bench.snapshot()));
     bench.run(|work| Ok(group::group(work)?.edit));

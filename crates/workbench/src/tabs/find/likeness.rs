@@ -59,7 +59,7 @@ pub fn panel(ui: &mut Ui, session: &mut Session, id: Id<Fragment>) {
                 if let Some(Some(kind)) =
                     ui.horizontal(|ui| widgets::choice(ui, &said.map(|(_, tie)| tie.kind), kinds)).inner
                 {
-                    session.apply(ties::tie(&snapshot, &[id, *other], kind, None));
+                    session.apply(ties::tie(&snapshot, &[id, *other], kind, None, ""));
                 }
             });
         });

@@ -213,7 +213,9 @@ impl FindTab {
         if widgets::is_pressed(ui, Modifiers::COMMAND, Key::A) {
             session.selection.fragments = listed.to_vec();
         }
-        if widgets::is_pressed(ui, Modifiers::NONE, Key::Delete) && !(self.is_close_up && self.page == Page::Marks) {
+        if widgets::is_pressed(ui, Modifiers::NONE, Key::Delete)
+            && !(self.page == Page::Marks && session.selection.fragments.len() == 1)
+        {
             session.apply(captures::remove_fragments(&session.snapshot(), &session.selection.fragments));
         }
     }

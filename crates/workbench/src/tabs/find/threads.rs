@@ -77,11 +77,11 @@ pub fn paint(
         }
         (Overlay::Direction(system), _) => mapped(system, &|_, angle| angle, "Direction", "degrees"),
     }
-    let counts =
-        snapshot.all::<Ruling>().filter(|(_, ruling)| ruling.capture == id).flat_map(|(_, ruling)| &ruling.counts);
-    counts
-        .filter(|count| count.frame == basis.frame)
-        .for_each(|count| paint_ruler(canvas, &count.ends_px.map(Point2::from), count.threads));
+    let counts = snapshot
+        .all::<Ruling>()
+        .filter(|(_, ruling)| ruling.capture == id && ruling.frame == basis.frame)
+        .flat_map(|(_, ruling)| &ruling.counts);
+    counts.for_each(|count| paint_ruler(canvas, &count.ends_px.map(Point2::from), count.threads));
 }
 
 fn square_of(canvas: &Canvas, patch: &Patch) -> Rect {

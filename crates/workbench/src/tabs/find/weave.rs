@@ -47,8 +47,19 @@ fn one(ui: &mut Ui, session: &mut Session, reading: &Reading) {
     let measured = reading.measured.and_then(|id| snapshot.get(id));
     match (&reading.unreadable, reading.systems.len()) {
         (Some(why), _) => widgets::verdict(ui, theme::CAUTION, format!("Unreadable: {why}.")),
-        (None, 1) => widgets::verdict(ui, theme::CAUTION, "Only one system of threads can be counted."),
+        (None, 1) => widgets::verdict(
+            ui,
+            theme::CAUTION,
+            "Only one system can be counted. Look at the grid: fine stripes can pass for threads.",
+        ),
         _ => {}
+    }
+    if reading.has_lapsed_ruling {
+        widgets::verdict(
+            ui,
+            theme::CAUTION,
+            "Your counts, spins and warp were for an earlier picture, and no longer apply.",
+        );
     }
     if measured.is_some_and(|weave| !weave.systems.is_empty()) {
         widgets::fact(ui, "Threads followed over", format!("{:.0}% of it", 100.0 * reading.coverage));
@@ -60,8 +71,9 @@ fn one(ui: &mut Ui, session: &mut Session, reading: &Reading) {
     if let Some(binding) =
         widgets::pick(ui, "Binding", &ruled, &shown, [(None, "As measured".into())].into_iter().chain(names))
     {
-        session
-            .apply(ruling::rule(&snapshot, reading.subject, "Name the binding of", |ruling| ruling.binding = binding));
+        session.attempt(ruling::rule(&snapshot, reading.subject, "Name the binding of", |ruling| {
+            ruling.binding = binding
+        }));
     }
     if let Some(weave) = measured.filter(|weave| !weave.draft.is_empty() && weave.binding == reading.binding) {
         paint_draft(ui, &weave.draft);
@@ -73,15 +85,16 @@ fn one(ui: &mut Ui, session: &mut Session, reading: &Reading) {
         let name = |warp: Option<usize>| warp.map_or("Not known".into(), |at| format!("System {}", at + 1));
         let options = [None, Some(0), Some(1)].map(|warp| (warp, name(warp)));
         if let Some(warp) = widgets::pick(ui, "The warp is", &reading.warp, &name(reading.warp), options) {
-            session.apply(ruling::rule(&snapshot, reading.subject, "Say which is the warp of", |ruling| {
+            session.attempt(ruling::rule(&snapshot, reading.subject, "Say which is the warp of", |ruling| {
                 ruling.warp = warp
             }));
         }
     }
     if reading.systems.iter().any(Counted::is_by_hand) && widgets::wide_button(ui, true, "Withdraw my counts").clicked()
     {
-        session
-            .apply(ruling::rule(&snapshot, reading.subject, "Withdraw the counts on", |ruling| ruling.counts.clear()));
+        session.attempt(ruling::rule(&snapshot, reading.subject, "Withdraw the counts on", |ruling| {
+            ruling.counts.clear()
+        }));
     }
 }
 
@@ -103,14 +116,13 @@ fn one_system(ui: &mut Ui, session: &mut Session, reading: &Reading, at: usize, 
     widgets::fact(ui, "Diameter", system.diameter_px.map_or("does not show".into(), diameter));
     let snapshot = session.snapshot();
     let ruled = ruling::of(&snapshot, reading.subject).and_then(|(_, ruling)| ruling.twists[at % 2]);
-    let shown = system
-        .spin()
-        .map_or("does not show".into(), |spin| if ruled.is_some() { format!("{spin}, by hand") } else { spin });
+    let shown = system.spin().unwrap_or("does not show".into());
     let twists =
         [(None, "As measured"), (Some(Twist::Z), "z"), (Some(Twist::S), "s"), (Some(Twist::I), "i (no twist)")];
     if let Some(twist) = widgets::pick(ui, "Spin", &ruled, &shown, twists) {
-        session
-            .apply(ruling::rule(&snapshot, reading.subject, "Say the spin of", |ruling| ruling.twists[at % 2] = twist));
+        session.attempt(ruling::rule(&snapshot, reading.subject, "Say the spin of", |ruling| {
+            ruling.twists[at % 2] = twist
+        }));
     }
 }
 

@@ -1,6 +1,9 @@
 //! Every join and tie, with who stands behind it and why.
 
+use std::collections::BTreeMap;
+
 use selvedge_formats::list::List;
+use selvedge_project::records::{Fragment, Join};
 
 use crate::table::{Table, reasons};
 use crate::ties;
@@ -9,13 +12,12 @@ const HEADINGS: [&str; 8] =
     ["Fragment", "Other fragment", "Relation", "Standing", "Probability", "For", "Against", "Note"];
 
 pub(super) fn list(table: &Table) -> List {
-    let name = |id| {
-        table.snapshot.get(id).map(|one: &selvedge_project::records::Fragment| one.name.clone()).unwrap_or_default()
-    };
-    let current = table.joins.iter().map(|one| (one.id, Some(one)));
+    let name = |id| table.snapshot.get(id).map(|one: &Fragment| one.name.clone()).unwrap_or_default();
+    let current: BTreeMap<_, _> = table.joins.iter().map(|one| (one.id, one)).collect();
+    let is_own = |join: &Join| (join.arrangement, join.form) == (table.arrangement, table.form);
     let mut rows = Vec::new();
-    for (id, recorded) in current.chain(table.lapsed.iter().map(|&id| (id, None))) {
-        let Some(record) = table.snapshot.get(id) else { continue };
+    for (id, record) in table.snapshot.all::<Join>().filter(|(id, join)| is_own(join) || current.contains_key(id)) {
+        let recorded = current.get(&id);
         let reasons = recorded.map(|one| reasons::of(&one.join, table.form)).unwrap_or_default();
         let side =
             |is_for| reasons.iter().filter(|one| one.0 == is_for).map(|one| one.1).collect::<Vec<_>>().join("; ");

@@ -51,11 +51,19 @@ fn plan(work: &Work, table: &Table, path: &Path) -> Result<Plan> {
             "not every fragment's scale is known, so it is not at true scale and has no scale bar",
         );
     }
+    for one in table.joins.iter().filter(|one| one.holds() && !one.is_current) {
+        work.warn(
+            format!("{} and {}", table.name(one.join.a), table.name(one.join.b)),
+            "an outline has been changed since they were joined",
+        );
+    }
     let outlined = |(at, pose): (usize, super::Pose)| {
         let piece = &table.items[at].piece;
         let matrix = piece.plane_matrix(&pose);
         let ring = |ring: &Vec<_>| ring.iter().map(|at| matrix.transform_point(at)).collect();
-        let name = format!("{}{}", table.name(at), if is_face_down(&pose) { " (turned over)" } else { "" });
+        let states = [(is_face_down(&pose), " (turned over)"), (table.is_opened_out(at), " (opened out)")];
+        let name =
+            table.name(at).to_owned() + &states.iter().filter(|state| state.0).map(|state| state.1).collect::<String>();
         Outlined { name, middle: (pose * piece.centre()).xy(), rings: piece.shape.rings.iter().map(ring).collect() }
     };
     let seams = table

@@ -20,15 +20,28 @@ fn upright(form: Form) -> Matrix4<f64> {
     if form == Form::Flat { Matrix4::new_nonuniform_scaling(&vector![1.0, -1.0, -1.0]) } else { Matrix4::identity() }
 }
 
-/// For each group, those of its pieces that are on show and wanted, in the table's units. A piece that only the
-/// program has joined says so in its name.
+/// For each group, those of its pieces that are on show and wanted, in the table's units. A piece outside its
+/// group's largest confirmed part says so in its name.
 pub(crate) fn nodes(work: &Work, table: &Table, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<Vec<Node>>> {
+    let mut vouched = table.clone();
+    vouched.joins.retain(|one| one.standing == JoinStanding::Confirmed);
+    vouched.regroup();
+    let core = |group: &Vec<usize>| {
+        let largest = group.iter().copied().max_by_key(|&piece| vouched.group_of(piece).len())?;
+        (vouched.group_of(largest).len() > 1).then_some(vouched.items[largest].group)
+    };
+    let cores: Vec<_> = table.groups.iter().map(core).collect();
     let mut groups = vec![Vec::new(); table.groups.len()];
     for (at, pose) in table.shown().filter(|(at, _)| is_wanted(*at)) {
         work.progress.report("Gathering", at as f32 / table.items.len() as f32)?;
         let own = || table.joins.iter().filter(|one| one.holds() && [one.join.a, one.join.b].contains(&at));
-        let is_unconfirmed = own().next().is_some() && own().all(|one| one.standing == JoinStanding::ByProgram);
-        let marks = [(is_unconfirmed, UNCONFIRMED), (own().any(|one| !one.is_current), exhibit::OUT_OF_DATE)];
+        let is_unconfirmed =
+            table.group_of(at).len() > 1 && cores[table.items[at].group] != Some(vouched.items[at].group);
+        let marks = [
+            (is_unconfirmed, UNCONFIRMED),
+            (own().any(|one| !one.is_current), exhibit::OUT_OF_DATE),
+            (table.is_opened_out(at), "opened out"),
+        ];
         let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| format!(" ({})", mark.1)).collect();
         for mut node in nodes_of(work, &table.items[at].piece, &pose)? {
             node.name = format!("{}{marks}", table.name(at));

@@ -1,6 +1,6 @@
 //! The joins and ties that what is selected already has.
 
-use selvedge_project::records::JoinStanding;
+use selvedge_project::records::{self, JoinStanding};
 use selvedge_workflow::table::{Recorded, reasons, verdicts};
 use selvedge_workflow::wording;
 
@@ -32,16 +32,19 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, scene: &Scene, note: &str
     own.iter().take(MOST_LISTED).for_each(|one| self::one(ui, session, scene, one, note));
     let selected = session.selection.fragments.clone();
     ties::list(ui, session, &selected, table.arrangement);
-    if !table.lapsed.is_empty() {
-        let count = wording::count(table.lapsed.len(), "recorded join");
+    let is_own =
+        |id: &_| table.snapshot.get(*id).is_some_and(|join: &records::Join| join.arrangement == table.arrangement);
+    let lapsed: Vec<_> = table.lapsed.iter().copied().filter(is_own).collect();
+    if !lapsed.is_empty() {
+        let count = wording::count(lapsed.len(), "recorded join");
         ui.separator();
         widgets::verdict(
             ui,
             theme::CAUTION,
-            format!("{count} no longer holds: a picture, flattening or scale has been replaced since."),
+            format!("Lapsed: {count}, made on a picture, flattening or scale that has been replaced since."),
         );
         if widgets::wide_button(ui, true, "Forget what has lapsed").clicked() {
-            session.edit(format!("Forget {count}"), |edit| table.lapsed.iter().for_each(|&id| edit.remove(id)));
+            session.edit(format!("Forget {count}"), |edit| lapsed.iter().for_each(|&id| edit.remove(id)));
         }
     }
 }

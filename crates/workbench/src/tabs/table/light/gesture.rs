@@ -254,10 +254,10 @@ impl LightTable {
             .into_iter()
             .flat_map(|arrow| [(Modifiers::NONE, 1.0), (Modifiers::SHIFT, 10.0)].map(|step| (arrow, step)))
         {
-            if widgets::is_pressed(ui, held, key) {
+            if widgets::is_held(ui, held, key) {
                 let motion = Translation3::from(lens.step_of(way * times * NUDGE_POINTS)).into();
                 return self.put_down(session, &scene.table, &free, &motion, "Nudge");
-            } else if way.x != 0.0 && widgets::is_pressed(ui, held | Modifiers::ALT, key) {
+            } else if way.x != 0.0 && widgets::is_held(ui, held | Modifiers::ALT, key) {
                 let motion = about(&pivot, lens.away() * (NUDGE_DEG * f64::from(way.x * times)).to_radians());
                 return self.put_down(session, &scene.table, &free, &motion, "Turn");
             }

@@ -104,7 +104,7 @@ impl LightTable {
         let lines = solver
             .in_line
             .iter()
-            .filter(|line| bears(&&verdicts::as_join(line)))
+            .filter(|line| bears(&&verdicts::as_join(line)) && table.record_like(&verdicts::as_join(line)).is_none())
             .filter(is_untied)
             .take(MOST_SHOWN / 3);
         (unjudged.map(|join| offer(join, None, false)))
@@ -260,12 +260,12 @@ impl LightTable {
         let is_free = self.gesture.is_none();
         let asked = [
             is_asked("Accept", Key::Enter, is_free),
-            is_asked("Reject", Key::X, is_free && line.is_none()),
+            is_asked("Reject", Key::X, is_free),
             is_asked("Later", Key::L, is_free && line.is_none()),
         ];
         let note = &self.ranked.note;
         let edit = match (asked, line) {
-            ([true, ..], Some(line)) => Ok(verdicts::accept_in_line(table, line)),
+            ([true, ..], Some(line)) => Ok(verdicts::accept_in_line(table, line, note)),
             ([true, ..], None) => verdicts::accept(table, &ghost.joins, note),
             ([_, true, _], _) => Ok(verdicts::reject(table, join, note)),
             ([_, _, true], _) => Ok(verdicts::keep_for_later(table, join, note)),

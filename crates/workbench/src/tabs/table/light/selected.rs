@@ -45,8 +45,15 @@ impl LightTable {
         };
         let ([turns_over, turns_to_grain, parts], [locks, hides, changes_place]) = (row(0), row(3));
         if turns_to_grain {
-            let (table, pieces) = (scene.table.clone(), selected.to_vec());
-            session.start_edit("Finding the grain", move |work| handling::turn_to_grain(work, &table, &pieces));
+            let (table, pieces) = (scene.table.clone(), session.selection.fragments.clone());
+            session.start_edit("Finding the grain", move |work| {
+                let now = table.as_in(&work.snapshot);
+                handling::turn_to_grain(
+                    work,
+                    &now,
+                    &pieces.iter().filter_map(|&id| now.index_of(id)).collect::<Vec<_>>(),
+                )
+            });
         }
         let edit = match () {
             () if turns_over => Some(handling::turn_over(table, selected)),

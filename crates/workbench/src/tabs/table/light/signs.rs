@@ -119,7 +119,8 @@ fn paint_joins(painter: &Painter, table: &Table, lens: &Lens, motion: impl Fn(us
 
 fn paint_ties(painter: &Painter, table: &Table, lens: &Lens, poses: &[(usize, Pose)]) {
     let middle = |fragment| {
-        let (piece, pose) = poses.iter().find(|one| Some(one.0) == table.index_of(fragment))?;
+        let wanted = table.index_of(fragment)?;
+        let (piece, pose) = poses.iter().find(|one| one.0 == wanted)?;
         Some(lens.place_of(&(pose * table.items[*piece].piece.centre())))
     };
     let placing = ties::holding_in(&table.snapshot, table.arrangement)
