@@ -14,7 +14,7 @@ use selvedge_sample::solids::{SolidFragment, SolidOptions, break_object};
 
 /// The first finds teach a rough ranking of trials, which chooses what to finish in the rest. The last are not learned
 /// from, and show whether the odds are honest.
-const FINDS: [std::ops::Range<u64>; 3] = [1000..1014, 1014..1126, 1126..1140];
+const FINDS: [std::ops::Range<u64>; 3] = [1000..1014, 1014..1140, 1140..1154];
 
 /// One object, and a few pieces of another like it.
 fn find(seed: u64) -> Result<(SolidMatcher, Vec<Answer>), Box<dyn Error>> {

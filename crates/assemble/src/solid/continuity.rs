@@ -56,6 +56,7 @@ pub struct Continuity {
     pub sways: Likeness,
     pub leans: Likeness,
     pub swells: Likeness,
+    pub tints: Likeness,
 }
 
 impl Continuity {
@@ -93,6 +94,8 @@ impl Continuity {
         if couple.fixed.is_coloured && couple.moving.is_coloured {
             self.colour
                 .add((met.colour - moved.colour).norm() / (met.colour + moved.colour).add_scalar(40.0).norm(), weight);
+            let tint = theirs[0].tint.lerp(&theirs[1].tint, share);
+            tint.iter().zip(&ours.tint).for_each(|(&theirs, &ours)| self.tints.add(theirs, ours, weight));
         }
         self.sides[0].add(theirs[0].side_length, weight);
         self.sides[1].add(ours.side_length, weight);

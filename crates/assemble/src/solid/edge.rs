@@ -84,7 +84,7 @@ impl<'a> Survey<'a> {
         let up = crease.normals[side];
         let outward = across(&crease.normals[1 - side], &up);
         let (along, (level, neighbours)) = (up.cross(&outward), self.coarse);
-        let (mut side, mut area, mut backed) = (Side::default(), 1e-6, (0.0, 0.0));
+        let (mut side, mut area, mut painted, mut backed) = (Side::default(), 1e-6, 1e-6, (0.0, 0.0));
         neighbours.within(&(crease.place - outward * (REACH / 2.0 - 0.5)), REACH / 2.0 + 0.5, |index, _| {
             let surfel = &level.surfels[index];
             let [out, aside, height] = [outward, along, up].map(|axis| axis.dot(&(surfel.place - crease.place)));
@@ -100,7 +100,10 @@ impl<'a> Survey<'a> {
             side.wall += share(self.wall.is_wall[index]);
             side.original += share(surfel.marked == Some(Surface::Original));
             side.broken += share(surfel.marked == Some(Surface::Break));
-            side.colour += surfel.rgb() * surfel.area;
+            // Paint changes quickly, so its colour is taken as near the edge as wear allows.
+            let nearness = surfel.area * trust(out + 1.5, 2.0) * trust(aside, 2.5);
+            side.colour += surfel.rgb() * nearness;
+            painted += nearness;
             if let Some(thickness) = self.wall.thicknesses[index] {
                 backed = (backed.0 + surfel.area, backed.1 + thickness * surfel.area);
             }
@@ -111,7 +114,7 @@ impl<'a> Survey<'a> {
             original: side.original / area,
             broken: side.broken / area,
             thickness: (backed.0 > 0.4 * area).then(|| backed.1 / backed.0),
-            colour: side.colour / area,
+            colour: side.colour / painted,
         }
     }
 

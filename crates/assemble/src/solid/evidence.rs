@@ -127,6 +127,7 @@ impl Outline {
             size(edges.thickness, 0.01, 0.08),
             edges.thickness.weight / (length + 3.0),
             edges.colour.get().map_or(0.0, |difference| ((difference + 0.01) / 0.06).ln()),
+            edges.tints.correlation(),
             edges.sways.correlation(),
             edges.leans.correlation(),
             edges.swells.correlation(),
@@ -174,7 +175,10 @@ impl Evidence {
                 CueKind::Surface,
                 edges.step.get().map(|_| between(edges.smooth_length / (edges.lengths[2] + 3.0), 0.2, 0.6) + wall),
             ),
-            (CueKind::Colour, edges.colour.get().map(|difference| between(difference, 0.06, 0.01))),
+            (
+                CueKind::Colour,
+                edges.colour.get().map(|difference| between(difference, 0.08, 0.01) + edges.tints.correlation()),
+            ),
         ];
         cues.into_iter()
             .filter_map(|(kind, strength)| Some(Cue { kind, strength: strength?.clamp(-1.0, 1.0) }))

@@ -99,10 +99,14 @@ pub fn refine(couple: Couple, faces: Faces, frames: &[u32], mut motion: Motion, 
 }
 
 /// A least-squares fit leaves worn faces a little inside each other. This draws the moving body straight back until
-/// they just touch.
+/// they are clear, and further by what their unevenness says they have lost, so that a ring of sherds still closes.
 pub fn eased_apart(faces: Faces, motion: &Motion) -> Motion {
     /// This share of the contact may stay inside, as the scans' noise.
     const NOISE_SHARE: f32 = 0.05;
+    /// Even fresh faces seem to run this far into each other.
+    const FRESH_DEPTH: f32 = 0.12;
+    const LOSS_IN_DEPTHS: f32 = 1.5;
+    const WIDEST_GAP: f32 = 1.2;
     let (mut gaps, mut back) = (Vec::new(), Direction::zeros());
     faces.for_each_touch(motion, |touch| {
         if touch.gap < 1.0 {
@@ -114,6 +118,7 @@ pub fn eased_apart(faces: Faces, motion: &Motion) -> Motion {
     if gaps.is_empty() {
         return *motion;
     }
-    let depth = (-*gaps.select_nth_unstable_by(rank, f32::total_cmp).1).clamp(0.0, 0.8);
+    let depth = (-*gaps.select_nth_unstable_by(rank, f32::total_cmp).1).max(0.0);
+    let depth = (depth + LOSS_IN_DEPTHS * (depth - FRESH_DEPTH).max(0.0)).min(WIDEST_GAP);
     Translation3::from(back / count * depth) * motion
 }

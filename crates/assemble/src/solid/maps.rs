@@ -9,7 +9,7 @@ use super::pair::bodies;
 use super::piece::Piece;
 use crate::Pose;
 
-/// The original surface is mapped up to this far from the join.
+/// The maps reach up to this far from the join.
 const BAND: f32 = 5.0;
 
 /// Both are over the moving scan's vertices, and NaN away from the join.
@@ -42,10 +42,17 @@ fn values(scan: &Mesh, couple: Couple, pose: &Pose) -> (Vec<f32>, Vec<f32>) {
         let near = alike.map(|(frame, cosine)| ((frame.place - surfel.place).norm(), *cosine)).filter(|it| it.0 < BAND);
         value.1 = near.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(f32::NAN, |(_, cosine)| cosine.min(1.0));
     }
-    let all: Vec<u32> = (0..values.len() as u32).collect();
-    couple.fine_faces(&all).for_each_touch(&motion, |touch| {
-        values[touch.moving as usize] = (touch.gap * moving.unit as f32, touch.opposition.min(1.0));
-    });
+    // Unlike the ICP, this leaves out nothing that faces the other piece, however badly it fits.
+    for (value, surfel) in values.iter_mut().zip(&moving.fine.surfels) {
+        let (place, normal) = (motion * surfel.place, motion * surfel.normal);
+        let Some((_, met)) = couple.fixed.fine.nearest(&place).or_else(|| couple.fixed.coarse.nearest(&place)) else {
+            continue;
+        };
+        let (opposition, gap) = (-met.normal.dot(&normal), met.height_of(&place));
+        if opposition > 0.0 && gap.abs() < BAND && (place - met.place).norm() < gap.abs() + 1.0 {
+            *value = (gap * moving.unit as f32, opposition.min(1.0));
+        }
+    }
     let at_vertex = |vertex: usize| {
         moving
             .fine

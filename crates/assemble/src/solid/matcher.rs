@@ -5,8 +5,9 @@ use selvedge_geometry::{Cancelled, Progress};
 
 use super::SolidError;
 use super::body::{Body, Couple};
+use super::fit::Fit;
 use super::piece::{Piece, common_unit};
-use super::search::{Effort, Fit, Trial};
+use super::search::{Effort, Trial};
 use super::surfel::{Motion, Place};
 use crate::join::probability;
 use crate::{Ball, Join, Matcher, Pose};

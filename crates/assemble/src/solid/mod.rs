@@ -11,6 +11,8 @@ mod crease;
 mod edge;
 mod error;
 mod evidence;
+mod feature;
+mod fit;
 mod icp;
 mod lessons;
 mod level;

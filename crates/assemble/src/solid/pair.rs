@@ -5,8 +5,9 @@ use selvedge_geometry::Progress;
 
 use super::SolidError;
 use super::body::{Body, Couple};
+use super::fit::Fit;
 use super::piece::{Piece, common_unit};
-use super::search::{Effort, Fit, tables, voters};
+use super::search::{Effort, tables, voters};
 use crate::join::probability;
 use crate::{Cue, Pose};
 

@@ -21,6 +21,8 @@ pub struct Detail {
     pub lean: f32,
     /// How the original surface's slope along the edge departs from the mean.
     pub swell: f32,
+    /// How the colour departs from the mean, as shares of white. Fading leaves this much as it was.
+    pub tint: Direction,
     /// The length of edge that the frame stands for.
     pub length: f32,
     /// Of the edges on the same side of the piece, from corner to corner. A true join mostly takes up a whole side.
@@ -87,6 +89,7 @@ impl Rim {
 fn surroundings(frame: &Frame, frames: &[Frame], neighbours: &Neighbours) -> ([u32; 2], Detail) {
     let (along, mut links) = (frame.along(), [(REACH.powi(2), NONE); 2]);
     let (mut total, mut outward, mut skin, mut lean) = (0.0, Direction::zeros(), Direction::zeros(), 0.0);
+    let mut colour = Direction::zeros();
     neighbours.within(&frame.place, COURSE_RADIUS, |index, squared| {
         let other = &frames[index];
         if other.skin.dot(&frame.skin) < SAME_SKIN || other.outward.dot(&frame.outward) < 0.4 {
@@ -100,11 +103,13 @@ fn surroundings(frame: &Frame, frames: &[Frame], neighbours: &Neighbours) -> ([u
         total += weight;
         outward += other.outward * weight;
         skin += other.skin * weight;
+        colour += other.colour * weight;
         lean += other.face.dot(&other.skin) * weight;
     });
     let detail = Detail {
         sway: outward.dot(&along) / total,
         lean: frame.face.dot(&frame.skin) - lean / total,
+        tint: (frame.colour - colour / total) / 255.0,
         swell: skin.dot(&along) / total,
         length: links.iter().map(|&(squared, index)| if index == NONE { 0.8 } else { squared.sqrt() / 2.0 }).sum(),
         side_length: 0.0,

@@ -4,26 +4,22 @@ use selvedge_geometry::spread;
 
 use super::anchor::Kind;
 use super::body::{Body, Couple};
-use super::contact::{CLOSE, Contact};
-use super::evidence::{Evidence, Outline, touches};
-use super::icp::{eased_apart, refine};
-use super::meeting::Touch;
+use super::evidence::Outline;
+use super::fit::Fit;
+use super::icp::refine;
 use super::scorer::SCORERS;
 use super::surfel::{Motion, Place};
 use super::vote::{Table, Voters, agree};
-use crate::join::probability;
 use crate::network::Network;
-use crate::{Join, Spot};
 
-/// The ICP's scales: to close in on a voted pose, to settle it, and to finish it on the fine level.
+/// The ICP's scales: to close in on a voted pose, and to settle it.
 const CLOSING: [f32; 2] = [2.5, 1.5];
 const SETTLING: [f32; 3] = [1.2, 1.0, 0.8];
-const FINISHING: [f32; 6] = [0.9, 0.7, 0.5, 0.4, 0.3, 0.3];
+/// Surfels and frames this near the other body take part.
+pub const REACH: f32 = 5.0;
 const MOST_COARSE_PROBES: usize = 160;
-const MOST_FINE_PROBES: usize = 700;
 /// A pose is dropped when more hull points than this lie this deep.
 const HOPELESS: (usize, f32) = (3, 3.0);
-const SPOTS: usize = 16;
 /// Poses that put the seam within this distance are one.
 const SAME_POSE: f32 = 1.5;
 
@@ -62,16 +58,7 @@ pub struct Trial {
     pub promise: f32,
 }
 
-#[derive(Clone)]
-pub struct Fit {
-    pub motion: Motion,
-    pub place: Place,
-    pub evidence: Evidence,
-    pub log_odds: f32,
-    seam: Vec<Touch>,
-}
-
-fn few(all: &[u32], most: usize) -> Vec<u32> {
+pub fn few(all: &[u32], most: usize) -> Vec<u32> {
     spread(all.len(), most).map(|index| all[index]).collect()
 }
 
@@ -103,6 +90,7 @@ impl Couple<'_> {
         ballots.filter_map(|ballot| self.trial(ballot.motion)).collect()
     }
 
+    /// Coarse ICP. `None` if the bodies do not meet, or run deep into each other.
     pub fn trial(self, motion: Motion) -> Option<Trial> {
         if self.depths(&motion).filter(|&depth| depth > HOPELESS.1 + 1.0).nth(3 * HOPELESS.0).is_some() {
             return None;
@@ -123,7 +111,7 @@ impl Couple<'_> {
 
     /// The moving body's coarse probes and frames that may meet the fixed one.
     fn near(self, motion: &Motion) -> (Vec<u32>, Vec<u32>) {
-        (self.coarse_faces(&self.moving.probes).near(motion, 5.0), self.near_frames(motion, 5.0))
+        (self.coarse_faces(&self.moving.probes).near(motion, REACH), self.near_frames(motion, REACH))
     }
 
     /// The best of the trials, finished, the likeliest first.
@@ -134,47 +122,6 @@ impl Couple<'_> {
     pub fn finished(self, trials: &[Trial], effort: &Effort) -> Vec<Fit> {
         let promising = trials.iter().take(effort.finished).filter(|trial| trial.promise > effort.least_promise);
         promising.filter_map(|trial| self.finish(trial.motion)).collect()
-    }
-
-    /// From a pose that is nearly right.
-    pub fn seat(self, motion: Motion) -> Option<Fit> {
-        self.finish(self.trial(motion)?.motion)
-    }
-
-    pub fn finish(self, motion: Motion) -> Option<Fit> {
-        let all: Vec<u32> = (0..self.moving.fine.surfels.len() as u32).collect();
-        let (near, frames) = (self.fine_faces(&all).near(&motion, 3.0), self.near_frames(&motion, 5.0));
-        let motion = refine(self, self.fine_faces(&few(&near, MOST_FINE_PROBES)), &frames, motion, &FINISHING)?;
-        let faces = self.fine_faces(&near);
-        let mut seam = touches(faces, &motion);
-        let fine = Contact::of(faces, &seam, &motion);
-        let coarse = self.coarse_faces(&all[..self.moving.coarse.surfels.len()]).near(&motion, 5.0);
-        let evidence = Evidence::new(self, Outline::of(self, &coarse, &frames, &motion), fine);
-        seam.retain(|touch| touch.gap.abs() < CLOSE);
-        let place = self.moving.fine.surfels[seam.get(seam.len() / 2)?.moving as usize].place;
-        Some(Fit {
-            motion: eased_apart(faces, &motion),
-            place,
-            evidence,
-            log_odds: SCORERS.fit.log_odds(&evidence.inputs()),
-            seam: farthest_apart(&seam),
-        })
-    }
-
-    /// The fixed body is `a`.
-    pub fn join(self, [a, b]: [usize; 2], fit: &Fit) -> Join {
-        let spot = |touch: &Touch| Spot {
-            place: self.fixed.in_scan(&touch.place),
-            normal: self.fixed.turn_into_scan() * touch.normal.cast().normalize(),
-        };
-        Join {
-            a,
-            b,
-            a_from_b: self.pose_between_scans(&fit.motion),
-            probability: probability(fit.log_odds.into()),
-            cues: fit.evidence.cues(),
-            seam: fit.seam.iter().map(spot).collect(),
-        }
     }
 }
 
@@ -194,15 +141,4 @@ pub fn best_first<T>(mut all: Vec<T>, about: impl Fn(&T) -> (f32, Motion, Place)
         }
     }
     different
-}
-
-fn farthest_apart(touches: &[Touch]) -> Vec<Touch> {
-    let mut left: Vec<(f32, Touch)> = spread(touches.len(), 8 * SPOTS).map(|at| (f32::MAX, touches[at])).collect();
-    let next = || {
-        let farthest = (0..left.len()).max_by(|&a, &b| left[a].0.total_cmp(&left[b].0))?;
-        let (_, taken) = left.swap_remove(farthest);
-        left.iter_mut().for_each(|(apart, touch)| *apart = apart.min((touch.place - taken.place).norm_squared()));
-        Some(taken)
-    };
-    std::iter::from_fn(next).take(SPOTS).collect()
 }

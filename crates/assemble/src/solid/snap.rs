@@ -1,8 +1,9 @@
 //! Seats one body against another from a rough pose.
 
 use super::body::Couple;
+use super::fit::Fit;
 use super::icp::refine;
-use super::search::{Effort, Fit, best_first, tables, voters};
+use super::search::{Effort, best_first, tables, voters};
 use super::surfel::{Motion, Place};
 
 /// The ICP's scales while it draws the bodies together.

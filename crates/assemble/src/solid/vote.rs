@@ -8,14 +8,21 @@ use std::f32::consts::TAU;
 use nalgebra::{Rotation3, Vector3};
 use selvedge_geometry::{grouped, spread};
 
-use super::anchor::{Anchor, BOUNDING, Feature, GROUPS, Kind};
+use super::anchor::{Anchor, Kind};
 use super::body::Body;
+use super::feature::{BOUNDING, Feature, GROUPS, features};
 use super::surfel::{Motion, Place};
 
 const TURNS: usize = 32;
 /// Each sorting measure falls in one of 8 bins, and is looked for in the two that it is nearest.
 const BIN_SHIFT: u32 = 5;
 const BINS: usize = 256 >> BIN_SHIFT;
+/// The summed difference of measures at which a vote fades to nothing, and the most features like it, for each anchor,
+/// that a feature may have and still vote.
+const EDGE_LIMITS: (u32, f32) = (110, 3.0);
+const FACE_LIMITS: (u32, f32) = (70, 4.0);
+/// However small a body, this many of its anchors vote.
+const FEWEST_VOTERS: usize = 40;
 const MOST_PARTNERS_IN_A_TABLE: usize = 200;
 const MOST_PARTNERS_OF_A_VOTER: usize = 48;
 
@@ -45,8 +52,8 @@ impl Voters {
     /// One anchor in `step` votes, up to `most`.
     pub fn new(body: &Body, kind: Kind, step: usize, most: usize) -> Self {
         let anchors = kind.anchors(body, -1.0);
-        let voters = spread(anchors.len(), anchors.len().div_ceil(step).max(40).min(most));
-        Self { features: kind.features(body, -1.0, &anchors, voters, MOST_PARTNERS_OF_A_VOTER), anchors }
+        let voters = spread(anchors.len(), anchors.len().div_ceil(step).max(FEWEST_VOTERS).min(most));
+        Self { features: features((kind, body, -1.0), &anchors, voters, MOST_PARTNERS_OF_A_VOTER), anchors }
     }
 }
 
@@ -57,7 +64,7 @@ fn key(group: u8, bins: [usize; 3]) -> usize {
 impl Table {
     pub fn new(body: &Body, kind: Kind) -> Self {
         let anchors = kind.anchors(body, 1.0);
-        let features = kind.features(body, 1.0, &anchors, 0..anchors.len(), MOST_PARTNERS_IN_A_TABLE);
+        let features = features((kind, body, 1.0), &anchors, 0..anchors.len(), MOST_PARTNERS_IN_A_TABLE);
         let key_of =
             |feature: &Feature| key(feature.group, [0, 1, 2].map(|at| usize::from(feature.measures[at] >> BIN_SHIFT)));
         let (starts, features) =
@@ -94,7 +101,7 @@ impl Table {
         });
         // A feature that nearly every anchor has says little of which one is meant, and costs the most.
         let commonness = runs.iter().map(|run| run.len()).sum::<usize>() as f32 / self.anchors.len() as f32;
-        let (most_difference, commonest) = if self.kind == Kind::Edges { (110_u32, 3.0) } else { (70, 4.0) };
+        let (most_difference, commonest) = if self.kind == Kind::Edges { EDGE_LIMITS } else { FACE_LIMITS };
         if commonness > commonest {
             return;
         }

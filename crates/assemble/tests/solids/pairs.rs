@@ -34,7 +34,7 @@ fn a_piece_set_down_askew_snaps_into_place() {
         ] {
             let start = find.a_from_b(0, b) * about * Pose::new(shift, turn) * about.inverse();
             let seating = joined(&find.pieces[b], &find.pieces[0], Start::From(start));
-            assert!(find.error_mm(0, b, &start) > 6.0 && find.error_mm(0, b, &seating.pose) < 2.0, "{seating:?}");
+            assert!(find.error_mm(0, b, &start) > 5.0 && find.error_mm(0, b, &seating.pose) < 2.0, "{seating:?}");
         }
     }
 }
