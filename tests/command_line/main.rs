@@ -6,5 +6,6 @@ mod files;
 mod fragments;
 mod garments;
 mod program;
+mod released;
 mod samples;
 mod scans;

@@ -32,7 +32,8 @@ fn a_find_is_grouped_catalogued_counted_and_marked() {
     window.click_at("Flat picture", [0.4, 0.5]);
     window.click_at("Flat picture", [0.6, 0.5]);
     window.click("Threads counted");
-    window.type_text("17\n");
+    window.type_text("17");
+    window.press("Return");
     window.click("Use my count");
     assert_eq!(window.saved("the count", |project| first(project, |_: &Ruling| true)).counts[0].threads, 17.0);
 

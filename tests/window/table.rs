@@ -23,7 +23,8 @@ fn a_find_is_assembled_by_hand_and_by_program_and_survives_a_crash() {
     window.press("Escape");
     window.click("Suggestion 1*");
     window.click("Note");
-    window.type_text("the stain does not run on\n");
+    window.type_text("the stain does not run on");
+    window.press("Return");
     window.press("x");
     let rejected = await_joins(&mut window, JoinStanding::Rejected, |count| count == 1);
     assert_eq!(rejected[0].note, "the stain does not run on");

@@ -7,7 +7,7 @@ use crate::egui::{self, Align, Button, Frame, Key, KeyboardShortcut, Layout, Mar
 use crate::preferences::Preferences;
 use crate::session::{Lane, Notice, Session};
 use crate::tabs::{Tab, Tabs};
-use crate::{fonts, history, theme, welcome};
+use crate::{fonts, history, theme, welcome, widgets};
 
 /// A menu's entry.
 struct Command {
@@ -56,6 +56,7 @@ impl Workbench {
             ControlsFile::install_if_asked(context);
         }
         self.session.begin_frame();
+        widgets::note_typing(context);
         if self.generation.replace(self.session.generation) != Some(self.session.generation) {
             (self.tabs, self.history) = Default::default();
         }

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use crate::egui::{self, Align, Button, Color32, DragValue, Frame, Layout, Margin, Panel, Response, RichText, Ui};
 use crate::theme;
 
+const TYPING: &str = "is typing";
+
 pub fn side_frame() -> Frame {
     Frame::new().fill(theme::PANEL).inner_margin(Margin::same(10))
 }
@@ -80,6 +82,12 @@ pub fn buttons<const N: usize>(ui: &mut Ui, all: [(&str, &str, bool); N]) -> [bo
     })
 }
 
+/// To be called as a frame begins: the Enter that ends some typing must not also act as a shortcut.
+pub fn note_typing(context: &egui::Context) {
+    let is_typing = context.text_edit_focused();
+    context.data_mut(|data| data.insert_temp(egui::Id::new(TYPING), is_typing));
+}
+
 /// Whether the key was pressed with just these modifiers, and not into a text field.
 pub fn is_pressed(ui: &Ui, modifiers: egui::Modifiers, key: egui::Key) -> bool {
     key_down(ui, modifiers, key) == Some(false)
@@ -100,7 +108,8 @@ fn key_down(ui: &Ui, wanted_modifiers: egui::Modifiers, wanted: egui::Key) -> Op
         }
         _ => None,
     };
-    ui.input(|input| input.events.iter().find_map(repeats)).filter(|_| !ui.ctx().text_edit_focused())
+    ui.input(|input| input.events.iter().find_map(repeats))
+        .filter(|_| ui.data(|data| data.get_temp(egui::Id::new(TYPING))) != Some(true))
 }
 
 /// The one thing that a panel is for.

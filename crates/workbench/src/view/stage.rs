@@ -66,8 +66,8 @@ pub struct StageView {
     pub leaves_dragging: bool,
     /// Keeps the camera as it is while the props move.
     pub holds_still: bool,
-    /// What to bring into the middle of the view.
-    pub to_reveal: Option<Bounds>,
+    /// What to bring into the middle of the view, and the direction from there to the viewer.
+    pub to_reveal: Option<(Bounds, Vector3<f64>)>,
     /// The main light grazes the subject, from this angle clockwise from the right.
     pub raking_deg: Option<f32>,
 }
@@ -121,7 +121,8 @@ impl StageView {
         if !self.is_held {
             orbit.frame(&bounds, rect.size());
         }
-        if let Some(wanted) = self.to_reveal.take() {
+        if let Some((wanted, towards)) = self.to_reveal.take() {
+            *orbit = Orbit::looking(towards.x.atan2(towards.z), towards.y.clamp(-1.0, 1.0).asin());
             orbit.frame(&wanted, 0.7 * rect.size());
             self.is_held = true;
         }

@@ -49,7 +49,7 @@ fn words(kind: CueKind, form: Form) -> [&'static str; 2] {
         CueKind::Grain => ["the grain agrees", "the grain disagrees"],
         CueKind::Threads => ["the same threads run on", "the threads do not line up"],
         CueKind::Relief if form == Form::Flat => ["creases run on", "creases break off"],
-        CueKind::Relief => ["the broken faces have the same bumps", "the broken faces differ in relief"],
+        CueKind::Relief => ["the bumps of the breaks fit", "the breaks differ in relief"],
         CueKind::Contact => ["the broken faces touch widely", "the broken faces barely touch"],
         CueKind::Surface => ["the original surface runs on", "the original surface steps or bends"],
         CueKind::Neighbours => ["other fragments meet as well", "it sits badly with other fragments"],

@@ -1,12 +1,13 @@
 //! What is drawn over the pieces: names, joins, ties and the ruler.
 
-use selvedge_project::records::{JoinStanding, TieKind};
+use selvedge_project::records::{Form, JoinStanding, TieKind};
 use selvedge_workflow::table::{self, Pose, Table};
 use selvedge_workflow::{ties, wording};
 
 use super::lens::Lens;
 use super::ranked::EDGE_POINTS;
 use super::scene::Scene;
+use super::solids::piece_at;
 use super::toolbar::Look;
 use super::{LightTable, Tool};
 use crate::egui::{Align2, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, WidgetInfo, WidgetType, vec2};
@@ -25,7 +26,7 @@ impl LightTable {
                     .map_or(Pose::identity(), |gesture| gesture.motion)
             };
             paint_names(ui, painter, &scene.table, lens, poses);
-            paint_joins(painter, &scene.table, lens, motion);
+            paint_joins(painter, &scene.table, lens, poses, motion);
             paint_ties(painter, &scene.table, lens, poses);
             paint_key(painter, &scene.table);
         }
@@ -33,7 +34,7 @@ impl LightTable {
             let rival_poses: Vec<_> = rival.shown().map(|(piece, pose)| (piece, aside * pose)).collect();
             if !self.sight.hides_names {
                 paint_names(ui, painter, rival, lens, &rival_poses);
-                paint_joins(painter, rival, lens, |_| *aside);
+                paint_joins(painter, rival, lens, &rival_poses, |_| *aside);
             }
             for (table, poses) in [(&scene.table, poses), (rival, &rival_poses[..])] {
                 let Some(bounds) = table.bounds_of(poses.iter().copied()) else { continue };
@@ -73,12 +74,20 @@ impl LightTable {
     }
 }
 
+/// Whether one of these pieces is what shows at a place, and not another solid in front of it.
+fn is_in_sight(table: &Table, lens: &Lens, poses: &[(usize, Pose)], at: Pos2, pieces: &[usize]) -> bool {
+    table.form == Form::Flat || piece_at(table, lens, poses, at).is_some_and(|piece| pieces.contains(&piece))
+}
+
 fn paint_names(ui: &Ui, painter: &Painter, table: &Table, lens: &Lens, poses: &[(usize, Pose)]) {
     for (piece, pose) in poses {
         let item = &table.items[*piece];
         let at = lens.place_of(&(pose * item.piece.centre()));
-        if item.piece.radius() / lens.units_per_point > NAMED_POINTS && painter.clip_rect().contains(at) {
-            let is_turned = table.form == selvedge_project::records::Form::Flat && table::is_face_down(pose);
+        if item.piece.radius() / lens.units_per_point > NAMED_POINTS
+            && painter.clip_rect().contains(at)
+            && is_in_sight(table, lens, poses, at, &[*piece])
+        {
+            let is_turned = table.form == Form::Flat && table::is_face_down(pose);
             let states = [(item.is_locked, ", locked"), (is_turned, ", turned over")]
                 .map(|(is_so, words)| if is_so { words } else { "" });
             theme::paint_tag(
@@ -107,13 +116,15 @@ fn paint_dot(painter: &Painter, at: Pos2, radius: f32, is_confirmed: bool) {
     };
 }
 
-fn paint_joins(painter: &Painter, table: &Table, lens: &Lens, motion: impl Fn(usize) -> Pose) {
+fn paint_joins(painter: &Painter, table: &Table, lens: &Lens, poses: &[(usize, Pose)], motion: impl Fn(usize) -> Pose) {
     for one in table.joins.iter().filter(|one| one.holds()) {
         let radius = (0.08 * table.items[one.join.a].piece.radius() / lens.units_per_point).clamp(2.5, 6.0) as f32;
         let at = table.spot_of(&one.join).map(|spot| lens.place_of(&(motion(one.join.a) * spot)));
-        at.filter(|&at| painter.clip_rect().contains(at))
-            .into_iter()
-            .for_each(|at| paint_dot(painter, at, radius, one.standing == JoinStanding::Confirmed));
+        at.filter(|&at| {
+            painter.clip_rect().contains(at) && is_in_sight(table, lens, poses, at, &[one.join.a, one.join.b])
+        })
+        .into_iter()
+        .for_each(|at| paint_dot(painter, at, radius, one.standing == JoinStanding::Confirmed));
     }
 }
 

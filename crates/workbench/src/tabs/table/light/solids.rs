@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use nalgebra::Matrix4;
+use nalgebra::{Matrix4, Vector3};
+use selvedge_geometry::{Bounds, Mesh};
 use selvedge_imaging::Enhancement;
 use selvedge_project::records::Mark;
 use selvedge_workflow::table::{Join, Piece, Pose, Table, pictures, solids, underlay};
-use selvedge_workflow::{Footprint, scan};
+use selvedge_workflow::{Footprint, scan, still};
 
 use super::ghost::Ghost;
 use super::lens::Lens;
@@ -96,7 +97,11 @@ fn neighbours_of(table: &Table, piece: usize) -> Vec<(usize, Pose)> {
 
 impl LightTable {
     pub(super) fn show_solids(&mut self, ui: &mut Ui, session: &mut Session, scene: &Scene, ghost: Option<&Ghost>) {
-        let (table, poses, enhancement) = (&scene.table, self.poses(scene), self.sight.enhancement(session, scene));
+        let (table, mut poses, enhancement) = (&scene.table, self.poses(scene), self.sight.enhancement(session, scene));
+        // A map of the joins lies on faces that other pieces hide, so what is selected is shown alone.
+        if matches!(self.sight.look, Look::Seams(_)) && !scene.selected.is_empty() {
+            poses.retain(|(piece, _)| scene.selected.contains(piece));
+        }
         let dress = |table: &Table, piece: usize, is_selected: bool| match (self.sight.look, enhancement) {
             (Look::Breaks, _) => Dress::Breaks,
             (Look::Seams(map), _) => Dress::Seams(map, neighbours_of(table, piece)),
@@ -116,11 +121,7 @@ impl LightTable {
         let is_leaving = |piece: usize| {
             ghost.is_some_and(|ghost| ghost.offer.is_some() && ghost.poses.iter().any(|one| one.0 == piece))
         };
-        // A map of the joins lies on faces that other pieces hide, so what is selected is shown alone.
-        let is_alone = matches!(self.sight.look, Look::Seams(_)) && !scene.selected.is_empty();
-        for &(piece, pose) in
-            poses.iter().filter(|one| !is_leaving(one.0) && (!is_alone || scene.selected.contains(&one.0)))
-        {
+        for &(piece, pose) in poses.iter().filter(|one| !is_leaving(one.0)) {
             show(
                 table,
                 (piece, pose),
@@ -140,10 +141,10 @@ impl LightTable {
         }
         props.extend(self.whole_shape(session, table));
 
-        if ghost.is_some_and(|ghost| ghost.offer.is_some()) && std::mem::take(&mut self.ranked.has_stepped[0]) {
-            let held = ghost.and_then(|ghost| Some((ghost.joins[0].a, table.items[ghost.joins[0].a].pose?)));
-            self.solids.view.to_reveal =
-                table.bounds_of(ghost.iter().flat_map(|ghost| ghost.poses.iter().copied()).chain(held));
+        if let Some(ghost) =
+            ghost.filter(|ghost| ghost.offer.is_some() && std::mem::take(&mut self.ranked.has_stepped[0]))
+        {
+            self.solids.view.to_reveal = view_of(table, ghost);
         }
         let view = &mut self.solids.view;
         (view.leaves_dragging, view.raking_deg, view.first_look) =
@@ -168,10 +169,25 @@ impl LightTable {
     }
 }
 
+/// The two pieces of a suggestion, and the side from which their seam shows: the outside, for a vessel.
+fn view_of(table: &Table, ghost: &Ghost) -> Option<(Bounds, Vector3<f64>)> {
+    let join = &ghost.joins[0];
+    let moved = ghost.poses.iter().find(|one| one.0 == join.b)?.1;
+    let poses = [(join.a, moved * join.a_from_b.inverse()), (join.b, moved)];
+    let points: Vec<_> = poses.iter().flat_map(|(piece, pose)| table.items[*piece].piece.points(pose)).collect();
+    let middle = points.iter().map(|point| point.coords).sum::<Vector3<f64>>() / points.len() as f64;
+    let broad = still::broad_side(&Mesh::from_points(&points, Vec::new()));
+    let outwards: f64 = join.seam.iter().map(|spot| ((poses[0].1 * spot.place).coords - middle).dot(&broad)).sum();
+    Some((table.bounds_of(poses)?, broad * outwards.signum()))
+}
+
 /// By the points that stand for each piece, which needs no search tree: the nearest to the viewer of those close by.
 pub(super) fn piece_at(table: &Table, lens: &Lens, poses: &[(usize, Pose)], at: Pos2) -> Option<usize> {
     let depth = |(piece, pose): &(usize, Pose)| {
         let own: &Piece = &table.items[*piece].piece;
+        if f64::from(lens.place_of(&(pose * own.centre())).distance(at)) * lens.units_per_point > 1.1 * own.radius() {
+            return None;
+        }
         let reach = (2.0 * own.radius() / (own.shape.points.len() as f64).sqrt() / lens.units_per_point) as f32;
         let near = own
             .points(pose)
