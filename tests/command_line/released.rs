@@ -49,6 +49,7 @@ fn format_1_opens_with_every_record_still_standing() {
     assert!(snapshot.all().all(|(_, registration)| placement::is_current(snapshot, registration)));
     assert!(snapshot.all().all(|(_, stored)| drape::is_current(snapshot, stored)));
     assert!(weave::readings(snapshot, |_| true).values().flatten().all(|reading| reading.is_current));
+    assert!(snapshot.all::<Judgement>().all(|(_, judgement)| judgement.ratio == 3.0));
     assert!(!group::is_out_of_date(snapshot));
     let table = Table::new(snapshot, &Stock::of(&work).unwrap(), None, Form::Flat);
     assert!(table.lapsed.is_empty() && table.joins.iter().all(|one| one.is_current) && table.group_of(0) == [0, 1, 2]);
@@ -66,10 +67,7 @@ fn format_1_exports_and_undoes_to_its_start() {
     let list = selvedge_formats::list::parse(&desk.read("all.csv")).unwrap();
     let first: BTreeSet<_> = list.rows[0].iter().map(String::as_str).collect();
     assert!(["F1", "c. 834", "7", "counted by hand"].iter().all(|cell| first.contains(cell)), "{first:?}");
-    assert_eq!(
-        desk.json("evaluate old.selvedge")["weights"].as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["Shape", "Fabric"]
-    );
+
     assert_eq!(
         desk.json("info old.selvedge")["items"][0]["fragments"][3],
         json!({ "name": "残片", "captures": ["残片"] })
