@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use selvedge_align::Start;
 use selvedge_assemble::solid::{Piece, SolidMatcher, join};
 use selvedge_assemble::{AssembleOptions, Assembler, Join, Pose};
-use selvedge_geometry::Progress;
+use selvedge_geometry::{Progress, peak_megabytes};
 use selvedge_sample::solids::{Form, SolidOptions, SolidWear, break_object};
 
 const PIECES_AN_OBJECT: usize = 10;
@@ -40,7 +40,7 @@ fn assemble(objects: usize) -> Result<(), Box<dyn Error>> {
     println!(
         "{:>4} pieces of {objects:>2} objects: {seconds:>6.1} s, {} MB at the peak; {} groups, {} of {} joins right",
         truths.len(),
-        peak_megabytes().map_or("?".into(), |peak| peak.to_string()),
+        peak_megabytes().map_or("?".into(), |peak| format!("{peak:.0}")),
         assembly.places.iter().map(|place| place.group + 1).max().unwrap_or(0),
         assembly.joins.iter().filter(is_right).count(),
         assembly.joins.len(),
@@ -63,11 +63,4 @@ fn snap() -> Result<(), Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     snap()?;
     [2, 20].into_iter().try_for_each(assemble)
-}
-
-/// On Linux only.
-fn peak_megabytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(kilobytes.parse::<u64>().ok()? / 1024)
 }
