@@ -42,6 +42,12 @@ pub trait Matcher: Send + Sync {
     fn support(&self, contact: &Join) -> f64 {
         (contact.log_odds() + 4.0).max(-1.0)
     }
+
+    /// How much of a proposal's log odds has already been lost to the rivals that a join usually has. The assembler gives
+    /// it back, and counts the real ones.
+    fn rivalry(&self) -> f64 {
+        0.0
+    }
 }
 
 /// So that the kind of fragment can be chosen while the program runs.
@@ -76,5 +82,9 @@ impl<M: Matcher + ?Sized> Matcher for Box<M> {
 
     fn support(&self, contact: &Join) -> f64 {
         (**self).support(contact)
+    }
+
+    fn rivalry(&self) -> f64 {
+        (**self).rivalry()
     }
 }

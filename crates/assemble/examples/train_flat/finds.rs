@@ -7,15 +7,20 @@ use crate::leaves::dead_leaves;
 /// Any kind of find, with more of the hard kinds: badly worn, without a clear weave, mostly lost, or all strangers.
 pub fn options(seed: u64) -> Result<FindOptions, SampleError> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut options = FindOptions::varied(seed, random.usize(10..20));
-    if random.f64() < 0.35 {
-        let ([age, fray, fading, stretch], worst) = ([(); 4].map(|()| random.f64()), Wear::BURIED);
-        let (edge, fray, stretch) = (worst.edge * (0.6 + 0.8 * age), worst.fray * fray, worst.stretch * 1.4 * stretch);
-        options.wear = Wear { edge, fray, fading: 0.5 + 0.5 * fading, stretch, ..options.wear };
+    let mut options = FindOptions::varied(seed, random.usize(9..18));
+    let (kind, [age, fray, fading, stretch, patchiness]) = (random.f64(), [(); 5].map(|()| random.f64()));
+    if kind < 0.55 {
+        let (edge, fray, stretch) = (0.01 + 0.03 * age, (0.03 + 0.03 * age) * fray, 0.035 * stretch);
+        let (fading, patchiness, holes) = (0.3 + 0.7 * fading, 0.25 + 0.75 * patchiness, 1.5 * options.wear.holes);
+        options.wear = Wear { edge, fray, fading, stretch, patchiness, holes, ..options.wear };
+    } else if kind < 0.7 {
+        // Chipped, as plaster is.
+        options.wear = Wear { edge: 0.003 + 0.02 * age, unevenness: 1.0, patchiness: patchiness.sqrt(), ..Wear::NONE };
     }
-    if random.f64() < 0.3 {
-        options.tearing =
-            Tearing { ragged: 1.0, forks: 1.0, crossings: 0.0, inequality: 0.3 * random.f64(), ..options.tearing };
+    if random.f64() < 0.5 {
+        let Tearing { roughness, inequality, .. } = options.tearing;
+        let (roughness, inequality) = (roughness.sqrt(), inequality / 2.0);
+        options.tearing = Tearing { ragged: 1.0, forks: 1.0, crossings: 0.0, roughness, inequality, ..options.tearing };
     }
     match random.u32(..25) {
         0 => options.missing = 0.7,
@@ -26,10 +31,10 @@ pub fn options(seed: u64) -> Result<FindOptions, SampleError> {
         }
         _ => {}
     }
-    let (is_rough, is_plain) = (random.f64() < 0.45, random.f64() < 0.2);
+    let (is_rough, is_plain) = (random.f64() < 0.65, random.f64() < 0.3);
     for cloth in options.cloths.iter_mut().take(3) {
         if is_rough {
-            let weave = cloth.weave.filter(|_| random.f64() < 0.25);
+            let weave = cloth.weave.filter(|_| random.f64() < 0.15);
             *cloth = ClothOptions {
                 weave,
                 decoration: Decoration::Picture(dead_leaves(&mut random).into()),

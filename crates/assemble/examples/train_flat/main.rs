@@ -17,7 +17,7 @@ use selvedge_geometry::Progress;
 use self::truth::Case;
 
 /// Tests and benchmarks use seeds above these.
-const FINDS: u64 = 420;
+const FINDS: u64 = 640;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let prepare = |case: Case| {
@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let cases = (0..FINDS).into_par_iter().filter_map(|seed| Case::new(&finds::options(seed).ok()?).ok());
     let finds = cases.map(prepare).collect::<Result<Vec<_>, _>>()?;
-    let first = course::first_scorers(&finds)?;
+    let first = course::first_scorers(&finds[..finds.len() / 2])?;
     let judge = course::judge(&course::examples_for_judge(finds, &first)?);
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/scorers");
     for (name, network) in [("sieve", first.sieve), ("gauge", first.gauge), ("judge", judge)] {

@@ -8,6 +8,8 @@ use crate::{Cue, CueKind, Join, Pose};
 const REACH_IN_TOLERANCES: f64 = 2.0;
 /// Pieces whose centres are nearer than this share of the larger radius cannot be nudged apart.
 const HOPELESS: f64 = 0.6;
+/// A cut-out may take in a label or a loose thread, so two likely seams outweigh one overlap, at this cost in log odds.
+const FLAW_COST: f64 = 6.0;
 /// The log odds that other seams must add to be as strong a cue as there is.
 const FIRM_SUPPORT: f64 = 8.0;
 
@@ -41,7 +43,7 @@ impl Bench<'_> {
         meetings.sort_by(|one, other| f64::total_cmp(&distance(one), &distance(other)));
         let tolerance = self.matcher.tolerance();
         let mut seams = vec![(first.clone(), poses)];
-        let mut doubt = 0.0;
+        let (mut doubt, mut is_flawed) = (0.0, false);
         for meeting @ [(a, fixed), (b, moving)] in &meetings {
             let expected = at(meeting, &motion);
             let seated = self.seat(*a, *b, &expected);
@@ -56,9 +58,13 @@ impl Bench<'_> {
                     }
                 }
             }
-            if overlap(meeting, &motion) {
+            if overlap(meeting, &motion) && (std::mem::replace(&mut is_flawed, true) || first.log_odds() < 0.0) {
                 return None;
             }
+        }
+        if is_flawed {
+            seams.iter().filter(|seam| seam.0.log_odds() > 0.0).nth(1)?;
+            doubt -= FLAW_COST;
         }
 
         let strain = |(join, [fixed, moving]): &(Join, [Pose; 2])| {
@@ -111,7 +117,7 @@ impl Bench<'_> {
 }
 
 /// The log odds lost by a seam that the others pull a whole tolerance from its seat.
-const STRAIN_COST: f64 = 3.0;
+const STRAIN_COST: f64 = 2.5;
 
 /// The pose of a meeting's second piece in the frame of its first.
 pub fn at([(_, fixed), (_, moving)]: &Meeting, motion: &Pose) -> Pose {

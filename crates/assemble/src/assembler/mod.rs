@@ -4,6 +4,7 @@ mod layout;
 mod loops;
 mod merger;
 mod relax;
+mod rings;
 mod rivals;
 mod run;
 mod seats;
@@ -96,6 +97,7 @@ impl<M: Matcher> Assembler<M> {
             for (wave, bar) in WAVES.into_iter().filter(|&bar| bar > least).chain([least]).enumerate() {
                 progress.report("Assembling", wave as f32 / (WAVES.len() + 1) as f32)?;
                 while run.merge_those_over(bar, progress)? > 0 {}
+                rings::close(&mut run);
             }
         }
         let suggestions = suggest::ranked(&mut run, options.suggestions_each, progress)?;

@@ -8,6 +8,9 @@ use nalgebra::{Matrix3, Matrix3x6, Matrix6, Point3, Translation3, Vector3, Vecto
 use crate::{Join, Pose};
 
 const STIFFNESS_ALONG_SEAM: f64 = 0.15;
+/// A thin wall's spots lie nearly on a line, and would let it swing like a hinge. So a seam resists turning as if its
+/// spots were this far from the axis.
+const LEVER_IN_TOLERANCES: f64 = 4.0;
 const MOST_STEPS: usize = 60;
 /// Keeps still whatever nothing ties, as a share of a spot's stiffness.
 const DAMPING: f64 = 1e-6;
@@ -53,6 +56,12 @@ fn springs(Tie { join, poses, .. }: &Tie, origin: Point3<f64>, tolerance: f64) -
         let loaded = response.transpose() * spring;
         stiffness += loaded * response;
         force += loaded * ((by_b * spot.place - place) / tolerance);
+    }
+    let turning = weight * join.seam.len() as f64 * LEVER_IN_TOLERANCES.powi(2);
+    let turn = (by_b.rotation * poses[0].rotation.inverse()).scaled_axis();
+    for axis in 0..3 {
+        stiffness[(axis, axis)] += turning;
+        force[axis] += turning * turn[axis];
     }
     (stiffness, force)
 }

@@ -4,69 +4,104 @@
 //! piece is better explained elsewhere.
 
 use nalgebra::Point3;
+use rayon::prelude::*;
 
-use crate::{Ball, Join};
+use crate::{Ball, Join, Matcher};
 
 /// The size of a stretch of edge, as a share of its piece's radius.
 const SITE_IN_RADII: f64 = 0.2;
 /// Two joins are rivals when they share more than this of the shorter one's seam.
 const LEAST_SHARED: f64 = 0.55;
-const ROUNDS: usize = 6;
+/// Two poses of a pair that are this near are the same join, found twice.
+const TWINS_IN_TOLERANCES: f64 = 1.5;
+const ROUNDS: usize = 14;
 
-/// For each proposal, the sites that its seam covers on `a` and on `b`, as bits.
-pub fn claims(balls: &[Ball], proposals: &[Join]) -> Vec<[u128; 2]> {
-    let mut sites = vec![Vec::<Point3<f64>>::new(); balls.len()];
-    let mut claim = |piece: usize, place: Point3<f64>| {
-        let sites = &mut sites[piece];
-        let nearest = sites.iter().map(|site| (site - place).norm()).zip(0..).min_by(|a, b| a.0.total_cmp(&b.0));
-        match nearest {
-            Some((distance, site)) if distance < SITE_IN_RADII * balls[piece].radius || sites.len() == 128 => 1 << site,
-            _ => {
+/// For each piece, places spread over all of its edge that any proposal touches. A set of them is a mask of bits.
+pub struct Sites(Vec<Vec<Point3<f64>>>);
+
+impl Sites {
+    pub fn new(balls: &[Ball], proposals: &[Join]) -> Self {
+        let mut all = vec![Vec::<Point3<f64>>::new(); balls.len()];
+        for (piece, place) in proposals.iter().flat_map(places).flatten() {
+            let (sites, reach) = (&mut all[piece], SITE_IN_RADII * balls[piece].radius);
+            if sites.len() < 128 && sites.iter().all(|site| (site - place).norm_squared() > reach * reach) {
                 sites.push(place);
-                1_u128 << (sites.len() - 1)
             }
         }
-    };
-    let both = |join: &Join| {
-        join.seam.iter().fold([0; 2], |[on_a, on_b], spot| {
-            [on_a | claim(join.a, spot.place), on_b | claim(join.b, join.a_from_b.inverse_transform_point(&spot.place))]
-        })
-    };
-    proposals.iter().map(both).collect()
+        Self(all)
+    }
+
+    /// Those that a join's seam covers, on `a` and on `b`.
+    pub fn claimed_by(&self, join: &Join) -> [u128; 2] {
+        let nearest = |(piece, place): (usize, Point3<f64>)| {
+            let distances = self.0[piece].iter().map(|site| (site - place).norm_squared());
+            distances.zip(0..).min_by(|one, other| one.0.total_cmp(&other.0)).map_or(0, |(_, site)| 1_u128 << site)
+        };
+        places(join).fold([0; 2], |[on_a, on_b], [ours, theirs]| [on_a | nearest(ours), on_b | nearest(theirs)])
+    }
 }
 
-pub struct Bid {
+fn places(join: &Join) -> impl Iterator<Item = [(usize, Point3<f64>); 2]> {
+    join.seam.iter().map(|spot| [(join.a, spot.place), (join.b, join.a_from_b.inverse_transform_point(&spot.place))])
+}
+
+pub struct Bid<'a> {
+    pub join: &'a Join,
     pub pieces: [usize; 2],
     pub claims: [u128; 2],
     pub log_odds: f64,
 }
 
-/// What each bid's rivals take from its log odds.
-pub fn costs(pieces: usize, bids: &[Bid]) -> Vec<f64> {
-    let mut on_piece = vec![Vec::new(); pieces];
-    for (index, bid) in bids.iter().enumerate() {
-        (0..2).for_each(|side| on_piece[bid.pieces[side]].push((index, side)));
+/// Who competes with whom.
+pub struct Contest {
+    /// For each bid and each of its two pieces: the rivals, and which of their pieces that is.
+    rivals: Vec<[Vec<(usize, usize)>; 2]>,
+}
+
+impl Contest {
+    pub fn new(matcher: &dyn Matcher, bids: &[Bid]) -> Self {
+        let tolerance = matcher.tolerance();
+        let mut on_piece = vec![Vec::new(); matcher.count()];
+        for (index, bid) in bids.iter().enumerate() {
+            (0..2).for_each(|side| on_piece[bid.pieces[side]].push((index, side)));
+        }
+        let rivals_of = |(index, bid): (usize, &Bid)| {
+            [0, 1].map(|side| {
+                let competes = |&&(other, its_side): &&(usize, usize)| {
+                    let (ours, theirs) = (bid.claims[side], bids[other].claims[its_side]);
+                    let shorter = f64::from(ours.count_ones().min(theirs.count_ones()));
+                    // Two poses of one pair compete on both pieces, and must be counted once.
+                    let is_twin = bids[other].pieces[1 - its_side] == bid.pieces[1 - side];
+                    let is_crowded = f64::from((ours & theirs).count_ones()) > LEAST_SHARED * shorter;
+                    let differs = || {
+                        let pose = bids[other].join.a_from_b;
+                        !bid.join.is_near(
+                            &if its_side == side { pose } else { pose.inverse() },
+                            TWINS_IN_TOLERANCES * tolerance,
+                        )
+                    };
+                    other != index
+                        && if is_twin { bid.pieces[side] < bid.pieces[1 - side] && differs() } else { is_crowded }
+                };
+                on_piece[bid.pieces[side]].iter().filter(competes).copied().collect::<Vec<_>>()
+            })
+        };
+
+        Self { rivals: bids.par_iter().enumerate().map(rivals_of).collect() }
     }
-    let rivals_of = |(index, bid): (usize, &Bid)| {
-        [0, 1].map(|side| {
-            let competes = |&&(other, its_side): &&(usize, usize)| {
-                let (ours, theirs) = (bid.claims[side], bids[other].claims[its_side]);
-                let shorter = f64::from(ours.count_ones().min(theirs.count_ones()));
-                // Two poses of one pair compete on both pieces, and must be counted once.
-                let is_twin = bids[other].pieces[1 - its_side] == bid.pieces[1 - side];
-                let is_crowded = f64::from((ours & theirs).count_ones()) > LEAST_SHARED * shorter;
-                other != index && if is_twin { bid.pieces[side] < bid.pieces[1 - side] } else { is_crowded }
-            };
-            on_piece[bid.pieces[side]].iter().filter(competes).copied().collect::<Vec<_>>()
-        })
-    };
-    let rivals: Vec<_> = bids.iter().enumerate().map(rivals_of).collect();
-    let odds: Vec<_> = bids.iter().map(|bid| bid.log_odds.min(200.0).exp()).collect();
-    let mut crowding = vec![[1.0_f64; 2]; bids.len()];
-    for _ in 0..ROUNDS {
-        let pressure = |&(other, side): &(usize, usize)| odds[other] / crowding[other][1 - side];
-        let crowd = |rivals: &Vec<(usize, usize)>| 1.0 + rivals.iter().map(pressure).sum::<f64>();
-        crowding = rivals.iter().map(|sides| sides.each_ref().map(crowd)).collect();
+
+    /// Each bid's log odds among its rivals.
+    pub fn settled(&self, bids: &[Bid]) -> Vec<f64> {
+        let odds: Vec<_> = bids.iter().map(|bid| bid.log_odds.min(200.0).exp()).collect();
+        let mut crowding = vec![[1.0_f64; 2]; bids.len()];
+        for _ in 0..ROUNDS {
+            let pressure = |&(other, side): &(usize, usize)| odds[other] / crowding[other][1 - side];
+            let crowd = |rivals: &Vec<(usize, usize)>| 1.0 + rivals.iter().map(pressure).sum::<f64>();
+            // Half steps, or strong rivals would take turns to crush each other.
+            let step =
+                |(sides, before): (&[_; 2], &[f64; 2])| [0, 1].map(|side| (crowd(&sides[side]) * before[side]).sqrt());
+            crowding = self.rivals.iter().zip(&crowding).map(step).collect();
+        }
+        odds.iter().zip(&crowding).map(|(odds, [one, other])| odds.ln() - one.ln() - other.ln()).collect()
     }
-    crowding.iter().map(|[one, other]| one.ln() + other.ln()).collect()
 }

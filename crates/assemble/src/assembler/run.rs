@@ -5,14 +5,18 @@ use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
 
 use super::layout::Layout;
+use super::loops::Loops;
 use super::merger::Merger;
-use super::rivals::{self, Bid};
-use super::{Bench, is_sound, loops};
+use super::rivals::{Bid, Contest};
+use super::{Bench, is_sound};
 use crate::join::probability;
 use crate::{Join, Pose, Spot, Verdict};
 
 /// A rejection covers the poses within this many tolerances, so that the same join does not come back a little moved.
 const REJECTED_IN_TOLERANCES: f64 = 1.5;
+
+/// Mergers above these log odds need no help from loops.
+const SURE: f64 = 4.5;
 
 /// What a proposal would do to the groups.
 #[derive(Clone)]
@@ -24,12 +28,20 @@ enum Prospect {
     Closed,
 }
 
+impl Prospect {
+    fn merger(&self) -> Option<&Merger> {
+        if let Self::Open(merger, _) = self { Some(merger) } else { None }
+    }
+}
+
 pub struct Run<'a> {
     pub bench: Bench<'a>,
     pub layout: Layout,
     /// For each piece, the verdicts against it.
     objections: Vec<Vec<Verdict>>,
     prospects: Vec<Prospect>,
+
+    loops: Loops,
 }
 
 impl<'a> Run<'a> {
@@ -45,6 +57,7 @@ impl<'a> Run<'a> {
             bench,
             layout: Layout::new(count),
             objections,
+            loops: Loops::default(),
             prospects: vec![Prospect::Unknown; bench.proposals.len()],
         }
     }
@@ -80,16 +93,18 @@ impl<'a> Run<'a> {
     /// One round. Returns how many mergers it made.
     pub fn merge_those_over(&mut self, bar: f64, progress: &Progress) -> Result<usize, Cancelled> {
         let mut made = 0;
-        for (index, log_odds) in self.ranking(progress)?.into_iter().take_while(|ranked| ranked.1 >= bar) {
+        for (index, log_odds) in self.ranking(bar < SURE, progress)?.into_iter().take_while(|ranked| ranked.1 >= bar) {
             progress.check()?;
             let Some(before) = self.merger(index).map(|merger| merger.log_odds) else { continue };
             if let Some(prospect) = self.renewed(index) {
                 self.prospects[index] = prospect;
             }
             let Some(merger) = self.merger(index).cloned() else { continue };
-            let log_odds = log_odds + merger.log_odds - before;
+            // What the groups have gained since may be the very loop that was foreseen.
+            let log_odds = log_odds + (merger.log_odds - before).min(0.0);
             if log_odds >= bar {
                 let Join { a, b, .. } = merger.joins[0];
+
                 self.layout.merge([a, b], &merger.motion, merger.explained().map(|join| (join, probability(log_odds))));
                 if merger.joins.len() > 1 {
                     self.layout.refine(a, self.bench.matcher.tolerance());
@@ -101,30 +116,35 @@ impl<'a> Run<'a> {
     }
 
     /// The open proposals with their log odds, the best first.
-    pub fn ranking(&mut self, progress: &Progress) -> Result<Vec<(usize, f64)>, Cancelled> {
+    pub fn ranking(&mut self, looks_ahead: bool, progress: &Progress) -> Result<Vec<(usize, f64)>, Cancelled> {
         let renew = |index| progress.check().map(|()| self.renewed(index));
         let renewed: Vec<_> = (0..self.prospects.len()).into_par_iter().map(renew).collect::<Result<_, _>>()?;
         for (prospect, renewed) in self.prospects.iter_mut().zip(renewed) {
             renewed.into_iter().for_each(|renewed| *prospect = renewed);
         }
-        let (open, mergers): (Vec<_>, Vec<_>) =
-            (0..self.prospects.len()).filter_map(|index| Some((index, self.merger(index)?))).unzip();
-        let gains = loops::gains(&self.layout, &mergers, self.bench.matcher.tolerance());
-        let bid = |((&index, merger), gain): ((&usize, &&Merger), f64)| Bid {
+        let open: Vec<_> =
+            self.prospects.iter().enumerate().filter_map(|(index, one)| Some((index, one.merger()?))).collect();
+        let bid = |&(index, merger): &(usize, &Merger)| Bid {
+            join: &self.bench.proposals[index],
             pieces: [merger.joins[0].a, merger.joins[0].b],
             claims: self.bench.seats.claims[index],
-            log_odds: merger.log_odds + gain,
+            log_odds: merger.log_odds + self.bench.matcher.rivalry(),
         };
-        let bids: Vec<_> = open.iter().zip(&mergers).zip(gains).map(bid).collect();
-        let costs = rivals::costs(self.layout.poses.len(), &bids);
-        let mut ranking: Vec<_> =
-            open.into_iter().zip(bids.iter().zip(costs).map(|(bid, cost)| bid.log_odds - cost)).collect();
+        let mut bids: Vec<_> = open.iter().map(bid).collect();
+        let contest = Contest::new(self.bench.matcher, &bids);
+        let mut log_odds = contest.settled(&bids);
+        if looks_ahead {
+            let gains = self.loops.gains(self.bench, &self.layout, &open, &log_odds);
+            bids.iter_mut().zip(gains).for_each(|(bid, gain)| bid.log_odds += gain);
+            log_odds = contest.settled(&bids);
+        }
+        let mut ranking: Vec<_> = open.iter().map(|one| one.0).zip(log_odds).collect();
         ranking.sort_by(|one, other| other.1.total_cmp(&one.1));
         Ok(ranking)
     }
 
     pub fn merger(&self, proposal: usize) -> Option<&Merger> {
-        if let Prospect::Open(merger, _) = &self.prospects[proposal] { Some(merger) } else { None }
+        self.prospects[proposal].merger()
     }
 
     /// `None` if the prospect that is known still holds.
@@ -141,6 +161,14 @@ impl<'a> Run<'a> {
         let [fixed, moving] = pieces.map(|piece| layout.placed_with(piece));
         let merger = self.bench.merger(join, pieces.map(|piece| layout.poses[piece]), [&fixed, &moving]);
         Some(merger.map_or(Prospect::Closed, |merger| Prospect::Open(merger, revisions)))
+    }
+
+    /// Whether a verdict on its own two pieces is against a join.
+    pub fn is_rejected(&self, join: &Join) -> bool {
+        self.objections[join.a].iter().any(|verdict| match verdict.pieces() {
+            pieces if pieces == [join.a, join.b] => self.forbids(verdict, &join.a_from_b),
+            pieces => pieces == [join.b, join.a] && self.forbids(verdict, &join.a_from_b.inverse()),
+        })
     }
 
     /// Whether making a join would go against a verdict on any pieces of its two groups.

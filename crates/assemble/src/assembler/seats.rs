@@ -5,7 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use nalgebra::{Point3, Quaternion, Translation3, UnitQuaternion};
 
-use super::{Bench, rivals};
+use super::Bench;
+use super::rivals::Sites;
 use crate::{Ball, Join, Matcher, Pose};
 
 /// Poses are rounded before they are seated, so that an answer does not depend on what was asked before it. This step
@@ -19,6 +20,7 @@ type Question = ([usize; 2], [i64; 4], [i64; 3]);
 
 pub struct Seats {
     pub balls: Vec<Ball>,
+
     /// For each proposal, the stretches of edge that it takes up on its two pieces.
     pub claims: Vec<[u128; 2]>,
     proposed: HashMap<[usize; 2], Vec<usize>>,
@@ -32,7 +34,13 @@ impl Seats {
         for (index, join) in proposals.iter().enumerate() {
             proposed.entry([join.a.min(join.b), join.a.max(join.b)]).or_default().push(index);
         }
-        Self { claims: rivals::claims(&balls, proposals), balls, proposed, answers: Mutex::default() }
+        let sites = Sites::new(&balls, proposals);
+        Self {
+            claims: proposals.iter().map(|join| sites.claimed_by(join)).collect(),
+            balls,
+            proposed,
+            answers: Mutex::default(),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ const OVERRULED_LOG_ODDS: f64 = -4.0;
 
 pub fn ranked(run: &mut Run, each: usize, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
     let mut all = Vec::new();
-    for (index, log_odds) in run.ranking(progress)? {
+    for (index, log_odds) in run.ranking(true, progress)? {
         let Some(merger) = run.merger(index) else { continue };
         all.extend(merger.explained().map(|join| {
             let a_from_b = at(&[join.a, join.b].map(|piece| (piece, run.layout.poses[piece])), &merger.motion);

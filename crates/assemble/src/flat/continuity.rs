@@ -10,7 +10,7 @@ use super::shape::{Touches, colour_features};
 use super::tally::{Tally, log};
 
 /// Threads that agree by this many deviations are seldom chance, and move the piece into step.
-const SURE_THREADS: f32 = 4.0;
+pub const SURE_THREADS: f32 = 4.0;
 const SURE_LINES: f32 = 3.0;
 
 /// The best agreement of something across the seam, among small slides of `b`.

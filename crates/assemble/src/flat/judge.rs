@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::FlatMatcher;
-use super::continuity::Continuity;
+use super::continuity::{Continuity, SURE_THREADS};
 use super::fit::{Aim, Seat};
 use super::pair::Pair;
 use super::propose::Candidate;
@@ -17,6 +17,13 @@ use crate::{Cue, CueKind};
 /// not in proportion, since it also holds more cloths to tell apart.
 const USUAL_COUNT: f32 = 14.0;
 const CROWDING: f32 = 0.7;
+/// The sieve's log odds for an outline that says nothing, and how much higher they are for one that is beyond doubt.
+const IDLE_OUTLINE: f32 = -5.0;
+const OUTLINE_SPAN: f32 = 8.0;
+/// However well threads match, they only put two pieces in line, as many others are that do not touch.
+const MOST_FROM_THREADS: f32 = 5.5;
+/// A seam's gap is expected this far from the find's towards its own.
+const OWN_GAP_SHARE: f32 = 0.4;
 
 /// `cargo run --release -p selvedge-assemble --example train_flat` makes the built-in ones.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +71,8 @@ impl FlatMatcher {
     /// Fits a seat to the find's gap, lets lines and threads pull it into step, and scores it.
     pub(super) fn judged(&self, pairing: Pairing, pair: &Pair, seat: Seat, slack: f32) -> Option<Candidate<Judged>> {
         let gap = self.condition.gap;
-        let aim = Aim { gap, gap_deviation: 0.4 + 0.2 * gap, slack, pulls: &[] };
+        let expected = gap + OWN_GAP_SHARE * (seat.gap - gap);
+        let aim = Aim { gap: expected, gap_deviation: 0.4 + 0.2 * expected, slack, pulls: &[] };
         let mut seat = seat.fitted(pair, aim)?.polished(pair, aim);
         let mut touches = seat.touches(pair);
         let mut continuity = Continuity::of(pair, &seat, &touches);
@@ -86,10 +94,14 @@ impl FlatMatcher {
         features.push(log(shape::misfit(&touches), 0.1) - self.condition.features[0]);
 
         let relief = relief(pair, &seat, &touches);
-        let mut log_odds = self.scorers.judge.log_odds(&features) + relief.map_or(0.0, |relief| relief.1);
+        let mut log_odds = self.scorers.judge.log_odds(&features);
+        if continuity.threads > SURE_THREADS {
+            log_odds = log_odds.min(outline_log_odds + MOST_FROM_THREADS);
+        }
+        log_odds += relief.map_or(0.0, |relief| relief.1);
         log_odds += self.condition.prior(pairing) - self.crowding();
         let strengths = [
-            (CueKind::Outline, Some((outline_log_odds + 5.0) / 8.0)),
+            (CueKind::Outline, Some((outline_log_odds - IDLE_OUTLINE) / OUTLINE_SPAN)),
             (CueKind::Colour, Some(continuity.colour)),
             (CueKind::Motif, Some(((continuity.motif - 1.5) / 3.0).max(0.0))),
             (CueKind::Grain, Some(pair.suits(seat.a_from_b.turn) / 1.2)),
@@ -105,6 +117,12 @@ impl FlatMatcher {
     pub(super) fn crowding(&self) -> f32 {
         CROWDING * (self.sides.len().max(4) as f32 / USUAL_COUNT).ln()
     }
+}
+
+/// The sieve's log odds, read back from a join's cues.
+pub fn outline_log_odds(cues: &[Cue]) -> f64 {
+    let strength = cues.iter().find(|cue| cue.kind == CueKind::Outline).map_or(0.0, |cue| cue.strength);
+    f64::from(IDLE_OUTLINE + OUTLINE_SPAN * strength)
 }
 
 /// The correlation of the relief's normals across the seam, and the log odds that it adds. Creases made before the cloth

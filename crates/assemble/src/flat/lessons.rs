@@ -5,7 +5,7 @@ use selvedge_geometry::{Cancelled, Progress};
 
 use super::FlatMatcher;
 use super::fit::{Seat, WIDEST_GAP};
-use super::propose::fits;
+use super::propose::{Effort, fits};
 use super::sides::Pairing;
 use crate::Join;
 
@@ -29,7 +29,7 @@ impl FlatMatcher {
             let lesson = |seat: Seat| {
                 self.lesson(pairing, &seat, 0.0, self.outline_features(pairing, &pair, &seat, &seat.touches(&pair)))
             };
-            fits(&pair, None, |_| true).into_iter().map(lesson).collect::<Vec<_>>()
+            fits(&pair, Effort::USUAL, None, |_| true).into_iter().map(lesson).collect::<Vec<_>>()
         });
         Ok(lessons.collect())
     }
@@ -42,7 +42,7 @@ impl FlatMatcher {
     }
 
     pub fn lessons_for_judge(&self, progress: &Progress) -> Result<Vec<Lesson>, Cancelled> {
-        let all = self.candidates(progress)?.into_iter();
+        let all = self.candidates(Effort::USUAL, progress)?.into_iter();
         Ok(all
             .map(|one| self.lesson(one.pairing, &one.seat.seat, one.log_odds + self.crowding(), one.seat.features))
             .collect())

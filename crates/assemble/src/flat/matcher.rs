@@ -7,23 +7,31 @@ use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
 
 use super::face::Face;
-use super::fit::Seat;
-use super::judge::{Judged, Scorers};
+use super::fit::{Seat, WIDEST_GAP, touch};
+use super::judge::{Judged, Scorers, outline_log_odds};
 use super::motion::{Motion, Planar};
 use super::pair::Pair;
 use super::piece::Piece;
-use super::propose::{Candidate, PROPOSED_A_PIECE, fits, leaders};
+use super::propose::{Candidate, Effort, PROPOSED_A_PIECE, fits, leaders};
 use super::sides::{Pairing, Sides};
 use super::survey::Condition;
 use crate::join::probability;
 use crate::{Ball, Cue, Join, Matcher, Pose, Spot};
 
+const SMALL_FIND: usize = 100;
 const SPOTS: usize = 12;
+/// A further seam's support: a constant, and a slope by its log odds and by its length. They follow a logistic fit to the
+/// contacts of right and wrong mergers in generated finds.
+const SUPPORT: [f64; 3] = [4.4, 0.55, 0.012];
+const LEAST_SUPPORT: f64 = -1.5;
+const BEYOND_OUTLINE: f64 = 1.5;
+/// About three fifths of an edge have a partner, so each of a join's two edges is usually contested by odds of 2.5.
+const RIVALRY: f64 = 1.8;
 /// How far a snap may carry a piece, in units and radians.
 const SNAP_REACH: f32 = 25.0;
 const SNAP_TURN: f32 = 0.55;
 /// Pieces overlap when more than this area, in square units, lies deeper than loose threads and stretch explain.
-const OVERLAP_AREA: f32 = 15.0;
+const OVERLAP_AREA: f32 = 25.0;
 const OVERLAP_DEPTH: f32 = 3.0;
 
 /// A piece's frame is its picture's pixel coordinates, with x to the right and y down, times its `pixel_size`.
@@ -143,14 +151,17 @@ impl Matcher for FlatMatcher {
     }
 
     fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
-        let best = leaders(self.candidates(progress)?, self.sides.len(), PROPOSED_A_PIECE);
+        let effort = if self.sides.len() <= SMALL_FIND { Effort::THOROUGH } else { Effort::USUAL };
+        let best = leaders(self.candidates(effort, progress)?, self.sides.len(), PROPOSED_A_PIECE);
         Ok(best.into_iter().map(|candidate| self.proposal(candidate)).collect())
     }
 
     fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {
         let (pairing, rough) = self.facing(a, b, rough_a_from_b)?;
         let pair = self.pair(pairing);
-        let guessed = fits(&pair, None, |guess| guess.a_from_b.is_near(rough, guess.middle, SNAP_REACH, SNAP_TURN));
+        let guessed = fits(&pair, Effort::USUAL, None, |guess| {
+            guess.a_from_b.is_near(rough, guess.middle, SNAP_REACH, SNAP_TURN)
+        });
         let starts = guessed
             .into_iter()
             .map(|seat| (seat, 0.0))
@@ -161,18 +172,28 @@ impl Matcher for FlatMatcher {
 
     fn seat(&self, a: usize, b: usize, a_from_b: &Pose) -> Option<Join> {
         let (pairing, motion) = self.facing(a, b, a_from_b)?;
-        let ([one, other], reach) = (pairing.sides(&self.sides), self.condition.gap + self.tolerance_in_units());
-        other
-            .face
-            .rim
-            .points
-            .iter()
-            .step_by(2)
-            .filter(|point| one.face.rim.distance(motion * point.place) < reach)
-            .nth(2)?;
+        let ([one, other], reach) = (pairing.sides(&self.sides), WIDEST_GAP.min(5.0 + 1.5 * self.condition.gap));
+        let touches = other.face.rim.points.iter().filter_map(|&point| touch(&one.face.rim, motion, point));
+        let mut gaps: Vec<_> =
+            touches.filter(|at| at.coherence > 0.6 && at.distance < reach).map(|at| at.distance).collect();
+        gaps.sort_unstable_by(f32::total_cmp);
+        let gap = gaps.get(gaps.len() / 2).filter(|_| gaps.len() > 3)?.max(0.0);
         let pair = self.pair(pairing);
-        let seat = Seat::anywhere(&pair, motion, self.condition.gap);
+        let seat = Seat::anywhere(&pair, motion, gap);
         self.judged(pairing, &pair, seat, self.tolerance_in_units() / 3.0).map(|judged| self.proposal(judged))
+    }
+
+    /// Once one seam is made, the grain and the threads of the next agree whether it is right or not, so it counts for
+    /// little more than its outline does.
+    fn support(&self, contact: &Join) -> f64 {
+        let length: f64 = contact.seam.windows(2).map(|pair| (pair[1].place - pair[0].place).norm() / self.unit).sum();
+        let log_odds =
+            (contact.log_odds() + f64::from(self.crowding())).min(outline_log_odds(&contact.cues) + BEYOND_OUTLINE);
+        (SUPPORT[0] + SUPPORT[1] * log_odds + SUPPORT[2] * length).max(LEAST_SUPPORT)
+    }
+
+    fn rivalry(&self) -> f64 {
+        RIVALRY
     }
 
     fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {

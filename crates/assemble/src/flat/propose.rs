@@ -11,12 +11,22 @@ use super::pair::Pair;
 use super::search::{Guess, all_guesses, keep_best};
 use super::sides::Pairing;
 
-/// Guesses fitted for each gap and length of stretch.
-const GUESSES_EACH: usize = 5;
-/// Fits that a pair, and a piece, may send on to be judged.
-const SIFTED_A_PAIR: usize = 12;
-const JUDGED_A_PIECE: usize = 120;
-pub const PROPOSED_A_PIECE: usize = 24;
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// Guesses fitted for each gap and length of stretch.
+    pub guesses: usize,
+    /// Fits that a pair, and a piece, may send on to be judged.
+    pub sifted: usize,
+    pub judged: usize,
+}
+
+impl Effort {
+    pub const USUAL: Self = Self { guesses: 5, sifted: 12, judged: 150 };
+    /// For a find small enough to afford it.
+    pub const THOROUGH: Self = Self { guesses: 11, sifted: 24, judged: 260 };
+}
+
+pub const PROPOSED_A_PIECE: usize = 40;
 
 /// The sieve does not look at threads, so fits that line them up are let through by this much more.
 const IN_LINE_LOG_ODDS: f32 = 4.0;
@@ -29,17 +39,17 @@ pub struct Candidate<S = Seat> {
 
 impl FlatMatcher {
     /// Everything that passes the sieve, judged in full.
-    pub(super) fn candidates(&self, progress: &Progress) -> Result<Vec<Candidate<Judged>>, Cancelled> {
+    pub(super) fn candidates(&self, effort: Effort, progress: &Progress) -> Result<Vec<Candidate<Judged>>, Cancelled> {
         progress.report("Shortlisting pairs", 0.0)?;
         let pairings =
             self.shortlist(&(0..self.sides.len()).collect::<Vec<_>>(), super::shortlist::PARTNERS, progress)?;
         let mut sifted = Vec::new();
         for (done, batch) in (0..).step_by(512).zip(pairings.chunks(512)) {
             progress.report("Matching edges", 0.15 + 0.6 * done as f32 / pairings.len() as f32)?;
-            sifted.extend(self.sift(batch, SIFTED_A_PAIR, progress)?);
+            sifted.extend(self.sift(batch, effort, progress)?);
         }
         progress.report("Comparing motifs and threads", 0.75)?;
-        let mut sifted = leaders(sifted, self.sides.len(), JUDGED_A_PIECE);
+        let mut sifted = leaders(sifted, self.sides.len(), effort.judged);
         sifted.sort_by_key(|candidate| candidate.pairing);
         let judge = |of_pair: &[Candidate]| {
             progress.check()?;
@@ -56,7 +66,7 @@ impl FlatMatcher {
     pub(super) fn sift(
         &self,
         pairings: &[Pairing],
-        each: usize,
+        effort: Effort,
         progress: &Progress,
     ) -> Result<Vec<Candidate>, Cancelled> {
         let best = |&pairing: &Pairing| {
@@ -73,23 +83,23 @@ impl FlatMatcher {
                     log_odds: log_odds + self.condition.prior(pairing) + f32::from(is_in_line) * IN_LINE_LOG_ODDS,
                 }
             };
-            let scored = fits(&pair, line, |_| true).into_iter().map(score).collect();
-            Ok(distinct(scored, each, |one, other| one.is_near(other, &pair)))
+            let scored = fits(&pair, effort, line, |_| true).into_iter().map(score).collect();
+            Ok(distinct(scored, effort.sifted, |one, other| one.is_near(other, &pair)))
         };
         Ok(pairings.par_iter().map(best).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 }
 
 /// The guesses that pass a test, and more that put the threads in line, each fitted with a gap of its own.
-pub fn fits(pair: &Pair, line: Option<Line>, passes: impl Fn(&Guess) -> bool) -> Vec<Seat> {
+pub fn fits(pair: &Pair, effort: Effort, line: Option<Line>, passes: impl Fn(&Guess) -> bool) -> Vec<Seat> {
     let fit = |guess: &Guess| {
         let aim = Aim { gap: guess.gap, gap_deviation: 1.0 + 0.2 * guess.gap, slack: 0.3, pulls: &[] };
         Seat::guessed(pair, guess)?.fitted(pair, aim)
     };
     let (all, mut best) = (all_guesses(pair), Vec::new());
-    keep_best(&all, GUESSES_EACH, passes, &mut best);
+    keep_best(&all, effort.guesses, passes, &mut best);
     if let Some(line) = line {
-        keep_best(&all, GUESSES_EACH / 2, |guess| line.suits(guess.a_from_b, guess.middle), &mut best);
+        keep_best(&all, effort.guesses / 2, |guess| line.suits(guess.a_from_b, guess.middle), &mut best);
     }
     best.iter().filter_map(fit).collect()
 }

@@ -32,8 +32,8 @@ pub const QUICK: usize = 2;
 const STRIDE: usize = 3;
 /// About so many guesses give one pose.
 const REPEATS: usize = 8;
-const GRAIN_WEIGHT: f32 = 3.0;
-const COLOUR_WEIGHT: f32 = 0.7;
+const GRAIN_WEIGHT: f32 = 2.5;
+const COLOUR_WEIGHT: f32 = 1.0;
 
 /// The stretches of one length, by their first point.
 #[derive(Default)]
@@ -145,7 +145,7 @@ pub fn guesses(pair: &Pair, gauge_number: usize) -> Vec<Vec<Guess>> {
                 let misfit = 2.0 * (size * sizes[j] - product(j).norm_sqr().sqrt()) + 0.3 * (size - sizes[j]).powi(2);
                 merits[j] = (chance + 0.2 * bends[j]) / (misfit.abs() * (1.0 / points) + gauge.noise);
             }
-            for j in (0..count).filter(|&j| merits[j] > 1.0) {
+            for j in (0..count).filter(|&j| merits[j] > 0.8) {
                 if merits[j] >= *round(merits, j as isize - 1) && merits[j] >= *round(merits, j as isize + 1) {
                     let (turn, middle) = (unit(product(j)), Planar::new(xs[j], ys[j]));
                     let clash =

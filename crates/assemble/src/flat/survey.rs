@@ -8,7 +8,7 @@ use super::FlatMatcher;
 use super::continuity::Continuity;
 use super::fit::{Aim, Seat, WIDEST_GAP};
 use super::pair::Pair;
-use super::propose::{Candidate, leaders};
+use super::propose::{Candidate, Effort, leaders};
 use super::shape::{misfit, sharpness};
 use super::sides::Pairing;
 use super::tally::{log, norm};
@@ -48,7 +48,8 @@ impl FlatMatcher {
     pub(super) fn survey(&self, progress: &Progress) -> Result<Condition, Cancelled> {
         let pilots: Vec<_> = (0..self.sides.len()).step_by(self.sides.len().div_ceil(PILOTS).max(1)).collect();
         let pairings = self.shortlist(&pilots, PARTNERS, progress)?;
-        let mut best = leaders(self.sift(&pairings, 1, progress)?, self.sides.len(), 2);
+        let mut best =
+            leaders(self.sift(&pairings, Effort { sifted: 1, ..Effort::USUAL }, progress)?, self.sides.len(), 2);
         best.truncate(pilots.len());
         let trust = |log_odds: f32| probability(f64::from(log_odds.max(-20.0))) as f32;
         let measure = |one: &Candidate| Some((self.measure(one)?, trust(one.log_odds)));
