@@ -73,10 +73,9 @@ pub fn paint_line(painter: &Painter, rect: egui::Rect, text: &str, size: f32, co
 
 /// In a view's bottom right corner, if there is room beside the scale bar.
 pub fn paint_hint(painter: &Painter, text: &str) {
-    let (view, colour) = (painter.clip_rect(), Color32::from_gray(200));
-    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.0), colour);
-    if galley.size().x + 180.0 < view.width() {
-        painter.galley(view.right_bottom() - galley.size() - vec2(12.0, 10.0), galley, colour);
+    let view = painter.clip_rect();
+    if painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.0), FAINT).size().x + 180.0 < view.width() {
+        paint_tag(painter, view.right_bottom() - vec2(12.0, 10.0), Align2::RIGHT_BOTTOM, text, FAINT);
     }
 }
 

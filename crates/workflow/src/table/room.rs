@@ -56,8 +56,21 @@ impl Table {
     }
 
     pub(super) fn move_to_free_spot(&mut self, pieces: &[usize]) {
-        let Some(own) = self.bounds_of(self.posed(pieces)) else { return };
-        let others = (0..self.items.len()).filter(|piece| !pieces.contains(piece)).collect::<Vec<_>>();
+        let by = self.way_to_free_spot(&self.posed(pieces).collect::<Vec<_>>());
+        self.shift(pieces, &by.into());
+    }
+
+    /// Where pieces that come from the tray together find room, near the middle of what is on the table.
+    pub(super) fn way_from_tray(&self, poses: &[(usize, Pose)]) -> Translation3<f64> {
+        let both = self.bounds_of(self.shown()).zip(self.bounds_of(poses.iter().copied()));
+        let to_middle = Translation3::from(both.map(|(all, own)| all.centre() - own.centre()).unwrap_or_default());
+        self.way_to_free_spot(&poses.iter().map(|&(piece, pose)| (piece, to_middle * pose)).collect::<Vec<_>>())
+            * to_middle
+    }
+
+    fn way_to_free_spot(&self, poses: &[(usize, Pose)]) -> Translation3<f64> {
+        let Some(own) = self.bounds_of(poses.iter().copied()) else { return Translation3::identity() };
+        let others: Vec<_> = (0..self.items.len()).filter(|piece| poses.iter().all(|one| one.0 != *piece)).collect();
         let taken: Vec<_> = self.posed(&others).filter_map(|one| self.bounds_of([one])).collect();
         let margin = self.margin();
         let step = margin.max(own.diagonal() / 16.0);
@@ -69,12 +82,8 @@ impl Table {
             taken.iter().all(|other| is_clear(other, 0) || is_clear(other, 1))
         };
         // Each turn of the spiral is longer than the last, so it leaves any table in few steps.
-        let spiral = (0..1000)
-            .map(f64::from)
-            .map(|at| vector![at.cos(), at.sin(), 0.0] * step * (1.03_f64.powf(at) + at / 6.0 - 1.0));
-        if let Some(by) = spiral.into_iter().find(is_free) {
-            self.shift(pieces, &Translation3::from(by).into());
-        }
+        let along_spiral = |at: f64| vector![at.cos(), at.sin(), 0.0] * step * (1.03_f64.powf(at) + at / 6.0 - 1.0);
+        (0..1000).map(f64::from).map(along_spiral).find(is_free).unwrap_or_default().into()
     }
 
     /// Sets groups that are new to the table in rows, after everything else.

@@ -29,7 +29,12 @@ impl Table {
         let motion = target * moved.unwrap_or_default().inverse();
         let moving =
             self.group_of(join.b).iter().map(|&piece| (piece, motion * self.items[piece].pose.unwrap_or_default()));
-        moving.chain(held.is_none().then_some((join.a, Pose::identity()))).collect()
+        let mut poses: Vec<_> = moving.chain(held.is_none().then_some((join.a, Pose::identity()))).collect();
+        if held.is_none() {
+            let aside = self.way_from_tray(&poses);
+            poses.iter_mut().for_each(|(_, pose)| *pose = aside * *pose);
+        }
+        poses
     }
 
     /// The record of much the same join.
@@ -107,11 +112,8 @@ pub fn accept(table: &Table, joins: &[Join], note: &str) -> Result<Edit> {
     after.joins.extract_if(.., gives_way).for_each(|one| edit.remove(one.id));
     after.regroup();
 
-    let joined = after.with_joined(ends(first));
-    match ends(first).map(|piece| table.items[piece].pose) {
-        [None, None] => after.set_out(&[joined]),
-        _ if seated.is_empty() => {}
-        _ => after.clear_room_for(&joined),
+    if !seated.is_empty() {
+        after.clear_room_for(&after.with_joined(ends(first)));
     }
     after.write_places(table, &mut edit);
     Ok(edit)

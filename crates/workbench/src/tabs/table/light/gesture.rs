@@ -64,7 +64,7 @@ impl LightTable {
 
     fn ring(&self, scene: &Scene, lens: &Lens, view: Rect) -> Option<Ring> {
         let (table, free) = (&scene.table, scene.table.movable(&scene.selected));
-        let pivot = table.middle_of(&free).filter(|_| self.tool == Tool::Move)?;
+        let pivot = table.middle_of(&free).filter(|_| self.tool == Tool::Move && !self.ranked.is_showing())?;
         let reach = |piece: &usize| {
             let item = &table.items[*piece];
             (item.pose.unwrap_or_default() * item.piece.centre() - pivot).norm() + item.piece.radius()

@@ -1,6 +1,5 @@
 //! Where pieces would lie if a snap or a suggestion were accepted.
 
-use nalgebra::{Translation3, vector};
 use selvedge_project::Digest;
 use selvedge_workflow::Footprint;
 use selvedge_workflow::table::{Join, Pose};
@@ -53,17 +52,8 @@ impl LightTable {
         let in_hand =
             self.gesture.as_ref().filter(|gesture| !gesture.pieces.is_empty() && gesture.motion != Pose::identity());
         if let Some(offer) = self.ranked.current(offers).filter(|_| in_hand.is_none()) {
-            let mut poses = table.seated(&offer.join);
-            // Two from the tray are shown clear of everything else.
-            if let Some((taken, own)) = table
-                .bounds_of(table.shown())
-                .zip(table.bounds_of(poses.iter().copied()))
-                .filter(|_| table.items[offer.join.a].pose.is_none())
-            {
-                let aside =
-                    Translation3::from(taken.min - own.min + vector![0.0, taken.size().y + 0.1 * own.size().y, 0.0]);
-                poses.iter_mut().for_each(|(_, pose)| *pose = aside * *pose);
-            }
+            let poses = table.seated(&offer.join);
+            self.ranked.note_shown(&offer.join);
             return Some(Ghost { poses, joins: vec![offer.join.clone()], offer: Some(offer.clone()) });
         }
 

@@ -89,6 +89,9 @@ impl LightTable {
             self.trace.clear();
         }
         let offers = self.offers(session, &scene);
+        if offers.is_empty() && session.has_loaded() {
+            self.ranked.begin_again();
+        }
         let ghost = self.ghost(session, &scene, &offers);
         widgets::right_panel(ui, "table", |ui| {
             self.selected(ui, session, &scene);
@@ -112,6 +115,8 @@ impl LightTable {
 
     fn take_up(&mut self, tool: Tool) {
         (self.tool, self.trace, self.pairs, self.gesture) = (tool, Vec::new(), Default::default(), None);
+        self.set_down.clear();
+        self.ranked.begin_again();
     }
 
     /// Of one thing at a time, the most passing first.

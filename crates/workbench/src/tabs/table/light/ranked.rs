@@ -3,7 +3,7 @@
 use nalgebra::{Point3, Vector3};
 use selvedge_project::Digest;
 use selvedge_project::records::{self, JoinStanding, Tie, TieKind};
-use selvedge_workflow::table::{InLine, Join, reasons, verdicts};
+use selvedge_workflow::table::{InLine, Join, Pose, reasons, verdicts};
 use selvedge_workflow::{Footprint, ties};
 
 use super::ghost::{self, Ghost};
@@ -27,6 +27,7 @@ pub(super) struct Ranked {
     pub note: String,
     /// The view, and then the list, are to bring it into sight.
     pub has_stepped: [bool; 2],
+    shown: Option<(usize, usize, Pose)>,
     /// The line of sight along which an edge was drawn, and the line's reach.
     sight: Option<(Vector3<f64>, f64)>,
 }
@@ -51,12 +52,22 @@ impl Ranked {
         self.at = None;
     }
 
+    pub fn is_showing(&self) -> bool {
+        self.at.is_some()
+    }
+
     pub fn look_along(&mut self, lens: &Lens) {
         (self.sight, self.at) = (Some((lens.away(), f64::from(EDGE_POINTS) * lens.units_per_point)), None);
     }
 
     pub fn current<'a>(&self, offers: &'a [Offer]) -> Option<&'a Offer> {
         offers.get(self.at?).or(offers.last())
+    }
+
+    pub fn note_shown(&mut self, join: &Join) {
+        if self.shown.replace((join.a, join.b, join.a_from_b)) != self.shown {
+            self.has_stepped = [true; 2];
+        }
     }
 
     fn step_to(&mut self, at: usize) {
@@ -272,7 +283,7 @@ impl LightTable {
             _ => return,
         };
         if session.attempt(edit) {
-            (self.ranked.note, self.set_down, self.ranked.has_stepped) = (String::new(), Vec::new(), [true; 2]);
+            (self.ranked.note, self.set_down) = Default::default();
         }
     }
 }

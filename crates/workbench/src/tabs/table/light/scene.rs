@@ -33,7 +33,7 @@ pub(super) struct Scenes {
     last: Option<(Scene, Inputs)>,
     /// Matching is begun once for each set of pieces, so that it stays cancelled.
     asked: Option<Digest>,
-    /// How much lay on the table. The view is framed when that changes by more than one piece.
+    /// How much lay on the table. The view is framed when that changes by more than a pair of pieces.
     laid: usize,
 }
 
@@ -77,8 +77,12 @@ impl LightTable {
                 let scene = Scene::new(session, &stock, self);
                 let laid =
                     scene.table.shown().count() + scene.rival.as_ref().map_or(0, |rival| rival.0.shown().count());
-                if std::mem::replace(&mut self.scenes.laid, laid).abs_diff(laid) > 1 {
+                if std::mem::replace(&mut self.scenes.laid, laid).abs_diff(laid) > 2 {
                     self.frame();
+                }
+                // Files that have just been added are all selected, which is no place to begin joining from.
+                if self.scenes.last.is_none() && laid == 0 && session.selection.fragments.len() > 2 {
+                    session.selection.fragments.clear();
                 }
                 if self.scenes.last.as_ref().is_some_and(|(last, _)| last.key != scene.key) {
                     (self.gesture, self.pairs) = Default::default();

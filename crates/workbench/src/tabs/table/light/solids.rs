@@ -153,6 +153,10 @@ impl LightTable {
         let shown =
             view.show(ui, &mut session.stage, egui::Id::new("solids"), props, Ruler(table.is_scaled().then_some(1.0)));
         let lens = Lens::of_stage(&shown);
+        if let Some(ghost) = ghost.filter(|ghost| ghost.offer.is_some()) {
+            poses.retain(|one| !is_leaving(one.0));
+            poses.extend(&ghost.poses);
+        }
         self.paint_signs(ui, &shown.painter, scene, &lens, &poses);
         self.use_solid_tools(&shown, session, scene, &poses);
         self.handle((&shown.response, &shown.painter), session, scene, &lens, |at| piece_at(table, &lens, &poses, at));
