@@ -6,16 +6,22 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
+use selvedge_imaging::Picture;
 use selvedge_sample::{Binding, ClothOptions, Decoration, Find, FindOptions, Swatch, Wear, Weave, swatch};
 use selvedge_weave::{Constraints, Description, group, measure};
 
 const CLOTHS: u64 = 20;
+/// Drawing and measuring take far longer than grouping, so only this many are made, and then used again.
+const PIECES: usize = 80;
+const FRAGMENTS: usize = 1000;
 
 fn time_measuring(progress: &Progress) -> Result<(), Box<dyn Error>> {
     let weave = Some(Weave::of(Binding::Twill22, 12.0));
     let cloth = ClothOptions { weave, decoration: Decoration::Plain, ..Default::default() };
-    let options = Swatch { width: 6000, height: 4000, px_per_cm: 100.0, turn_deg: 20.0, ..Default::default() };
-    let (picture, began) = (swatch(&cloth, &options)?, Instant::now());
+    let options = Swatch { width: 750, height: 500, px_per_cm: 100.0, turn_deg: 20.0, ..Default::default() };
+    let tile = swatch(&cloth, &options)?;
+    let picture = Picture::from_fn(6000, 4000, |x, y| tile[(x % tile.width(), y % tile.height())]);
+    let began = Instant::now();
     let weave = measure(&picture, None, progress)?;
     let binding = weave.binding.map(|binding| binding.to_string()).unwrap_or_default();
     println!(
@@ -36,23 +42,31 @@ fn time_grouping(progress: &Progress) -> Result<(), Box<dyn Error>> {
     };
     let (cloths, px_per_cm) = ((0..CLOTHS).map(cloth).collect(), [80.0, 100.0]);
     let options =
-        FindOptions { pieces: 1000, cloths, piece_size_m: 0.025, wear: Wear::WORN, px_per_cm, ..Default::default() };
+        FindOptions { pieces: PIECES, cloths, piece_size_m: 0.025, wear: Wear::WORN, px_per_cm, ..Default::default() };
     let pieces = Find::new(&options, progress)?.pieces;
     let described = pieces.par_iter().map(|piece| {
         let view = piece.cut_out();
         let weave = measure(&view.picture, Some(&view.mask), progress)?;
         Ok(Description::of(&view.picture, Some(&view.mask), &weave, Some(100.0 * view.px_per_cm)))
     });
-    let (descriptions, began) = (described.collect::<Result<Vec<_>, Cancelled>>()?, Instant::now());
+    let descriptions = described.collect::<Result<Vec<_>, Cancelled>>()?;
+    let (many, began) = (descriptions.iter().cycle().take(FRAGMENTS).cloned().collect::<Vec<_>>(), Instant::now());
+    group(&many, &Constraints::default(), progress)?;
+    println!(
+        "group {FRAGMENTS} fragments    {:6.2} s  {PIECES} different ones, repeated",
+        began.elapsed().as_secs_f64()
+    );
+
+    // Copies would flatter the score, so it is taken without them.
     let groups = group(&descriptions, &Constraints::default(), progress)?;
-    let seconds = began.elapsed().as_secs_f64();
     let pairs = (0..pieces.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let pairs: Vec<_> = pairs.map(|(a, b)| [groups[a] == groups[b], pieces[a].cloth == pieces[b].cloth]).collect();
     let right = pairs.iter().filter(|&&pair| pair == [true; 2]).count() as f64;
     let [precision, recall] = [0, 1].map(|side| right / pairs.iter().filter(|pair| pair[side]).count() as f64);
     let count = groups.iter().max().map_or(0, |last| last + 1);
-    println!("group {:4} fragments    {seconds:6.2} s  {count} groups for {CLOTHS} cloths", pieces.len());
-    println!("  of pairs: precision {precision:.2}, recall {recall:.2}");
+    println!(
+        "  the {PIECES} alone: {count} groups for {CLOTHS} cloths; of pairs, precision {precision:.2}, recall {recall:.2}"
+    );
     Ok(())
 }
 

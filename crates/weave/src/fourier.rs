@@ -30,6 +30,12 @@ impl Fourier {
         Power { side: self.side, values: vec![0.0; self.side * self.side] }
     }
 
+    /// Of the waves in one whole tile that hold so much power (Parseval's theorem).
+    pub fn variance(&self, power: f32) -> f32 {
+        let window: f32 = taper(self.side, true).iter().map(|weight| weight * weight).sum();
+        power / (self.side as f32 * window).powi(2)
+    }
+
     /// Adds the power of a tile no larger than the side: one plane, or a real and an imaginary one.
     pub fn add(&self, tile: &[Plane], power: &mut Power) {
         let side = self.side;

@@ -4,7 +4,7 @@ use nalgebra::Vector2;
 use selvedge_geometry::{Cancelled, Progress, spread};
 use selvedge_imaging::{Mask, Picture};
 
-use crate::lattice::{Fit, Followed, Local, follow, survey};
+use crate::lattice::{Fit, Followed, Local, are_threads, follow, survey};
 use crate::plane::mean;
 use crate::pyramid::{Cloth, Pyramid};
 use crate::reading::{are_stripes, diameter_px, read_binding, spins};
@@ -12,16 +12,17 @@ use crate::{Draft, LocalSystem, Patch, System, Unreadable, Weave};
 
 /// A lattice over less of the cloth than this is more likely the backing, seen through holes.
 const LEAST_COVERAGE: f64 = 0.15;
-/// Patches and coverage. A single system must show over half of a small piece, or a third of a large one.
-const LEAST_RIBS: [(usize, f64); 2] = [(4, 0.5), (12, 0.3)];
+/// Whole patches, and coverage. A single system must show over half of a small piece, or a third of a large one.
+const LEAST_RIBS: [(f32, f64); 2] = [(3.5, 0.5), (11.0, 0.3)];
 /// Less cloth than this cannot hold ten of the finest threads each way.
 const LEAST_AREA_PX: u64 = 1600;
 /// Neighbouring pixels that differ by less than this share, on average, show only the steps of eight bits.
 const LEAST_CONTRAST: f32 = 0.002;
+const PLACES_FOR_PROOF: usize = 7;
 const BLOCKS_FOR_BINDING: usize = 5;
 const PATCHES_FOR_YARN: usize = 24;
 
-/// Reads the threads within the mask, or in the whole picture. They must lie three pixels apart or more.
+/// Reads the threads within the mask, or in the whole picture. They should lie three pixels apart or more.
 pub fn measure(picture: &Picture, mask: Option<&Mask>, progress: &Progress) -> Result<Weave, Cancelled> {
     progress.report("Looking for threads", 0.0)?;
     let Some(cloth) = Cloth::of(picture, mask).filter(|cloth| cloth.mask.area() >= LEAST_AREA_PX) else {
@@ -33,17 +34,17 @@ pub fn measure(picture: &Picture, mask: Option<&Mask>, progress: &Progress) -> R
         if !is_enough(&fit, &followed) {
             continue;
         }
-        progress.report("Reading the binding", 0.9)?;
-        let weave = read(&fit, &followed, &tones);
-        if fit.systems == 2 || !are_stripes(&weave.patches, picture) {
-            return Ok(weave);
+        let places = clearest(&followed, PLACES_FOR_PROOF);
+        if are_threads(&fit, &places, &tones) && !are_stripes(fit.systems, &places, picture, &tones) {
+            progress.report("Reading the binding", 0.9)?;
+            return Ok(read(&fit, &followed, &tones));
         }
     }
     Ok(Weave::unreadable(why_unreadable(&tones)))
 }
 
 fn is_enough(fit: &Fit, followed: &Followed) -> bool {
-    let (patches, coverage) = (followed.found().count(), followed.coverage());
+    let (patches, coverage) = (followed.area(), followed.coverage());
     match fit.systems {
         2 => coverage >= LEAST_COVERAGE,
         _ => LEAST_RIBS
@@ -92,9 +93,9 @@ fn why_unreadable(tones: &Pyramid) -> Unreadable {
 
 /// Up to `most` patches, spread over the clearer half.
 fn clearest(followed: &Followed, most: usize) -> Vec<Local> {
-    let clarity = |local: &Local| local.clarity[0] + local.clarity[1];
-    let usual = selvedge_geometry::median(&mut followed.found().map(clarity).collect::<Vec<_>>());
-    let clear: Vec<_> = followed.found().filter(|local| clarity(local) >= usual).collect();
+    let clarity = |(local, cloth): (&Local, f32)| cloth * (local.clarity[0] + local.clarity[1]);
+    let usual = selvedge_geometry::median(&mut followed.weighed().map(clarity).collect::<Vec<_>>());
+    let clear: Vec<_> = followed.weighed().filter(|&patch| clarity(patch) >= usual).map(|patch| patch.0).collect();
     spread(clear.len(), most).map(|at| *clear[at]).collect()
 }
 

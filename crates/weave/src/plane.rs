@@ -55,6 +55,7 @@ impl Plane {
     }
 
     /// Between pixels.
+    #[inline]
     pub fn at(&self, place: Point2<f32>) -> f32 {
         let (x, y) = (place.x as i32, place.y as i32);
         let first = y as usize * self.width + x as usize;
@@ -69,21 +70,39 @@ impl Plane {
 
     /// At half the size, by the filter 1 3 3 1. Pixel `x` of it lies at `2x + 0.5` here.
     pub fn halved(&self) -> Self {
-        const TAPS: [f32; 4] = [0.125, 0.375, 0.375, 0.125];
         let (width, height) = (self.width, self.height());
         Self::from_rows(width.div_ceil(2), height.div_ceil(2), |y, row| {
-            let (mut sums, mut weights) = (vec![0.0; width + 4], vec![0.0; width + 4]);
-            for (tap, source) in TAPS.iter().zip(2 * y..).filter(|(_, source)| (1..=height).contains(source)) {
-                for ((sum, weight), &value) in sums[1..].iter_mut().zip(&mut weights[1..]).zip(self.row(source - 1)) {
-                    *sum += tap * or_zero(value);
-                    *weight += if value.is_nan() { 0.0 } else { *tap };
+            if y > 0 && 2 * y + 2 < height {
+                // Amid the cloth no weights are needed. Where they are, this leaves NaN.
+                let [a, b, c, d] = [0, 1, 2, 3].map(|tap| self.row(2 * y + tap - 1));
+                let columns = a.iter().zip(b).zip(c).zip(d).skip(1);
+                let sums: Vec<_> = columns.map(|(((a, b), c), d)| a + d + 3.0 * (b + c)).collect();
+                let pairs = sums.as_chunks::<2>().0;
+                for ((value, [a, b]), [c, d]) in row[1..].iter_mut().zip(pairs).zip(pairs.get(1..).unwrap_or_default())
+                {
+                    *value = (a + d + 3.0 * (b + c)) / 64.0;
                 }
             }
-            let filter = |part: &[f32]| TAPS[0] * (part[0] + part[3]) + TAPS[1] * (part[1] + part[2]);
-            for (value, (sums, weights)) in row.iter_mut().zip(sums.windows(4).zip(weights.windows(4)).step_by(2)) {
-                *value = if filter(weights) > 0.5 { filter(sums) / filter(weights) } else { f32::NAN };
+            for (x, value) in row.iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
+                *value = self.halved_at_an_edge(x, y);
             }
         })
+    }
+
+    /// NaN unless most of the filter's weight lies on cloth.
+    fn halved_at_an_edge(&self, x: usize, y: usize) -> f32 {
+        const TAPS: [f32; 4] = [0.125, 0.375, 0.375, 0.125];
+        let value = |x: usize, y: usize| {
+            let at = (1..=self.width).contains(&x).then(|| y.checked_sub(1).map(|y| y * self.width + x - 1))??;
+            self.values.get(at).copied().filter(|value| !value.is_nan())
+        };
+        // The middle four hold over half of the weight.
+        if (0..4).all(|at| value(2 * x + 1 + at % 2, 2 * y + 1 + at / 2).is_none()) {
+            return f32::NAN;
+        }
+        let taps = (0..16).filter_map(|at| Some((TAPS[at % 4] * TAPS[at / 4], value(2 * x + at % 4, 2 * y + at / 4)?)));
+        let (sum, weight) = taps.fold((0.0, 0.0), |(sum, weight), (tap, value)| (sum + tap * value, weight + tap));
+        if weight > 0.5 { sum / weight } else { f32::NAN }
     }
 
     /// The mean of the cloth about each pixel, weighed by a Gaussian with these deviations along x and y.

@@ -17,9 +17,10 @@ pub struct Weave {
     pub binding: Option<Binding>,
     /// `None` where the crossings cannot be told apart.
     pub draft: Option<Draft>,
-    /// Where threads could be followed. They lie on a square grid and do not overlap.
+    /// Where threads could be followed. They lie on a square grid and do not overlap. At the edge of the cloth,
+    /// one may lie partly off it.
     pub patches: Vec<Patch>,
-    /// The share of the cloth, from 0 to 1, in which threads could be followed.
+    /// The share of the cloth's area, from 0 to 1, that lies under the patches.
     pub coverage: f64,
 }
 

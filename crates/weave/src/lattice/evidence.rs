@@ -15,8 +15,8 @@ use crate::plane::{Plane, mean, or_zero};
 pub const DIRECTIONS: usize = 120;
 pub const STEPS_AN_OCTAVE: usize = 24;
 pub const STEPS: usize = 7 * STEPS_AN_OCTAVE;
-/// Spacings from 3 to 120 pixels of the window.
-pub const THREAD_STEPS: Range<usize> = 10..STEPS - 30;
+/// Spacings from 2.4 to 120 pixels of the window. The floats of such fine threads still show, being twice as long.
+pub const THREAD_STEPS: Range<usize> = 3..STEPS - 30;
 /// In cycles a pixel: just short of what pixels can hold.
 const HIGHEST_FREQUENCY: f32 = 0.45;
 pub const TILE_PX: usize = 128;

@@ -8,6 +8,7 @@ mod evidence;
 mod follow;
 mod local;
 mod peaks;
+mod proof;
 mod repeat;
 mod rivals;
 mod search;
@@ -18,6 +19,7 @@ use nalgebra::{Matrix2, Vector2};
 pub use self::block::Block;
 pub use self::follow::{Followed, follow};
 pub use self::local::Local;
+pub use self::proof::are_threads;
 pub use self::repeat::Repeat;
 pub use self::survey::survey;
 

@@ -12,6 +12,8 @@ const LEAST_PEAK: f32 = 0.8;
 /// A single system has no lattice to confirm it, so its peak must stand this high, and so many threads be in view.
 const LEAST_RIB_PEAK: f32 = 3.0;
 const LEAST_RIBS: f32 = 14.0;
+/// Ribs have no floats to show them, so they must be three pixels apart.
+const RIB_STEPS: std::ops::Range<usize> = 10..THREAD_STEPS.end;
 
 /// Each one's frequency, and its share of the whole.
 pub struct Peaks(Vec<(Vector2<f32>, f32)>);
@@ -46,7 +48,7 @@ impl Peaks {
 /// The one system that shows best, as the covered warps of a worn tapestry do.
 pub fn ribs(evidence: &Evidence, window_px: f32) -> Option<Fit> {
     let could_be = |&(wave, step, height): &(Vector2<f32>, usize, f32)| {
-        THREAD_STEPS.contains(&step) && height >= LEAST_RIB_PEAK && wave.norm() * window_px >= LEAST_RIBS
+        RIB_STEPS.contains(&step) && height >= LEAST_RIB_PEAK && wave.norm() * window_px >= LEAST_RIBS
     };
     let strength = |&(_, step, height): &(Vector2<f32>, usize, f32)| height + evidence.shares[step];
     let (wave, _, score) =

@@ -8,7 +8,9 @@ use crate::pyramid::Cloth;
 use crate::{Binding, Twist, Weave};
 
 /// Raised whenever a description would come out differently, so that stored ones are made again.
-const VERSION: f32 = 4.0;
+const VERSION: f32 = 5.0;
+/// Patches cannot follow a ragged edge, so this much counts as all of the cloth.
+const FULL_COVERAGE: f32 = 0.93;
 /// One system alone may be the wale of a twill, or a stripe.
 const SINGLE_SYSTEM_TRUST: f32 = 0.1;
 
@@ -43,7 +45,7 @@ impl Description {
     pub fn of(picture: &Picture, mask: Option<&Mask>, weave: &Weave, px_per_m: Option<f64>) -> Self {
         let (bands, colour) = Cloth::of(picture, mask).map(|cloth| texture(&cloth)).unwrap_or_default();
         // A count that holds over a small part only may be that of a border, a mend or a motif.
-        let trust = or_zero(weave.coverage as f32).clamp(0.0, 1.0).powi(2)
+        let trust = (or_zero(weave.coverage as f32) / FULL_COVERAGE).clamp(0.0, 1.0).powi(2)
             * if weave.systems.len() == 1 { SINGLE_SYSTEM_TRUST } else { 1.0 };
         let threads = [0, 1].map(|at| {
             let system = weave.systems.get(at).filter(|system| is_positive(system.spacing_px))?;

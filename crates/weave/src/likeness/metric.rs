@@ -20,12 +20,20 @@ const USUAL_FRAGMENTS: f32 = 6.0;
 const LEAST_VARIANCE: f32 = 0.1;
 /// Fading takes the same share from the contrast of every band, and that share varies by this much.
 const FADING_DEVIATION: f32 = 0.2;
+/// Detail of a few pixels is blurred, and beats against the pixels, differently at each magnification. This is the
+/// variance that adds to the finest band, in usual variances. It falls to a quarter with each band.
+const PIXEL_VARIANCE: f32 = 8.0;
+/// Scales closer than this share are the same.
+const SAME_ZOOM_WITHIN: f32 = 0.01;
 /// Brings two pieces of one cloth to a distance of about 1.
 const GAIN: f32 = 1.2;
 
-/// Takes differences of traits to independent ones of unit variance. It is lower triangular, so that its first rows
-/// serve when the coarser bands are missing.
-pub struct Metric(DMatrix<f32>);
+/// Each matrix takes differences of traits to independent ones of unit variance. It is lower triangular, so that its
+/// first rows serve when the coarser bands are missing.
+pub struct Metric {
+    equally_magnified: DMatrix<f32>,
+    differently_magnified: DMatrix<f32>,
+}
 
 fn deviation(at: usize) -> f32 {
     DEVIATIONS[at % TRAITS] * (1.0 + 0.03 * (at / TRAITS).pow(2) as f32)
@@ -52,11 +60,13 @@ impl Metric {
             DVector::from_fn(LENGTH, |at, _| if at % TRAITS == 0 { FADING_DEVIATION / deviation(at) } else { 0.0 });
         let identity = DMatrix::identity(LENGTH, LENGTH);
         let covariance = sums / count + &fading * fading.transpose() + &identity * LEAST_VARIANCE;
-        let whitening = covariance.cholesky().and_then(|factors| factors.l().solve_lower_triangular(&identity));
-        Self(
-            whitening.unwrap_or(identity)
-                * DMatrix::from_diagonal(&DVector::from_fn(LENGTH, |at, _| deviation(at).recip())),
-        )
+        let whitening = |pixel_variance: f32| {
+            let added = DVector::from_fn(LENGTH, |at, _| pixel_variance * 0.25_f32.powi((at / TRAITS) as i32));
+            let factors = (&covariance + DMatrix::from_diagonal(&added)).cholesky();
+            factors.and_then(|factors| factors.l().solve_lower_triangular(&identity)).unwrap_or(identity.clone())
+                * DMatrix::from_diagonal(&DVector::from_fn(LENGTH, |at, _| deviation(at).recip()))
+        };
+        Self { equally_magnified: whitening(0.0), differently_magnified: whitening(PIXEL_VARIANCE) }
     }
 
     /// Compares bands of equal size on the cloth, from the finest that both pictures hold. `zoom` is how many of the
@@ -70,8 +80,10 @@ impl Metric {
         let gaps = pairs.flat_map(|(own, (low, high))| {
             (0..TRAITS).map(move |at| own.traits[at] - low.traits[at] - (high.traits[at] - low.traits[at]) * part)
         });
+        let is_same = zoom.ln().abs() < SAME_ZOOM_WITHIN;
+        let whitening = if is_same { &self.equally_magnified } else { &self.differently_magnified };
         let mut whitened = [0.0; LENGTH];
-        for (gap, column) in gaps.zip(self.0.as_slice().as_chunks::<LENGTH>().0) {
+        for (gap, column) in gaps.zip(whitening.as_slice().as_chunks::<LENGTH>().0) {
             whitened.iter_mut().zip(column).for_each(|(sum, share)| *sum += gap * share);
         }
         (length >= 2 * TRAITS)

@@ -3,6 +3,7 @@
 //! Fading mixes a cloth's colours with one other. That shrinks all differences of colour alike, so their ratios last.
 
 use nalgebra::Vector2;
+use rayon::prelude::*;
 
 use crate::plane::{Plane, mean};
 use crate::pyramid::Cloth;
@@ -43,7 +44,7 @@ pub fn texture(cloth: &Cloth) -> (Vec<Band>, [f32; 3]) {
         halves.take(MOST_LEVELS).map(sampled).collect::<Vec<_>>()
     });
     let colour = levels.each_ref().map(|levels| mean(levels[1].values.iter().copied()));
-    let bands = (0..MOST_LEVELS).flat_map(|level| {
+    let bands = (0..MOST_LEVELS).into_par_iter().flat_map_iter(|level| {
         let blurred = |planes: [&Plane; 3], variance: f32| {
             planes.map(|plane| plane.blurred([variance.sqrt(); 2]).zip(plane, |blurred, own| blurred + 0.0 * own))
         };
@@ -52,7 +53,7 @@ pub fn texture(cloth: &Cloth) -> (Vec<Band>, [f32; 3]) {
         let third = blurred(second.each_ref(), BLURS[2]);
         [band(&first, &second), band(&second, &third)]
     });
-    let mut bands: Vec<_> = bands.map_while(|band| band).collect();
+    let mut bands: Vec<_> = bands.collect::<Vec<_>>().into_iter().map_while(|band| band).collect();
     // As a share of brightness, contrast does not change with the exposure.
     bands.iter_mut().for_each(|band| band.traits[0] -= (colour[0] + 1.0).ln());
     (bands, colour)

@@ -70,8 +70,12 @@ fn read_block(Crossings { grain, tone }: &Crossings, repeat: Repeat) -> Option<R
     let link = mean(grain.zip(tone, |grain, tone| grain * tone).values);
     let mixed = grain.zip(tone, |grain, tone| grain + tone * (2.0 * link).clamp(-1.5, 1.5));
     let deviation = mean(mixed.values.iter().map(|value| value * value)).sqrt();
-    let crossings = mixed.map(|value| value / deviation);
-    let mut best = plain(&crossings, repeat)?;
+    // Where they do not, tone holds only the shading at the ends of floats, which would shift the draft.
+    most_agreeing([&mixed.map(|value| value / deviation), grain].into_iter().filter_map(|cue| read_cue(cue, repeat)))
+}
+
+fn read_cue(crossings: &Plane, repeat: Repeat) -> Option<Reading> {
+    let mut best = plain(crossings, repeat)?;
     if crossings.values.iter().filter(|value| !value.is_nan()).count() < LEAST_CROSSINGS_FOR_FREEDOM {
         return Some(best);
     }
@@ -79,8 +83,7 @@ fn read_block(Crossings { grain, tone }: &Crossings, repeat: Repeat) -> Option<R
     let ends = repeat.ends() as usize;
     let is_news =
         |draft: &Draft| (draft.columns, draft.rows()) != (ends, ends) || repeat == Repeat::Mirrored { ends: 4 };
-    for freer in
-        [twill(&crossings), unnamed(&crossings).filter(|reading| is_news(&reading.draft))].into_iter().flatten()
+    for freer in [twill(crossings), unnamed(crossings).filter(|reading| is_news(&reading.draft))].into_iter().flatten()
     {
         if freer.agreement > (best.agreement + FREEDOM_MARGIN).max(LEAST_FREE_AGREEMENT) {
             best = freer;

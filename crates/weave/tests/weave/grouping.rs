@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use selvedge_geometry::Progress;
-use selvedge_sample::Binding::{Basket, Satin5, Tabby, Twill22};
+use selvedge_sample::Binding::{Basket, Satin5, Tabby, Tapestry, Twill22};
 use selvedge_weave::{Constraints, Description, GroupError, group};
 
 use crate::described;
@@ -27,6 +27,14 @@ fn cloths_are_found_and_strays_left_alone() {
     assert_eq!(grouped(&FIND[8..], &[], &[]).unwrap(), [0, 1, 2]);
     assert_eq!(grouped(&FIND[..1], &[], &[]).unwrap(), [0]);
     assert_eq!(grouped(&[], &[], &[]), Ok(vec![]));
+}
+
+#[test]
+fn a_tapestry_whose_weft_is_hard_to_count_stays_one_cloth() {
+    let cloths = [(Tapestry, 8.5), (Twill22, 11.0)];
+    let find: Vec<_> =
+        (0..10).zip(cloths.iter().cycle()).map(|(turn, cloth)| described(cloth.0, cloth.1, 80.0, turn)).collect();
+    assert_eq!(grouped(&find, &[], &[]).unwrap(), [0, 1].repeat(5));
 }
 
 #[test]

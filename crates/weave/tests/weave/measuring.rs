@@ -1,5 +1,6 @@
 use std::f64::consts::TAU;
 
+use nalgebra::Point2;
 use selvedge_geometry::Progress;
 use selvedge_imaging::Mask;
 use selvedge_sample::{self as sample, Spin};
@@ -88,6 +89,45 @@ fn the_grid_lies_on_the_threads_within_the_mask() {
             assert!(threads.iter().flatten().all(|end| miss(end[system]) < 1.5));
         }
     }
+}
+
+#[test]
+fn coverage_is_the_share_of_the_cloth_under_the_patches() {
+    let picture = drawn(|x, y| (x + y) % 2 == 0);
+    for radius in [90.0, 125.0, 170.0, 230.0] {
+        let mask = Mask::from_fn(480, 480, |x, y| (f64::from(x) - 240.0).hypot(1.3 * (f64::from(y) - 240.0)) < radius);
+        let weave = measure(&picture, Some(&mask), &Progress::default()).unwrap();
+        let is_under = |&(x, y): &(u32, u32)| {
+            let place = Point2::new(x, y).cast::<f64>();
+            weave.patches.iter().any(|patch| (patch.centre_px - place).amax() <= patch.size_px / 2.0)
+        };
+        let share = mask.pixels().filter(is_under).count() as f64 / mask.area() as f64;
+        assert!(share > 0.8 && (weave.coverage - share).abs() < 0.04, "{radius}: {} for {share}", weave.coverage);
+    }
+}
+
+#[test]
+fn a_fine_weft_is_counted_rightly_or_not_at_all() {
+    let truth = sample::Weave::of(sample::Binding::Tapestry, 10.0);
+    for (weft_px, systems) in [(2.8, 2), (2.6, 2), (1.9, 1), (1.6, 1)] {
+        for seed in 0..3 {
+            let px_per_cm = weft_px * truth.weft.threads_per_cm;
+            let weave = measured(&woven(truth, px_per_cm, 280, 15.0 + 31.0 * seed as f64, seed));
+            let mut spacings: Vec<_> = weave.systems.iter().map(|system| system.spacing_px).collect();
+            spacings.sort_by(|a, b| b.total_cmp(a));
+            let is_true = |(found, truth): (&f64, f64)| (found / truth - 1.0).abs() < 0.08;
+            assert_eq!(spacings.len(), systems, "{weft_px}, {seed}: {spacings:?}");
+            assert!(spacings.iter().zip([px_per_cm / 10.0, weft_px]).all(is_true), "{weft_px}, {seed}: {spacings:?}");
+        }
+    }
+}
+
+#[test]
+fn faint_threads_are_counted_on_a_shade() {
+    let cloth = drawn(|x, y| (x + y) % 2 == 0);
+    let weave =
+        measured(&grey(480, |x, y| 70.0 + x / 9.0 + y / 14.0 + f64::from(cloth[(x as u32, y as u32)][0]) / 20.0));
+    assert!(weave.systems.len() == 2 && weave.systems.iter().all(|system| (system.spacing_px - 12.0).abs() < 0.1));
 }
 
 #[test]

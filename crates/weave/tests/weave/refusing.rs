@@ -32,6 +32,59 @@ fn felt_has_no_count_even_among_the_blocks_of_a_jpeg() {
 }
 
 #[test]
+fn the_steps_of_a_smooth_shade_are_not_threads() {
+    let grain = noise(300, 300, 1);
+    let ramp = grey(300, |x, y| 90.0 + x / 9.0 + y / 14.0);
+    assert_eq!(measured(&ramp).unreadable, Some(Unreadable::Featureless));
+    let shades = [
+        grey(300, |x, _| 20.0 + x / 7.0),
+        grey(300, |x, y| 5.0 + (x / 9.0).floor() + (y / 14.0).floor()),
+        grey(300, |x, y| 10.0 + 4.0 * (x / 11.0).floor() + 4.0 * (y / 13.0).floor()),
+        grey(300, |x, y| {
+            60.0 + (x / 12.0).floor() + (y / 9.0).floor() + f64::from(grain[(x as u32, y as u32)][0] / 200)
+        }),
+        Texture::jpeg("ramp", &ramp).unwrap().decode().unwrap(),
+    ];
+    for (case, shade) in shades.iter().enumerate() {
+        assert_eq!(measured(shade).systems, [], "case {case}");
+    }
+}
+
+#[test]
+fn enlarged_pixels_and_the_triangles_of_a_scan_are_not_threads() {
+    let source = noise(120, 120, 5);
+    let vertex = |u: f64, v: f64| f64::from(source[(u as u32, v as u32)][0]);
+    let triangles = |u: f64, v: f64| {
+        let (a, b) = (u.fract(), v.fract());
+        let corner = if a + b < 1.0 { vertex(u, v) } else { vertex(u + 1.0, v + 1.0) };
+        corner * (1.0 - a - b).abs() + vertex(u + 1.0, v) * a.min(1.0 - b) + vertex(u, v + 1.0) * b.min(1.0 - a)
+    };
+    let smooth = |u: f64, v: f64| f64::from(colour_at(&source, [u, v].into()).unwrap()[0]);
+    for (case, felt) in [&vertex as &dyn Fn(f64, f64) -> f64, &smooth, &triangles].into_iter().enumerate() {
+        for (cell_px, contrast, slant) in [(8.0, 0.5, 0.0), (5.3, 0.03, 0.0), (11.0, 0.3, 0.4)] {
+            let shaded = |u: f64, v: f64| 30.0 + u.floor() + contrast * felt(u, v);
+            let picture = grey(360, |x, y| shaded((x + slant * y) / cell_px, (y + slant * (360.0 - x)) / cell_px));
+            assert_eq!(measured(&picture).systems, [], "case {case}, {cell_px} px");
+        }
+    }
+}
+
+#[test]
+fn stripes_and_checks_of_one_hue_are_not_threads_but_an_open_weave_is() {
+    let grain = noise(400, 400, 2);
+    let band = |threads: f64| (0.5 + 2.5 * (TAU * threads).cos()).clamp(0.0, 1.0);
+    let drawn = |mix: fn(f64, f64) -> f64| {
+        measured(&grey(400, |x, y| {
+            let tone = mix(band((0.6 * x + 0.8 * y) / 21.0), band((0.8 * x - 0.6 * y) / 21.0));
+            70.0 + 90.0 * tone + f64::from(grain[(x as u32, y as u32)][0] / 8)
+        }))
+    };
+    assert_eq!(drawn(|stripe, _| stripe).systems, []);
+    assert_eq!(drawn(|first, second| (first + second) / 2.0).systems, []);
+    assert_eq!(drawn(f64::max).systems.len(), 2);
+}
+
+#[test]
 fn a_pattern_is_not_counted_as_threads() {
     for (decoration, seed) in
         [Decoration::Painting, Decoration::Figures, Decoration::Motifs, Decoration::Stripes].into_iter().zip(0..)
