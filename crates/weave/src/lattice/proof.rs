@@ -23,6 +23,10 @@ const BESIDE: f32 = 0.25;
 const LEAST_PROMINENCE: f32 = 1.7;
 /// With fewer threads in view, the edge of the cloth widens the peaks into their surroundings.
 const THREADS_FOR_SHARP_PEAKS: f32 = 14.0;
+/// With fewer threads in view than this, the blocks of a figure fall on some lattice by chance.
+const FEW_THREADS: f32 = 8.0;
+/// A fit must then score this much, and this much more for each thread that is lacking.
+const LEAST_SCORE_OF_FEW: [f32; 2] = [26.0, 3.0];
 /// In levels of sRGB. Rounding to eight bits leaves a ripple of up to 0.4.
 const LEAST_RIPPLE: f32 = 0.6;
 /// Stairs come near 1. Cloth stays under 0.4, even at the edge of a stain.
@@ -46,8 +50,10 @@ pub fn are_threads(fit: &Fit, places: &[Local], tones: &Pyramid) -> bool {
     let usual = |value: &dyn Fn(&Proof) -> f32| median(&mut proofs.iter().map(value).collect::<Vec<_>>());
     let prominences = [0, 1].map(|system| usual(&|proof| proof.prominences[system]));
     let prominences = &prominences[..fit.systems];
-    let sharpness = (usual(&|proof| proof.threads_in_view) / THREADS_FOR_SHARP_PEAKS).min(1.0);
-    prominences.iter().any(|&prominence| prominence >= LEAST_PROMINENCE)
+    let threads = usual(&|proof| proof.threads_in_view);
+    let (sharpness, lacking) = ((threads / THREADS_FOR_SHARP_PEAKS).min(1.0), FEW_THREADS - threads);
+    (lacking <= 0.0 || fit.score >= LEAST_SCORE_OF_FEW[0] + LEAST_SCORE_OF_FEW[1] * lacking)
+        && prominences.iter().any(|&prominence| prominence >= LEAST_PROMINENCE)
         && prominences.iter().all(|&prominence| prominence >= LEAST_PROMINENCE * sharpness)
         && (0..fit.systems).all(|system| usual(&|proof| proof.ripples[system]) >= LEAST_RIPPLE)
         && usual(&|proof| proof.climb) <= MOST_CLIMB

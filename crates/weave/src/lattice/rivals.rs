@@ -48,8 +48,8 @@ pub fn are_regular_ribs(fit: &Fit, place_px: Point2<f32>, tones: &Pyramid) -> bo
     ribs >= LEAST_RIB_REGULARITY
 }
 
-/// `None` if none of them is a weave.
-pub fn most_regular(rivals: &[Fit], place_px: Point2<f32>, tones: &Pyramid) -> Option<Fit> {
+/// Those that may be a weave, the best first.
+pub fn most_regular(rivals: &[Fit], place_px: Point2<f32>, tones: &Pyramid) -> Vec<Fit> {
     let tried = |&fit: &Fit| {
         let lattice = LocalFitter::new(tones, &fit).fit(place_px, fit.lattice).lattice;
         let block = Block::about(place_px, lattice, tones);
@@ -59,6 +59,7 @@ pub fn most_regular(rivals: &[Fit], place_px: Point2<f32>, tones: &Pyramid) -> O
         (regularity >= LEAST_REGULARITY && score >= LEAST_FINAL_SCORE)
             .then(|| Fit { score: score + AGREEMENT_WEIGHT * grain_agreement(&block, fit.repeat), ..fit })
     };
-    let tried: Vec<_> = rivals.par_iter().filter_map(tried).collect();
-    tried.into_iter().max_by(|a, b| a.score.total_cmp(&b.score))
+    let mut tried: Vec<_> = rivals.par_iter().filter_map(tried).collect();
+    tried.sort_by(|a, b| b.score.total_cmp(&a.score));
+    tried
 }

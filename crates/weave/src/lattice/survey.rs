@@ -20,6 +20,9 @@ const MOST_WINDOWS_A_LEVEL: usize = 12;
 /// One window can tell spacings over five octaves, so most levels can be passed over.
 const LEVELS_APART: usize = 3;
 
+/// Of rival lattices, each tried only if those before it prove not to be threads.
+const MOST_FOLLOWED: usize = 3;
+
 struct Window {
     level: usize,
     corner: [usize; 2],
@@ -34,7 +37,7 @@ struct Look {
     ribs: Option<Fit>,
 }
 
-/// What is worth following, and from where: the lattice that most windows bear out, and then the single system.
+/// What is worth following, and from where: the lattice that most windows bear out, its rivals, and then the single system.
 pub fn survey(tones: &Pyramid, progress: &Progress) -> Result<Vec<(Fit, Point2<f32>)>, Cancelled> {
     let fourier = Fourier::new(TILE_PX);
     let look = |Window { level, corner, size }| {
@@ -48,10 +51,15 @@ pub fn survey(tones: &Pyramid, progress: &Progress) -> Result<Vec<(Fit, Point2<f
     };
     let looks: Vec<_> = windows(tones).into_par_iter().map(look).collect::<Result<_, Cancelled>>()?;
     let lattice = best_backed(&looks, |look| look.lattices.first().copied());
-    let lattice = lattice.and_then(|look| Some((most_regular(&look.lattices, look.place_px, tones)?, look.place_px)));
+    let lattice = lattice.into_iter().flat_map(|look| {
+        most_regular(&look.lattices, look.place_px, tones)
+            .into_iter()
+            .take(MOST_FOLLOWED)
+            .map(|fit| (fit, look.place_px))
+    });
     let ribs = best_backed(&looks, |look| look.ribs).and_then(|look| Some((look.ribs?, look.place_px)));
     let ribs = ribs.filter(|(fit, place_px)| are_regular_ribs(fit, *place_px, tones));
-    Ok(lattice.into_iter().chain(ribs).collect())
+    Ok(lattice.chain(ribs).collect())
 }
 
 fn best_backed(looks: &[Look], fit_of: impl Fn(&Look) -> Option<Fit>) -> Option<&Look> {

@@ -75,7 +75,9 @@ fn read_block(Crossings { grain, tone }: &Crossings, repeat: Repeat) -> Option<R
 }
 
 fn read_cue(crossings: &Plane, repeat: Repeat) -> Option<Reading> {
-    let mut best = plain(crossings, repeat)?;
+    // The spectrum may give a tabby's lattice a longer repeat, since its own floats make only faint peaks.
+    let tabby = plain(crossings, Repeat::TABBY).filter(|tabby| tabby.agreement >= LEAST_AGREEMENT);
+    let mut best = most_agreeing(plain(crossings, repeat).into_iter().chain(tabby))?;
     if crossings.values.iter().filter(|value| !value.is_nan()).count() < LEAST_CROSSINGS_FOR_FREEDOM {
         return Some(best);
     }

@@ -8,6 +8,8 @@ use crate::{Draft, TwillForm};
 
 /// A start is this many threads drawn straight: fewer than lie between two turns of a herringbone.
 const START_THREADS: usize = 5;
+/// Threads that are miscounted where they crowd look like a few steps back, and are no turn.
+const LEAST_STEPS_BACK: usize = 4;
 
 #[derive(Clone)]
 pub struct Threading {
@@ -76,7 +78,8 @@ impl Threading {
                 steps.chunk_by(|a, b| a == b).filter(|run| run.len() >= 2 && [1, self.ends - 1].contains(&run[0]));
             let runs: Vec<_> = runs.collect();
             let is_twill = 3 * runs.iter().map(|run| run.len()).sum::<usize>() >= 2 * steps.len().max(1);
-            is_twill.then(|| runs.windows(2).any(|pair| pair[0][0] != pair[1][0]))
+            let going = |step: usize| runs.iter().filter(|run| run[0] == step).map(|run| run.len()).sum::<usize>();
+            is_twill.then(|| going(1).min(going(self.ends - 1)) >= LEAST_STEPS_BACK)
         };
         Some(match (turns(&self.numbers[0])?, turns(&self.numbers[1])?) {
             (false, false) => TwillForm::Plain,

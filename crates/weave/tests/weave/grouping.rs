@@ -38,6 +38,13 @@ fn a_tapestry_whose_weft_is_hard_to_count_stays_one_cloth() {
 }
 
 #[test]
+fn a_tapestry_whose_weft_is_too_fine_stays_one_cloth_at_any_magnification() {
+    let magnified = |binding, count| (0..5).map(move |at| described(binding, count, 80.0 + 5.0 * f64::from(at), at));
+    let find: Vec<_> = magnified(Tapestry, 14.0).chain(magnified(Tabby, 14.0)).collect();
+    assert_eq!(grouped(&find, &[], &[]).unwrap(), [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]);
+}
+
+#[test]
 fn fragments_of_which_nothing_is_known_are_not_grouped() {
     assert_eq!(grouped(&vec![Description::default(); 3], &[], &[]).unwrap(), [0, 1, 2]);
 }

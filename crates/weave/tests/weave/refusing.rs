@@ -85,6 +85,20 @@ fn stripes_and_checks_of_one_hue_are_not_threads_but_an_open_weave_is() {
 }
 
 #[test]
+fn the_blocks_of_a_repeating_figure_are_not_a_weave() {
+    let grain = noise(400, 500, 9);
+    for seed in 0..6 {
+        let figure = noise(60, 18, seed);
+        let picture = grey(400, |x, y| {
+            let tone = |column: u32| f64::from(figure[(column, y as u32 / 7 % 18)][0]);
+            let is_dyed = tone(x as u32 / 7) + tone(59) / 2.0 > 190.0;
+            70.0 + 60.0 * f64::from(is_dyed) + f64::from(grain[(x as u32, y as u32)][0] / 8)
+        });
+        assert_eq!(measured(&picture).binding, None, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_pattern_is_not_counted_as_threads() {
     for (decoration, seed) in
         [Decoration::Painting, Decoration::Figures, Decoration::Motifs, Decoration::Stripes].into_iter().zip(0..)
