@@ -100,7 +100,8 @@ impl<M: Matcher> Assembler<M> {
                 rings::close(&mut run);
             }
         }
-        let suggestions = suggest::ranked(&mut run, options.suggestions_each, progress)?;
+        let suggestions =
+            suggest::ranked(&mut run, options.suggestions_each, options.least_probability <= 1.0, progress)?;
         let (places, joins) = run.layout.finished();
         Ok(Assembly { places, joins, suggestions, unmet })
     }

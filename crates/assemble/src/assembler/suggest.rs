@@ -12,20 +12,30 @@ use crate::join::probability;
 /// One this likely is shown however many others its pieces have.
 const ALWAYS_SHOWN: f64 = 0.1;
 /// A proposal that collides with the joins made is right only if one of those is wrong, which is about this rare.
+/// One that would rearrange its own group is rarer still.
 const OVERRULED_LOG_ODDS: f64 = -4.0;
 
-pub fn ranked(run: &mut Run, each: usize, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
+/// The share of the rivalry that is not given back then.
+const PASSED_OVER: f64 = 0.35;
+
+pub fn ranked(run: &mut Run, each: usize, has_merged: bool, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
+    // When the likely joins have been made, the edges that are left have partners less often.
+    let passed_over = if has_merged { PASSED_OVER * run.bench.matcher.rivalry() } else { 0.0 };
     let mut all = Vec::new();
     for (index, log_odds) in run.ranking(true, progress)? {
         let Some(merger) = run.merger(index) else { continue };
         all.extend(merger.explained().map(|join| {
             let a_from_b = at(&[join.a, join.b].map(|piece| (piece, run.layout.poses[piece])), &merger.motion);
-            Join { a_from_b, probability: probability(log_odds), ..join }
+            Join { a_from_b, probability: probability(log_odds - passed_over), ..join }
         }));
     }
     for (index, join) in run.bench.proposals.iter().enumerate() {
-        if run.merger(index).is_none() && !run.layout.are_together(join.a, join.b) && !run.is_forbidden(join) {
-            all.push(Join { probability: probability(join.log_odds().min(0.0) + OVERRULED_LOG_ODDS), ..join.clone() });
+        let is_within = run.layout.are_together(join.a, join.b);
+        let is_made =
+            is_within && join.is_near(&run.layout.a_from_b(join.a, join.b), 2.0 * run.bench.matcher.tolerance());
+        if run.merger(index).is_none() && !is_made && !run.is_rejected(join) && !run.is_forbidden(join) {
+            let overruled = OVERRULED_LOG_ODDS * if is_within { 2.0 } else { 1.0 };
+            all.push(Join { probability: probability(join.log_odds().min(0.0) + overruled), ..join.clone() });
         }
     }
     all.sort_by(|one, other| other.probability.total_cmp(&one.probability));

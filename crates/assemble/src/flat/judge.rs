@@ -55,6 +55,8 @@ pub struct Judged {
     pub seat: Seat,
     pub features: Vec<f32>,
     pub cues: Vec<Cue>,
+    /// From 0 to 1.
+    pub straightness: f32,
 }
 
 impl FlatMatcher {
@@ -110,7 +112,11 @@ impl FlatMatcher {
         ];
         let cue = |(kind, strength): (_, Option<f32>)| Some(Cue { kind, strength: strength?.clamp(-1.0, 1.0) });
         let cues = strengths.into_iter().filter_map(cue).collect();
-        Some(Candidate { pairing, seat: Judged { seat, features, cues }, log_odds })
+        Some(Candidate {
+            pairing,
+            seat: Judged { straightness: shape::straightness(pair, &seat, &touches), seat, features, cues },
+            log_odds,
+        })
     }
 
     /// What the size of the find takes from the log odds of any one join.

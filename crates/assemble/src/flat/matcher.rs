@@ -25,8 +25,10 @@ const SPOTS: usize = 12;
 const SUPPORT: [f64; 3] = [4.4, 0.55, 0.012];
 const LEAST_SUPPORT: f64 = -1.5;
 const BEYOND_OUTLINE: f64 = 1.5;
-/// About three fifths of an edge have a partner, so each of a join's two edges is usually contested by odds of 2.5.
-const RIVALRY: f64 = 1.8;
+/// Most edges have a partner, so each of a join's two is usually contested by odds of a little over 3.
+const RIVALRY: f64 = 2.4;
+/// A cloth's opposite edges are both straight and share their threads, so a seam like that loses these log odds.
+const SELVEDGE_COST: f32 = 3.0;
 /// How far a snap may carry a piece, in units and radians.
 const SNAP_REACH: f32 = 25.0;
 const SNAP_TURN: f32 = 0.55;
@@ -124,7 +126,7 @@ impl FlatMatcher {
     }
 
     fn proposal(&self, Candidate { pairing, seat, log_odds }: Candidate<Judged>) -> Join {
-        self.join(pairing, &seat.seat, log_odds, seat.cues)
+        self.join(pairing, &seat.seat, log_odds - SELVEDGE_COST * seat.straightness, seat.cues)
     }
 
     fn tolerance_in_units(&self) -> f32 {

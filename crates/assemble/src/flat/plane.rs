@@ -106,7 +106,7 @@ impl<const N: usize> Plane<N> {
     /// With cells `step` times as wide. The first stays where it is.
     pub fn resampled(&self, step: f32) -> Self {
         let [width, height] = [self.width, self.height].map(|side| (side as f32 / step) as usize + 1);
-        let taps = (step.round() as usize).max(1);
+        let taps = (step.round() as usize).clamp(1, 16);
         let offset = |tap: usize| (tap as f32 + 0.5) / taps as f32 - 0.5;
         Self::from_fn(width, height, |x, y| {
             let mut sum = [0.0; N];

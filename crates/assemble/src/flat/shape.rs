@@ -26,6 +26,20 @@ pub fn turning(pair: &Pair, touches: &Touches, lag: usize) -> Tally<1> {
     tally
 }
 
+/// From 0 to 1: how like the cloth's own edge the seam is, being long and straight, and above all along the grain.
+pub fn straightness(pair: &Pair, seat: &Seat, touches: &Touches) -> f32 {
+    let (first, last) = (touches[0].1.place, touches[touches.len() - 1].1.place);
+    let (chord, mut swerve) = (unit(last - first), Tally::EMPTY);
+    touches.iter().for_each(|(_, touch)| {
+        swerve.add([cross(chord, touch.place - touch.normal * (touch.distance / 2.0))], [0.0], 1.0)
+    });
+    let below = |value: f32, limit: f32| 1.0 / (1.0 + (value / limit).powi(4));
+    let askew = pair.a.grain.map(|way| cross(way, chord).abs());
+    below(swerve.centred().misfit(), 0.4 + 0.2 * seat.gap)
+        * (0.6 + 0.4 * below(askew[0].min(askew[1]), 0.1))
+        * below(30.0, length(last - first))
+}
+
 pub fn features(pair: &Pair, seat: &Seat, touches: &Touches, out: &mut Vec<f32>) {
     let (a, b, count) = (pair.a, pair.b, touches.len() as f32);
     let long = count * b.rim.step;

@@ -12,6 +12,8 @@ use crate::Pose;
 
 /// The turns tried in laying a pictured back on its front.
 const TURNS: usize = 360;
+/// In units. A speck joins nothing at any size, and is kept from vanishing.
+const LEAST_WIDTH: f32 = 0.5;
 
 pub struct Side {
     pub face: Face,
@@ -34,7 +36,7 @@ pub struct Pairing {
 impl Sides {
     /// `pixel` and `unit` are the lengths of a pixel and a unit.
     pub fn new(piece: &Piece, pixel: f64, unit: f64) -> Self {
-        let (scale, centre) = ((pixel / unit) as f32, piece.front.centre);
+        let (scale, centre) = (((pixel / unit) as f32).max(LEAST_WIDTH / piece.front.area.sqrt()), piece.front.centre);
         let in_units =
             |point: &Point2<f64>| Planar::new((point.x - centre.x) as f32, (point.y - centre.y) as f32) * scale;
         let finished: Vec<Vec<_>> =
