@@ -1,6 +1,6 @@
 //! Fits the solid matcher's scorers to generated finds, and writes them into `assets/scorers`.
 //!
-//! `cargo run --release -p selvedge-assemble --example train_solids`
+//! `cargo run --release --workspace --example train_solids`
 #![allow(clippy::print_stdout)]
 
 use std::error::Error;

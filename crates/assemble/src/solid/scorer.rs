@@ -1,4 +1,4 @@
-//! The fitted networks. `cargo run --release -p selvedge-assemble --example train_solids` writes their files.
+//! The fitted networks. `cargo run --release --workspace --example train_solids` writes their files.
 
 use std::sync::LazyLock;
 
