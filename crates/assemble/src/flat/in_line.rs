@@ -16,6 +16,8 @@ use crate::join::probability;
 
 /// The clear length left between the two, in units. It is only for showing them.
 const CLEARANCE: f32 = 20.0;
+/// Each piece is compared with so many, the most like it.
+const PARTNERS: usize = 48;
 /// The log odds are this slope times how far the match leads every other offset, beyond an even-odds lead.
 const LEAD_SLOPE: f32 = 2.5;
 const EVEN_LEAD: f32 = 2.4;
@@ -40,7 +42,7 @@ impl FlatMatcher {
     /// The likeliest first. Pieces that touch share threads too, and are among them.
     pub fn in_line(&self, progress: &Progress) -> Result<Vec<InLine>, Cancelled> {
         progress.report("Following threads", 0.0)?;
-        let of_piece = |piece| progress.check().map(|()| self.most_alike(piece, super::shortlist::PARTNERS));
+        let of_piece = |piece| progress.check().map(|()| self.most_alike(piece, PARTNERS));
         let mut pairings = (0..self.sides.len()).into_par_iter().map(of_piece).collect::<Result<Vec<_>, _>>()?.concat();
         pairings.sort_unstable();
         pairings.dedup();

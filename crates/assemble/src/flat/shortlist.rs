@@ -8,7 +8,7 @@ use super::search::{QUICK, guesses};
 use super::sides::Pairing;
 
 /// Each piece names so many partners.
-pub const PARTNERS: usize = 48;
+pub const PARTNERS: usize = 72;
 /// Only so many, the most like it, have their outlines glanced at.
 const GLANCES: usize = 200;
 /// A piece's likeness to its own cloth is judged against this many others.
