@@ -170,7 +170,7 @@ impl Evidence {
         let cues = [
             (CueKind::Contact, Some(between(contact.areas[2] / (contact.areas[4] + 4.0), 0.5, 0.85))),
             (CueKind::Relief, Some(between(relief, 0.25, 0.8))),
-            (CueKind::Outline, edges.gap.get().map(|_| between(edges.sways.correlation(), 0.35, 0.9))),
+            (CueKind::Outline, edges.gap.get().map(|_| between(edges.sways.correlation(), 0.05, 0.8))),
             (
                 CueKind::Surface,
                 edges.step.get().map(|_| between(edges.smooth_length / (edges.lengths[2] + 3.0), 0.2, 0.6) + wall),
