@@ -117,6 +117,16 @@ fn a_broken_pot_is_known_for_a_solid_and_put_together() {
     assert!((1..sherds.len()).all(|at| error(0, at, pose(0).try_inverse().unwrap() * pose(at)) < 0.002), "{report}");
     assert!((0.1..0.25).contains(&desk.mesh("pot.glb").bounds().unwrap().size().max()));
 
+    let whole = break_object(&SolidOptions { pieces: 1, ..SolidOptions::default() }).remove(0);
+    desk.write_scan("whole.ply", whole.scan.clone());
+    assert_eq!(all(&desk.json("assemble pot --onto whole.ply --placed placed")["on_reference"]).count(), sherds.len());
+    let (tree, placed) = (selvedge_geometry::SurfaceTree::new(&whole.scan).unwrap(), desk.mesh("placed/1.ply"));
+    let off = |point: nalgebra::Point3<f32>| (tree.nearest(&point).point - point).norm();
+    assert!(
+        10 * placed.points().filter(|point| off((point - whole.scan.origin).cast()) < 0.001).count()
+            > 7 * placed.positions.len()
+    );
+
     let [a, b] = ["a", "b"].map(|key| report["joins"][0][key].as_str().unwrap().parse::<usize>().unwrap());
     let seated = desk.json(&format!("align --join pot/{b}.ply pot/{a}.ply -o seated.ply"));
     assert!(seated["confident"] == true && error(a, b, space_matrix(&seated["transform"])) < 0.002, "{seated}");

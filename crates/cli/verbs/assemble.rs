@@ -74,8 +74,11 @@ impl Assemble {
             let (edit, placed) = run.work(|work| solids::place_on(work, table, reference))?;
             run.apply(edit)?;
             *table = table.as_in(run.snapshot());
-            let names: Vec<_> = placed.iter().map(|&piece| table.name(piece).to_owned()).collect();
-            report.row("on the reference", names.join(", ")).field("on_reference", names);
+            let names: Vec<_> = placed.iter().map(|&(piece, _)| table.name(piece)).collect();
+            let listed =
+                placed.iter().map(|&(piece, confident)| json!({ "name": table.name(piece), "confident": confident }));
+            report.row("on the reference", if names.is_empty() { "none".into() } else { names.join(", ") });
+            report.field("on_reference", listed.collect::<Vec<_>>());
         }
 
         describe(&mut report, &outcomes);

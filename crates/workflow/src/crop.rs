@@ -105,6 +105,12 @@ pub fn remove_support(work: &Work, id: Id<Capture>) -> Result<Edit> {
 
 /// A closed shell of both faces becomes two captures.
 pub fn split_faces(work: &Work, id: Id<Capture>) -> Result<Edit> {
+    let mut edit = work.edit(format!("Split the front of {} from its back", work.get(id)?.name));
+    split_faces_into(work, &mut edit, id).map(|_| edit)
+}
+
+/// The capture becomes the front. Gives the back.
+pub(crate) fn split_faces_into(work: &Work, edit: &mut Edit, id: Id<Capture>) -> Result<Id<Capture>> {
     let capture = work.get(id)?;
     let mesh = &scan::kept(work, &capture.source)?.mesh;
     let is_front = by_element(mesh, selvedge_geometry::split_faces(mesh, &work.progress).about(&capture.name)?);
@@ -114,10 +120,9 @@ pub fn split_faces(work: &Work, id: Id<Capture>) -> Result<Edit> {
         let source = Source { doubt, ..narrowed(work, capture, keeps)? };
         Ok(Capture { name: format!("{}_{word}", capture.name), role, source, ..capture.clone() })
     };
-    let mut edit = work.edit(format!("Split the front of {} from its back", capture.name));
-    edit.put(id, face(&is_front, Role::Front, "front")?);
-    edit.insert(face(&is_back, Role::Back, "back")?);
-    Ok(edit)
+    let (front, back) = (face(&is_front, Role::Front, "front")?, face(&is_back, Role::Back, "back")?);
+    edit.put(id, front);
+    Ok(edit.insert(back))
 }
 
 pub fn restore(work: &Work, id: Id<Capture>) -> Result<Edit> {

@@ -8,10 +8,10 @@ use selvedge_imaging::Scan;
 use selvedge_pattern::{Curve, Edge, Evidence, Pattern, Piece, Standing};
 use selvedge_project::records::{Capture, Flattening};
 use selvedge_project::{Edit, Id, Snapshot};
-use selvedge_unfold::{self as unfold, FlattenOptions};
+use selvedge_unfold::{self as unfold, FlattenOptions, UnfoldError};
 
 use crate::error::About;
-use crate::{Result, Work, WorkError, flat, scale, scan};
+use crate::{Result, Work, WorkError, captures, crop, flat, scale, scan};
 
 pub struct Flattened {
     pub edit: Edit,
@@ -24,20 +24,63 @@ pub fn of(snapshot: &Snapshot, capture: Id<Capture>) -> Option<(Id<Flattening>, 
 }
 
 pub fn flatten(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<Flattened> {
-    let (flattening, compute_time) = flattening_of(work, id, allow_cuts)?;
+    let source = &work.get(id)?.source;
+    let scan = scan::kept(work, source)?;
+    let began = Instant::now();
+    let flat = unfold::flatten(&scan.mesh, &FlattenOptions { allow_cuts, ..Default::default() }, &work.progress);
+    let compute_time = began.elapsed();
+    let flattening = stored(work, id, &flat.about(&source.original.main)?)?;
     let mut edit = work.edit(format!("Lay {} flat", work.get(id)?.name));
     edit.set_setting("cuts allowed", allow_cuts);
     record(work, &mut edit, flattening.clone());
     Ok(Flattened { edit, flattening, compute_time })
 }
 
-/// Lays flat, each in one piece, those of these scans that are not flat already. One that cannot be gets a warning.
+/// Lays flat those of these scans that are not flat already. A closed shell is split into its two faces first, and a
+/// scan that cannot be flattened gets a warning.
 pub fn flatten_all(work: &Work, edit: &mut Edit, scans: &[Id<Capture>]) -> Result<()> {
     let flat = flat::recipes(&work.snapshot, |_| true);
     let wanted: Vec<_> = scans.iter().copied().filter(|id| !flat.contains_key(id)).collect();
-    let flattenings = work.each("Laying scans flat", &wanted, |work, &id| Ok(flattening_of(work, id, false)?.0))?;
-    flattenings.into_iter().flatten().for_each(|flattening| record(work, edit, flattening));
+    let (found, mut faces) = (work.each("Laying scans flat", &wanted, in_one_piece)?, Vec::new());
+    for (&id, found) in wanted.iter().zip(found) {
+        match found {
+            Some(Some(flattening)) => record(work, edit, flattening),
+            Some(None) => match crop::split_faces_into(work, edit, id) {
+                Ok(back) => faces.extend([id, back]),
+                Err(error) => work.warn("Left out", error),
+            },
+            None => {}
+        }
+    }
+    if !faces.is_empty() {
+        let work = &work.after(edit);
+        work.warn(
+            captures::named(&work.snapshot, &faces),
+            "closed scans were split into two faces. Which is the front is a guess",
+        );
+        work.each("Laying scans flat", &faces, in_one_piece)?
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|flat| record(work, edit, flat));
+    }
     Ok(())
+}
+
+/// It is cut only where it will not lie flat otherwise. `None` for a closed shell.
+fn in_one_piece(work: &Work, &id: &Id<Capture>) -> Result<Option<Flattening>> {
+    let source = &work.get(id)?.source;
+    let mesh = &scan::kept(work, source)?.mesh;
+    let attempt =
+        |allow_cuts| unfold::flatten(mesh, &FlattenOptions { allow_cuts, ..Default::default() }, &work.progress);
+    let flat = match attempt(false) {
+        Err(UnfoldError::Closed) => return Ok(None),
+        Err(UnfoldError::NeedsCuts) => {
+            attempt(true).inspect(|_| work.warn(&source.original.main, "it had to be cut to lie flat"))
+        }
+        other => other,
+    };
+    stored(work, id, &flat.about(&source.original.main)?).map(Some)
 }
 
 fn record(work: &Work, edit: &mut Edit, flattening: Flattening) {
@@ -45,18 +88,14 @@ fn record(work: &Work, edit: &mut Edit, flattening: Flattening) {
     edit.put_or_insert(of(&work.snapshot, flattening.capture).map(|(id, _)| id), flattening);
 }
 
-fn flattening_of(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<(Flattening, Duration)> {
+fn stored(work: &Work, id: Id<Capture>, flat: &unfold::Flattening) -> Result<Flattening> {
     let capture = work.get(id)?;
-    let (scan, subject) = (scan::kept(work, &capture.source)?, &capture.source.original.main);
-    let began = Instant::now();
-    let flat = unfold::flatten(&scan.mesh, &FlattenOptions { allow_cuts, ..Default::default() }, &work.progress)
-        .about(subject)?;
-    let compute_time = began.elapsed();
+    let subject = &capture.source.original.main;
     if flat.turned_over > 0 {
         work.warn(subject, format!("{} of its triangles lie face down; allow cuts to avoid that", flat.turned_over));
     }
     let outlines: Vec<_> = flat.pieces.iter().map(|piece| &piece.outlines).collect();
-    let flattening = Flattening {
+    Ok(Flattening {
         capture: id,
         made_from: capture.source.clone(),
         places: work.store_array(flat.mesh.points().map(|place| [place.x, place.y]))?,
@@ -68,8 +107,7 @@ fn flattening_of(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<(Flat
         turned_over: flat.turned_over,
         mean_strain: flat.mean_strain,
         max_strain: flat.max_strain,
-    };
-    Ok((flattening, compute_time))
+    })
 }
 
 /// In the plane z = 0, with the colours and textures of the scan.

@@ -16,6 +16,9 @@ const MOST_NAMED: usize = 8;
 
 /// Finds the column that names the most fragments. An empty cell erases nothing.
 pub(crate) fn adopt(work: &Work, edit: &mut Edit, path: &Path, list: &List) -> Result<()> {
+    if list.rows.is_empty() {
+        return Err(WorkError::about(path.display(), "it has headings and no rows"));
+    }
     let snapshot = edit.preview();
     let (names, fields) = (Names::of(&snapshot), columns::recognise(&list.headings));
     let named_by =

@@ -16,6 +16,9 @@ use crate::error::About;
 use crate::register::{self, Start};
 use crate::{Footprint, Result, Work, WorkError, marks, scan, wording};
 
+/// A piece whose place on a reference shape is unsure is laid there only if this much of its surface fits.
+const LEAST_OVERLAP: f64 = 0.7;
+
 impl Footprint for solid::Piece {
     fn bytes(&self) -> usize {
         Self::bytes(self)
@@ -147,8 +150,9 @@ pub fn seat(work: &Work, moving: Id<Capture>, fixed: Id<Capture>, start: &Start)
     Ok(Seated { edit, seating, fixed_from_moving, compute_time })
 }
 
-/// Lays each piece that is free to move where its original surface fits a whole shape. Also says which found a place.
-pub fn place_on(work: &Work, table: &Table, path: &Path) -> Result<(Edit, Vec<usize>)> {
+/// Lays each piece that is free to move where its original surface fits a whole shape. Also says which found a
+/// place, and whether each is sure of it.
+pub fn place_on(work: &Work, table: &Table, path: &Path) -> Result<(Edit, Vec<(usize, bool)>)> {
     let (source, unit) = scan::take_in(work, path)?;
     let first =
         table.items.first().ok_or_else(|| WorkError::about(path.display(), "there are no solids to place on it"))?;
@@ -160,19 +164,18 @@ pub fn place_on(work: &Work, table: &Table, path: &Path) -> Result<(Edit, Vec<us
     let (pieces, described): (Vec<_>, Vec<_>) = described.into_iter().flatten().unzip();
     let found = solid::place_on(&described, &reference, &work.progress).about(path.display())?;
 
-    // What is joined goes where the largest share of any one of its pieces fits.
-    let mut sure: Vec<_> = pieces
-        .into_iter()
-        .zip(found)
-        .filter_map(|(piece, one)| Some((piece, one.filter(|one| one.confident)?)))
-        .collect();
-    sure.sort_by(|a, b| b.1.overlap.total_cmp(&a.1.overlap));
-    let (mut after, mut placed) = (table.clone(), Vec::new());
-    for (piece, placing) in sure {
+    // What is joined goes where the surest of its pieces fits.
+    let fits = |one: &solid::Placing| one.confident || one.overlap >= LEAST_OVERLAP;
+    let mut found: Vec<_> =
+        pieces.into_iter().zip(found).filter_map(|(piece, one)| Some((piece, one.filter(fits)?))).collect();
+    found.sort_by(|(_, a), (_, b)| b.confident.cmp(&a.confident).then(b.overlap.total_cmp(&a.overlap)));
+    let (mut after, mut placed, mut sliding) = (table.clone(), Vec::new(), Vec::new());
+    for (piece, placing) in found {
         if !placed.contains(&piece) {
             let now = *after.items[piece].pose.get_or_insert_default();
             after.shift(table.group_of(piece), &(placing.pose * now.inverse()));
             placed.extend(table.group_of(piece));
+            sliding.extend(table.group_of(piece).iter().filter(|_| !placing.confident));
         }
     }
     let left: Vec<_> = (0..table.items.len())
@@ -180,16 +183,20 @@ pub fn place_on(work: &Work, table: &Table, path: &Path) -> Result<(Edit, Vec<us
         .map(|piece| table.name(piece).to_owned())
         .collect();
     if !left.is_empty() {
-        work.warn(
-            wording::some_of(&left, 8),
-            "no sure place was found on the reference shape, which may be too even to tell",
-        );
+        work.warn(wording::some_of(&left, 8), "no place was found on the reference shape");
     }
     let mut edit = work.edit(format!("Place {} on {}", table.named(&placed), source.original.main));
+    if !sliding.is_empty() {
+        let names = wording::some_of(&sliding.iter().map(|&piece| table.name(piece).to_owned()).collect::<Vec<_>>(), 8);
+        let doubt =
+            "other places on the reference shape fit as well, as they do round a thrown pot, so this one is a guess";
+        work.warn(&names, doubt);
+        edit.set_note(format!("{names}: {doubt}"));
+    }
     underlay::record(table, &mut edit, source.original, size, &Pose::identity());
     after.clear_room_for(&placed);
     after.write_places(table, &mut edit);
-    Ok((edit, placed))
+    Ok((edit, placed.into_iter().map(|piece| (piece, !sliding.contains(&piece))).collect()))
 }
 
 /// The motion that brings the first spot of each pair to the second.

@@ -51,6 +51,14 @@ impl Stock {
         for (&fragment, captures) in &by_fragment {
             let form = forms.get(&fragment).copied().unwrap_or(Form::Flat);
             let Some((id, capture)) = standing_for(captures, form) else { continue };
+            let is_rival =
+                |(other, one): &&(_, &Capture)| *other != id && one.role == capture.role && captures::is_scan(one);
+            if captures::is_scan(capture) && captures.iter().any(|one| is_rival(&one)) {
+                work.warn(
+                    &capture.name,
+                    "it is used alone, since its fragment's other scans are not registered onto it",
+                );
+            }
             let further =
                 passes.iter().filter(|(_, place)| place.frame == id).map(|(&id, place)| (id, place.frame_from_own));
             let all = std::iter::once((id, Matrix4::identity())).chain(further);

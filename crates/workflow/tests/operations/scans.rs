@@ -3,6 +3,7 @@ use selvedge_geometry::{Mesh, shapes};
 use selvedge_project::records::{Capture, Registration, Role};
 use selvedge_workflow::crop::{self, Lasso};
 use selvedge_workflow::register::{self, Start};
+use selvedge_workflow::table::assemble;
 use selvedge_workflow::{captures, flatten, placement, scan};
 
 use crate::bench::Bench;
@@ -72,4 +73,17 @@ fn registering_the_other_way_round_makes_no_loop() {
     }
     assert_eq!(bench.snapshot().all::<Registration>().count(), 2);
     assert!(placement::all(bench.snapshot(), |_| true).values().all(|place| place.frame == b && !place.is_doubtful));
+}
+
+#[test]
+fn a_closed_scan_of_cloth_reaches_the_table_by_its_front() {
+    let mut bench = Bench::new();
+    let shell =
+        shapes::sphere(1.0, 40).transformed(&nalgebra::Matrix4::new_nonuniform_scaling(&[50.0, 30.0, 0.4].into()));
+    let id = bench.add(bench.scan_file("shell.ply", shell));
+    let assembled = assemble::assemble(&bench.work(), &assemble::Options::default(), None).unwrap();
+    let piece = assembled.outcomes[0].table.items[0].piece.clone();
+    bench.run(|_| Ok(assembled.edit));
+    assert!(piece.capture == id && (piece.radius() - 50.0).abs() < 1.0, "{}", piece.radius());
+    assert!(bench.capture(id).source.doubt.is_some());
 }

@@ -1,15 +1,15 @@
-//! Where pieces would lie if a snap or a suggestion were accepted.
+//! Where pieces would lie if a snap or a suggestion were accepted, and the verdict on that.
 
 use selvedge_project::Digest;
 use selvedge_workflow::Footprint;
-use selvedge_workflow::table::{Join, Pose};
+use selvedge_workflow::table::{Join, Pose, reasons, verdicts};
 
 use super::LightTable;
 use super::ranked::Offer;
 use super::scene::Scene;
-use crate::egui::Color32;
+use crate::egui::{self, Color32, Key, Modifiers, Ui};
 use crate::session::Session;
-use crate::theme;
+use crate::{theme, widgets};
 
 /// A snap less likely than this is not shown: almost any two edges can be pushed together.
 const LEAST_SNAP: f64 = 0.02;
@@ -80,5 +80,37 @@ impl LightTable {
             .value
             .filter(|snap| (fetched.is_current || in_hand.is_some()) && snap.1 == scene.key && snap.2 == pieces)?;
         snap.0.clone()
+    }
+
+    /// The buttons and keys that settle what the ghost shows.
+    pub(super) fn ask_for_verdict(&mut self, ui: &mut Ui, session: &mut Session, scene: &Scene, ghost: &Ghost) {
+        let (table, join, line) =
+            (&*scene.table, &ghost.joins[0], ghost.offer.as_ref().and_then(|offer| offer.in_line.as_ref()));
+        let what = if line.is_some() { "in line with" } else { "against" };
+        let words =
+            format!("{} {what} {}: {}", table.name(join.b), table.name(join.a), reasons::likelihood(join.probability));
+        ui.label(egui::RichText::new(words).color(ghost.colour()));
+        let mut is_asked = |label: &str, key: Key, is_enabled: bool| {
+            let button = ui.add_enabled(is_enabled, egui::Button::new(label).shortcut_text(key.name()));
+            button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, is_enabled, label));
+            is_enabled && (button.clicked() || widgets::is_pressed(ui, Modifiers::NONE, key))
+        };
+        let is_free = self.gesture.is_none();
+        let asked = [
+            is_asked("Accept", Key::Enter, is_free),
+            is_asked("Reject", Key::X, is_free),
+            is_asked("Later", Key::L, is_free && line.is_none()),
+        ];
+        let note = &self.ranked.note;
+        let edit = match (asked, line) {
+            ([true, ..], Some(line)) => Ok(verdicts::accept_in_line(table, line, note)),
+            ([true, ..], None) => verdicts::accept(table, &ghost.joins, note),
+            ([_, true, _], _) => Ok(verdicts::reject(table, join, note)),
+            ([_, _, true], _) => Ok(verdicts::keep_for_later(table, join, note)),
+            _ => return,
+        };
+        if session.attempt(edit) {
+            (self.ranked.note, self.set_down) = Default::default();
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The light table: the expert lays fragments out and joins them, and the program suggests.
 
+mod card;
 mod cloth;
 mod decided;
 mod gesture;
@@ -49,6 +50,7 @@ pub struct LightTable {
     gesture: Option<gesture::Gesture>,
     /// Pieces that have just been set down, and may snap.
     set_down: Vec<Id<Fragment>>,
+    is_to_assemble: bool,
     ranked: ranked::Ranked,
     sight: toolbar::Sight,
     cloth: cloth::ClothView,

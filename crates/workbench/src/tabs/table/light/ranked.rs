@@ -3,26 +3,25 @@
 use nalgebra::{Point3, Vector3};
 use selvedge_project::Digest;
 use selvedge_project::records::{self, JoinStanding, Tie, TieKind};
-use selvedge_workflow::table::{InLine, Join, Pose, reasons, verdicts};
+use selvedge_workflow::table::{InLine, Join, Pose, verdicts};
 use selvedge_workflow::{Footprint, ties};
 
-use super::ghost::{self, Ghost};
+use super::card::CARD_HEIGHT;
 use super::lens::Lens;
 use super::scene::Scene;
 use super::{LightTable, Tool};
-use crate::egui::{self, Key, Modifiers, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use crate::egui::{self, Key, Modifiers, Ui};
 use crate::session::{Lane, Session};
-use crate::{theme, widgets};
+use crate::widgets;
 
 const MOST_SHOWN: usize = 12;
-const CARD_HEIGHT: f32 = 92.0;
 /// How far from a line drawn along an edge a seam may lie.
 pub(super) const EDGE_POINTS: f32 = 16.0;
 
 #[derive(Default)]
 pub(super) struct Ranked {
     /// The one that is shown in place.
-    at: Option<usize>,
+    pub at: Option<usize>,
     /// It goes with the next verdict.
     pub note: String,
     /// The view, and then the list, are to bring it into sight.
@@ -36,7 +35,7 @@ pub(super) struct Ranked {
 pub(super) struct Offer {
     pub join: Join,
     pub in_line: Option<InLine>,
-    is_kept: bool,
+    pub is_kept: bool,
 }
 
 struct Suggestions(Vec<Join>, Digest);
@@ -70,7 +69,7 @@ impl Ranked {
         }
     }
 
-    fn step_to(&mut self, at: usize) {
+    pub fn step_to(&mut self, at: usize) {
         (self.at, self.has_stepped) = (Some(at), [true; 2]);
     }
 }
@@ -182,108 +181,5 @@ impl LightTable {
             .show(ui, |ui| {
                 offers.iter().enumerate().for_each(|(at, offer)| self.card(ui, session, scene, at, offer));
             });
-    }
-
-    fn card(&mut self, ui: &mut Ui, session: &mut Session, scene: &Scene, at: usize, offer: &Offer) {
-        let (table, join, is_current) = (&scene.table, &offer.join, self.ranked.at == Some(at));
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), CARD_HEIGHT), Sense::click());
-        let names = format!("{} and {}", table.name(join.a), table.name(join.b));
-        response.widget_info(|| {
-            egui::WidgetInfo::selected(
-                egui::WidgetType::Button,
-                true,
-                is_current,
-                format!("Suggestion {}: {names}", at + 1),
-            )
-        });
-        if response.clicked() {
-            self.ranked.step_to(at);
-        } else if is_current && std::mem::take(&mut self.ranked.has_stepped[1]) {
-            response.scroll_to_me(None);
-        }
-        if !ui.is_rect_visible(rect) {
-            return;
-        }
-        let picture = Rect::from_min_size(rect.min, egui::Vec2::splat(CARD_HEIGHT));
-        ui.painter().rect_filled(rect, 5.0, theme::CARD);
-        ui.painter().rect_filled(picture, 5.0, theme::STAGE);
-        match table.form {
-            records::Form::Flat => self.paint_flat_pair(ui, scene, join, picture.shrink(3.0)),
-            records::Form::Solid => super::solids::paint_pair(ui, session, scene, join, picture.shrink(3.0)),
-        }
-        let line = |row: f32| rect.with_min_x(picture.right() + 7.0).shrink2(vec2(0.0, 4.0)).translate(vec2(0.0, row));
-        theme::paint_line(ui.painter(), line(0.0), &names, 14.0, theme::TEXT);
-        let kind = if offer.in_line.is_some() {
-            ", in line and apart"
-        } else if offer.is_kept {
-            ", kept for later"
-        } else {
-            ""
-        };
-        theme::paint_line(
-            ui.painter(),
-            line(18.0),
-            &format!("{}{kind}", reasons::likelihood(join.probability)),
-            13.0,
-            ghost::colour_of(join.probability),
-        );
-        let all = reasons::of(join, table.form);
-        // What speaks most against it is never the one that is left out.
-        let brief = all.iter().take(2).chain(all.iter().skip(2).rfind(|reason| !reason.0).or(all.get(2)));
-        for (row, (is_for, words)) in (0_u8..).zip(brief) {
-            theme::paint_line(
-                ui.painter(),
-                line(37.0 + 15.0 * f32::from(row)),
-                words,
-                12.0,
-                if *is_for { theme::FAINT } else { theme::FAULT },
-            );
-        }
-        if is_current || response.hovered() {
-            ui.painter().rect_stroke(
-                rect,
-                5.0,
-                Stroke::new(2.0, if is_current { theme::MARK } else { theme::FAINT }),
-                StrokeKind::Inside,
-            );
-        }
-        response.on_hover_text(
-            all.iter()
-                .map(|(is_for, words)| format!("{}: {words}", if *is_for { "For" } else { "Against" }))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        );
-    }
-
-    /// The buttons and keys that settle what the ghost shows.
-    pub(super) fn judge(&mut self, ui: &mut Ui, session: &mut Session, scene: &Scene, ghost: &Ghost) {
-        let (table, join, line) =
-            (&*scene.table, &ghost.joins[0], ghost.offer.as_ref().and_then(|offer| offer.in_line.as_ref()));
-        let what = if line.is_some() { "in line with" } else { "against" };
-        let words =
-            format!("{} {what} {}: {}", table.name(join.b), table.name(join.a), reasons::likelihood(join.probability));
-        ui.label(egui::RichText::new(words).color(ghost.colour()));
-        let mut is_asked = |label: &str, key: Key, is_enabled: bool| {
-            let button = ui.add_enabled(is_enabled, egui::Button::new(label).shortcut_text(key.name()));
-            button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, is_enabled, label));
-            is_enabled && (button.clicked() || widgets::is_pressed(ui, Modifiers::NONE, key))
-        };
-        let is_free = self.gesture.is_none();
-        let asked = [
-            is_asked("Accept", Key::Enter, is_free),
-            is_asked("Reject", Key::X, is_free),
-            is_asked("Later", Key::L, is_free && line.is_none()),
-        ];
-        let note = &self.ranked.note;
-        let edit = match (asked, line) {
-            ([true, ..], Some(line)) => Ok(verdicts::accept_in_line(table, line, note)),
-            ([true, ..], None) => verdicts::accept(table, &ghost.joins, note),
-            ([_, true, _], _) => Ok(verdicts::reject(table, join, note)),
-            ([_, _, true], _) => Ok(verdicts::keep_for_later(table, join, note)),
-            _ => return,
-        };
-        if session.attempt(edit) {
-            (self.ranked.note, self.set_down) = Default::default();
-        }
     }
 }

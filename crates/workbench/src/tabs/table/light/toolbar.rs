@@ -156,7 +156,7 @@ impl LightTable {
     pub(super) fn instructions(&mut self, ui: &mut Ui, session: &mut Session, scene: &Scene, ghost: Option<&Ghost>) {
         ui.set_min_height(24.0);
         let advice = match (ghost, self.tool) {
-            (Some(ghost), _) => return self.judge(ui, session, scene, ghost),
+            (Some(ghost), _) => return self.ask_for_verdict(ui, session, scene, ghost),
             (_, Tool::Pairs) => return self.pair_instructions(ui, session, scene),
             (_, Tool::Underlay) => return adjust_underlay(ui, session, scene),
             (_, Tool::Move) if scene.table.shown().next().is_none() => {

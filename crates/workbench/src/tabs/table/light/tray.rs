@@ -31,14 +31,21 @@ impl LightTable {
         let count = |standing| table.joins.iter().filter(|one| one.standing == standing).count();
         let is_begun = table.joins.iter().any(|one| one.holds());
         let is_ready = table.items.len() + stock.unflattened.len() > 1 && !session.jobs.is_busy(Lane::Main);
-        let button = widgets::main_button(ui, is_ready, if is_begun { "Assemble the rest" } else { "Assemble" });
-        if button
-            .on_hover_text(
-                "Joins what the program is sure enough of. It respects every verdict, and is one step to undo",
-            )
-            .clicked()
-        {
-            self.assemble(session, scene);
+        let button = widgets::main_button(
+            ui,
+            is_ready && !self.is_to_assemble,
+            if is_begun { "Assemble the rest" } else { "Assemble" },
+        );
+        let button = button.on_hover_text(
+            "Joins what the program is sure enough of. It respects every verdict, and is one step to undo",
+        );
+        self.is_to_assemble |= button.clicked();
+        // Matching that is under way is waited for, and not begun again.
+        if self.is_to_assemble && !(session.jobs.is_busy(Lane::Match) && stock.unflattened.is_empty()) {
+            self.is_to_assemble = false;
+            if scene.solver.is_some() || button.clicked() || !stock.unflattened.is_empty() {
+                self.assemble(session, scene);
+            }
         }
         if is_begun {
             let [confirmed, unconfirmed] = [JoinStanding::Confirmed, JoinStanding::ByProgram].map(count);
