@@ -1,6 +1,9 @@
 //! A fragment's flat picture, on which threads are counted and marks are drawn.
 
+use std::sync::Arc;
+
 use nalgebra::Point2;
+use selvedge_imaging::Mask;
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Mark, MarkKind, Medium};
 use selvedge_workflow::flat::{self, Recipe};
@@ -37,6 +40,7 @@ pub struct Study {
 
 struct Layout {
     size: (u32, u32),
+    mask: Arc<Mask>,
     units_per_pixel: f64,
     marks: Vec<Drawn>,
 }
@@ -50,7 +54,7 @@ impl Footprint for Layout {
 impl Layout {
     fn of(work: &Work, id: Id<Capture>, recipe: &Recipe) -> Result<Self> {
         let (flat, marks) = (recipe.flat(work)?, marks::drawn_on(work, id, recipe)?);
-        Ok(Self { size: flat.picture.dimensions(), units_per_pixel: flat.units_per_pixel, marks })
+        Ok(Self { size: flat.picture.dimensions(), mask: flat.mask, units_per_pixel: flat.units_per_pixel, marks })
     }
 }
 
@@ -123,7 +127,7 @@ impl Study {
             self.points.push(Point2::new(click.x, click.y).cast());
         }
         if page == Page::Weave {
-            threads::paint(&canvas, session, id, &basis, self, metres_per_pixel);
+            threads::paint(&canvas, session, id, (&basis, &layout.mask), self, metres_per_pixel);
         }
         let is_shown = |mark: &&Drawn| page == Page::Marks || mark.kind == MarkKind::Region;
         layout

@@ -2,6 +2,7 @@
 
 use nalgebra::Point2;
 use selvedge_geometry::Field;
+use selvedge_imaging::Mask;
 use selvedge_project::Id;
 use selvedge_project::records::{Basis, Capture, Ruling, Weave};
 use selvedge_workflow::weave::{self, Patch, ruling};
@@ -42,7 +43,7 @@ pub fn paint(
     canvas: &Canvas,
     session: &mut Session,
     id: Id<Capture>,
-    basis: &Basis,
+    (basis, mask): (&Basis, &Mask),
     study: &Study,
     metres_per_pixel: Option<f64>,
 ) {
@@ -68,7 +69,7 @@ pub fn paint(
         // The program's own lines would lead the eye.
         _ if study.pen == Pen::Counting => paint_ruler(canvas, &study.points, study.threads),
         (Overlay::Nothing, _) => {}
-        (Overlay::Grid, _) => paint_grid(canvas, patches),
+        (Overlay::Grid, _) => paint_grid(canvas, patches, mask),
         (Overlay::Density(system), Some(metres)) => {
             mapped(system, &|spacing, _| 0.01 / (metres * spacing), "Density", "threads per cm")
         }
@@ -91,7 +92,7 @@ fn square_of(canvas: &Canvas, patch: &Patch) -> Rect {
     )
 }
 
-fn paint_grid(canvas: &Canvas, patches: &[Patch]) {
+fn paint_grid(canvas: &Canvas, patches: &[Patch], mask: &Mask) {
     let mut is_thinned = false;
     for patch in patches.iter().filter(|patch| square_of(canvas, patch).intersects(canvas.response.rect)) {
         for ((system, local), colour) in patch.systems.iter().enumerate().zip(COLOURS) {
@@ -102,7 +103,7 @@ fn paint_grid(canvas: &Canvas, patches: &[Patch]) {
             } else {
                 &threads[..]
             };
-            shown.iter().for_each(|ends| {
+            shown.iter().filter_map(|&ends| on_cloth(ends, mask)).for_each(|ends| {
                 _ = canvas
                     .painter
                     .line_segment(ends.map(|at| canvas.place_of(&at)), Stroke::new(1.0, colour.gamma_multiply(0.7)))
@@ -120,6 +121,12 @@ fn paint_grid(canvas: &Canvas, patches: &[Patch]) {
             theme::TEXT,
         );
     }
+}
+
+/// A patch at the edge reaches past the cloth, where there is no thread to draw.
+fn on_cloth([from, to]: [Point2<f64>; 2], mask: &Mask) -> Option<[Point2<f64>; 2]> {
+    let mut covered = (0..=12).map(|step| from.lerp(&to, f64::from(step) / 12.0)).filter(|&at| mask.covers(at));
+    Some([covered.next()?, covered.next_back()?])
 }
 
 fn paint_map(canvas: &Canvas, patches: &[Patch], field: &Field) {
