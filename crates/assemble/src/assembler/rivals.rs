@@ -47,6 +47,8 @@ fn places(join: &Join) -> impl Iterator<Item = [(usize, Point3<f64>); 2]> {
 
 pub struct Bid<'a> {
     pub join: &'a Join,
+    /// Every join that its merger makes. Those stand or fall with it, and are not its rivals.
+    pub allies: &'a [Join],
     pub pieces: [usize; 2],
     pub claims: [u128; 2],
     pub log_odds: f64,
@@ -80,8 +82,13 @@ impl Contest {
                             TWINS_IN_TOLERANCES * tolerance,
                         )
                     };
+                    let [a, b] = bids[other].pieces;
+                    let is_ally = || bid.allies.iter().any(|ally| [[a, b], [b, a]].contains(&[ally.a, ally.b]));
                     other != index
-                        && if is_twin { bid.pieces[side] < bid.pieces[1 - side] && differs() } else { is_crowded }
+                        && match is_twin {
+                            true => bid.pieces[side] < bid.pieces[1 - side] && differs(),
+                            false => is_crowded && !is_ally(),
+                        }
                 };
                 on_piece[bid.pieces[side]].iter().filter(competes).copied().collect::<Vec<_>>()
             })

@@ -124,13 +124,14 @@ impl<'a> Run<'a> {
         }
         let open: Vec<_> =
             self.prospects.iter().enumerate().filter_map(|(index, one)| Some((index, one.merger()?))).collect();
-        let bid = |&(index, merger): &(usize, &Merger)| Bid {
+        let bids = open.iter().map(|&(index, merger)| Bid {
             join: &self.bench.proposals[index],
+            allies: &merger.joins,
             pieces: [merger.joins[0].a, merger.joins[0].b],
             claims: self.bench.seats.claims[index],
             log_odds: merger.log_odds + self.bench.matcher.rivalry(),
-        };
-        let mut bids: Vec<_> = open.iter().map(bid).collect();
+        });
+        let mut bids: Vec<_> = bids.collect();
         let contest = Contest::new(self.bench.matcher, &bids);
         let mut log_odds = contest.settled(&bids);
         if looks_ahead {
