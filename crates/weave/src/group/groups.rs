@@ -2,8 +2,11 @@
 
 use selvedge_geometry::{Cancelled, Progress};
 
-/// Large groups merge where their members lie on average within this many times the distance of neighbours.
-const REACH: f32 = 1.65;
+/// Groups merge where their members lie on average within this many times the distance of neighbours. The more pieces
+/// a cloth has, the nearer neighbours are for its spread, so the reach grows from the first to the second.
+const REACHES: [f32; 2] = [1.45, 1.65];
+/// It grows in proportion to the size of the merged group, and is full at this.
+const LARGE_GROUP: f32 = 30.0;
 /// The mean of a few distances is unsure, so small groups reach further, up to this.
 const LONGEST_REACH: f32 = 2.4;
 
@@ -54,7 +57,9 @@ impl Groups {
     fn cost(&self, a: usize, b: usize) -> Option<f32> {
         let doubt = (self.sizes[a] as f32).recip() + (self.sizes[b] as f32).recip();
         let distance = self.distances[a][b];
-        (distance < (REACH + doubt).min(LONGEST_REACH))
+        let size = (self.sizes[a] + self.sizes[b]) as f32;
+        let reach = (REACHES[1] * size / LARGE_GROUP).clamp(REACHES[0], REACHES[1]);
+        (distance < (reach + doubt).min(LONGEST_REACH))
             .then(|| (distance - (self.spreads[a] + self.spreads[b]) / 2.0) / doubt)
     }
 

@@ -1,4 +1,4 @@
-//! What is kept of a fragment for comparing it with others: under 4 kB.
+//! What is kept of a fragment for comparing it with others: under 6 kB.
 
 use selvedge_imaging::{Mask, Picture};
 
@@ -8,7 +8,7 @@ use crate::pyramid::Cloth;
 use crate::{Binding, Twist, Weave};
 
 /// Raised whenever a description would come out differently, so that stored ones are made again.
-const VERSION: f32 = 5.0;
+const VERSION: f32 = 6.0;
 /// Patches cannot follow a ragged edge, so this much counts as all of the cloth.
 const FULL_COVERAGE: f32 = 0.93;
 /// One system alone may be the wale of a twill, or a stripe.

@@ -5,13 +5,14 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::texture::{BANDS_AN_OCTAVE, Band, TRAITS};
+use super::texture::{BANDS_AN_OCTAVE, Band, TONE_TRAITS, TRAITS};
 
 /// Coarser detail is pattern, which differs from piece to piece.
 const BANDS: usize = 7;
 const LENGTH: usize = BANDS * TRAITS;
 /// How far each trait usually varies over one cloth, at the finest detail.
-const DEVIATIONS: [f32; TRAITS] = [0.04, 0.03, 0.04, 0.04, 0.06, 0.04, 0.025, 0.015, 0.15, 0.15];
+const DEVIATIONS: [f32; TRAITS] =
+    [0.04, 0.03, 0.04, 0.04, 0.06, 0.04, 0.025, 0.015, 0.15, 0.15, 0.04, 0.02, 0.15, 0.01, 0.02, 0.03];
 /// How closely a trait usually follows itself from one band to the next.
 const NEIGHBOUR_CORRELATION: f32 = 0.8;
 /// What is usual counts for as much as this many fragments' own quarters.
@@ -23,6 +24,8 @@ const FADING_DEVIATION: f32 = 0.2;
 /// Detail of a few pixels is blurred, and beats against the pixels, differently at each magnification. This is the
 /// variance that adds to the finest band, in usual variances. It falls to a quarter with each band.
 const PIXEL_VARIANCE: f32 = 8.0;
+/// The ratio to the finer band reaches down to single pixels, so it says nothing between magnifications.
+const SHARPNESS: usize = TONE_TRAITS;
 /// Scales closer than this share are the same.
 const SAME_ZOOM_WITHIN: f32 = 0.01;
 /// Brings two pieces of one cloth to a distance of about 1.
@@ -61,7 +64,10 @@ impl Metric {
         let identity = DMatrix::identity(LENGTH, LENGTH);
         let covariance = sums / count + &fading * fading.transpose() + &identity * LEAST_VARIANCE;
         let whitening = |pixel_variance: f32| {
-            let added = DVector::from_fn(LENGTH, |at, _| pixel_variance * 0.25_f32.powi((at / TRAITS) as i32));
+            let added = DVector::from_fn(LENGTH, |at, _| {
+                pixel_variance
+                    * if at % TRAITS == SHARPNESS { PIXEL_VARIANCE } else { 0.25_f32.powi((at / TRAITS) as i32) }
+            });
             let factors = (&covariance + DMatrix::from_diagonal(&added)).cholesky();
             factors.and_then(|factors| factors.l().solve_lower_triangular(&identity)).unwrap_or(identity.clone())
                 * DMatrix::from_diagonal(&DVector::from_fn(LENGTH, |at, _| deviation(at).recip()))
@@ -83,8 +89,10 @@ impl Metric {
         let is_same = zoom.ln().abs() < SAME_ZOOM_WITHIN;
         let whitening = if is_same { &self.equally_magnified } else { &self.differently_magnified };
         let mut whitened = [0.0; LENGTH];
-        for (gap, column) in gaps.zip(whitening.as_slice().as_chunks::<LENGTH>().0) {
-            whitened.iter_mut().zip(column).for_each(|(sum, share)| *sum += gap * share);
+        for (at, (gap, column)) in gaps.zip(whitening.as_slice().as_chunks::<LENGTH>().0).enumerate() {
+            // Above the diagonal there are only zeros.
+            let first = at - at % TRAITS;
+            whitened[first..].iter_mut().zip(&column[first..]).for_each(|(sum, share)| *sum += gap * share);
         }
         (length >= 2 * TRAITS)
             .then(|| GAIN * whitened[..length].iter().map(|gap| gap * gap).sum::<f32>() / length as f32)

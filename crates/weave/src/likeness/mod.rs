@@ -7,6 +7,7 @@ mod cues;
 mod description;
 mod metric;
 mod reason;
+mod relief;
 mod texture;
 
 use std::sync::LazyLock;

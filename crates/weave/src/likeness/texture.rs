@@ -5,11 +5,13 @@
 use nalgebra::Vector2;
 use rayon::prelude::*;
 
+use super::relief::{RELIEF_TRAITS, Relief, ReliefSums, relief_traits};
 use crate::plane::{Plane, mean};
 use crate::pyramid::Cloth;
 
 pub const BANDS_AN_OCTAVE: usize = 2;
-pub const TRAITS: usize = 10;
+pub const TONE_TRAITS: usize = 10;
+pub const TRAITS: usize = TONE_TRAITS + RELIEF_TRAITS;
 const MOST_LEVELS: usize = 9;
 /// A larger level is sampled through windows.
 const MOST_PIXELS: usize = 300_000;
@@ -27,7 +29,7 @@ const FAINTEST: f32 = 0.02;
 pub struct Band {
     /// In order: the logarithm of contrast; how much of it lies in a few edges; whether those are light or dark; how
     /// far details are drawn out; whether they run one way; whether they run two ways at right angles; how redness and
-    /// greenness go with brightness; and how much of each is left over.
+    /// greenness go with brightness; and how much of each is left over. Then come those of [`relief_traits`].
     pub traits: [f32; TRAITS],
     /// For each quarter of the cloth, how far its traits lie from the mean of the four.
     pub strays: [[f32; TRAITS]; 4],
@@ -45,13 +47,18 @@ pub fn texture(cloth: &Cloth) -> (Vec<Band>, [f32; 3]) {
     });
     let colour = levels.each_ref().map(|levels| mean(levels[1].values.iter().copied()));
     let bands = (0..MOST_LEVELS).into_par_iter().flat_map_iter(|level| {
-        let blurred = |planes: [&Plane; 3], variance: f32| {
-            planes.map(|plane| plane.blurred([variance.sqrt(); 2]).zip(plane, |blurred, own| blurred + 0.0 * own))
+        let blur = |plane: &Plane, variance: f32| {
+            plane.blurred([variance.sqrt(); 2]).zip(plane, |blurred, own| blurred + 0.0 * own)
         };
+        let blurred = |planes: [&Plane; 3], variance: f32| planes.map(|plane| blur(plane, variance));
         let first = blurred(levels.each_ref().map(|levels| &levels[level]), BLURS[0]);
         let second = blurred(first.each_ref(), BLURS[1]);
         let third = blurred(second.each_ref(), BLURS[2]);
-        [band(&first, &second), band(&second, &third)]
+        let fourth = blur(&third[0], 2.0 * BLURS[2]);
+        let fifth = blur(&fourth, 4.0 * BLURS[2]);
+        let lights = [&levels[0][level], &first[0], &second[0], &third[0], &fourth, &fifth];
+        let detail = |at: usize| lights[at].zip(lights[at + 1], |sharp, soft| sharp - soft);
+        [band(&first, &second, [0, 3].map(detail)), band(&second, &third, [1, 4].map(detail))]
     });
     let mut bands: Vec<_> = bands.collect::<Vec<_>>().into_iter().map_while(|band| band).collect();
     // As a share of brightness, contrast does not change with the exposure.
@@ -72,17 +79,20 @@ fn sampled(plane: Plane) -> Plane {
     Plane { width: size[0], values }
 }
 
-fn band(sharp: &[Plane; 3], soft: &[Plane; 3]) -> Option<Band> {
+/// `finer` is the band of brightness before this one, and `coarser` that of twice the size.
+fn band(sharp: &[Plane; 3], soft: &[Plane; 3], [finer, coarser]: [Plane; 2]) -> Option<Band> {
     let [light, red, green] = [0, 1, 2].map(|channel| sharp[channel].zip(&soft[channel], |sharp, soft| sharp - soft));
-    let [across, down] = light.slopes();
-    let doubled = [across.zip(&down, |x, y| x * x - y * y), across.zip(&down, |x, y| 2.0 * x * y)];
-    let power = across.zip(&down, |x, y| x * x + y * y).blurred([3.0; 2]);
+    let slopes = light.slopes();
+    let [across, down] = &slopes;
+    let doubled = [across.zip(down, |x, y| x * x - y * y), across.zip(down, |x, y| 2.0 * x * y)];
+    let power = across.zip(down, |x, y| x * x + y * y).blurred([3.0; 2]);
     let [cos, sin] = doubled.each_ref().map(|part| part.blurred([3.0; 2]));
     let inside: Vec<_> =
         (0..light.values.len()).filter(|&at| !doubled[0].values[at].is_nan() && !light.values[at].is_nan()).collect();
     if inside.len() < LEAST_PIXELS {
         return None;
     }
+    let relief = Relief::of([&finer, &light, &coarser], &slopes, &power);
     let sums = |pixels: &[usize]| {
         let mut sums = Sums::zeros();
         for &at in pixels {
@@ -97,7 +107,7 @@ fn band(sharp: &[Plane; 3], soft: &[Plane; 3]) -> Option<Band> {
             let shape = [1.0, l.abs(), l * l, l * l.abs(), near.norm() / power, own.x / power, own.y / power];
             sums += Sums::from_iterator(shape.into_iter().chain([fourfold.x, fourfold.y, l * r, l * g, r * r, g * g]));
         }
-        sums
+        (sums, relief.sums(pixels))
     };
     let mut quarters = vec![];
     for half in inside.chunks(inside.len().div_ceil(2)) {
@@ -107,12 +117,18 @@ fn band(sharp: &[Plane; 3], soft: &[Plane; 3]) -> Option<Band> {
     }
     let parts: Vec<_> = quarters.iter().map(traits).collect();
     let stray = |quarter: usize| std::array::from_fn(|at| parts[quarter][at] - mean(parts.iter().map(|part| part[at])));
-    Some(Band { traits: traits(&quarters.iter().sum()), strays: std::array::from_fn(stray) })
+    let whole = (quarters.iter().map(|sums| sums.0).sum(), quarters.iter().map(|sums| sums.1).sum());
+    Some(Band { traits: traits(&whole), strays: std::array::from_fn(stray) })
 }
 
 type Sums = nalgebra::SVector<f32, 13>;
 
-fn traits(sums: &Sums) -> [f32; TRAITS] {
+fn traits((tone, relief): &(Sums, ReliefSums)) -> [f32; TRAITS] {
+    let (tone, relief) = (tone_traits(tone), relief_traits(relief, FAINTEST));
+    std::array::from_fn(|at| if at < TONE_TRAITS { tone[at] } else { relief[at - TONE_TRAITS] })
+}
+
+fn tone_traits(sums: &Sums) -> [f32; TONE_TRAITS] {
     let means: [f32; 13] = (sums / sums[0].max(1.0)).into();
     let [_, size, power, signed, drawn_out, cos2, sin2, cos4, sin4, with_red, with_green, red, green] = means;
     let (size, power) = (size + FAINTEST, power + FAINTEST.powi(2));
