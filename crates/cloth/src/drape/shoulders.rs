@@ -23,6 +23,10 @@ pub fn shoulder_heights(mesh: &PatternMesh, positions: &[Vector], obstacle: &Obs
     }
     let faces_up = |seam: &MeshedSeam, side: usize| {
         let way: Vector = seam.pairs.iter().map(|pair| outward[pair[side] as usize]).sum();
+        // The corners at its ends lean along the seam, and on a coarse mesh they would outweigh the rest.
+        let mut places = seam.pairs.iter().map(|pair| positions[pair[side] as usize]);
+        let along = places.next().zip(places.next_back()).and_then(|(first, last)| (last - first).try_normalize(0.0));
+        let way = along.map_or(way, |along| way - along * way.dot(&along));
         way.y > FACING_UP * way.norm()
     };
     let height_over = |pair: &[u32; 2]| {
