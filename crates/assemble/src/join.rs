@@ -16,7 +16,7 @@ pub struct Join {
     pub a: usize,
     pub b: usize,
     pub a_from_b: Pose,
-    /// Of joins given 0.9, about nine in ten are right.
+    /// The chance that the join is right, as the matcher was calibrated.
     pub probability: f64,
     pub cues: Vec<Cue>,
     /// A dozen or so places spread over where the two meet, in `a`'s frame. They hold the pose when a group is refined,

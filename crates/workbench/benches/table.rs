@@ -47,6 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn time_solving(path: &Path) -> Result<(), Box<dyn Error>> {
     let mut project = Project::open(path)?;
+    let unjoined = project.snapshot().clone();
     let mut assembled = assemble(&work_on(&project), &Options::default(), None)?;
     project.apply(assembled.edit, "")?;
     let outcome = assembled.outcomes.remove(0);
@@ -69,6 +70,10 @@ fn time_solving(path: &Path) -> Result<(), Box<dyn Error>> {
     }
     report("a snap", snaps);
     report("re-ranking", rankings);
+
+    // With nothing joined, every proposal is still open.
+    let table = table.as_in(&unjoined);
+    report("  unjoined", (0..5).map(|_| timed(|| solver.suggestions(&table, &Progress::default()))).collect());
     Ok(())
 }
 

@@ -182,9 +182,9 @@ pub fn counting_instructions(
         "Over {},",
         metres_per_pixel.map_or(format!("{length:.0} pixels"), |metres| wording::length(metres * length))
     ));
-    let label = ui.label("Threads counted");
-    ui.add(widgets::number_field(&mut study.threads, 1.0..=2000.0, "").update_while_editing(true))
-        .labelled_by(label.id);
+    ui.label("I count");
+    let field = ui.add(widgets::number_field(&mut study.threads, 1.0..=2000.0, "").update_while_editing(true));
+    field.widget_info(|| crate::egui::WidgetInfo::labeled(crate::egui::WidgetType::DragValue, true, "Threads counted"));
     if ui.add_enabled(study.threads >= 1.0, crate::egui::Button::new("Use my count")).clicked() {
         let threads = study.threads;
         session.start_edit("Recording the count", move |work| ruling::count_by_hand(work, id, [from, to], threads));

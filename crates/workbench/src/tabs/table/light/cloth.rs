@@ -37,6 +37,7 @@ pub(super) struct ClothView {
     pub view: CanvasView,
     /// The small pictures that are loaded, in batches.
     small: Vec<Arc<Batch>>,
+    pub is_loaded: bool,
 }
 
 struct Batch(BTreeMap<Id<Fragment>, Texture>);
@@ -84,9 +85,13 @@ impl ClothView {
                         .collect::<Result<_>>()?,
                 ))
             };
-            session.fetch(first, (&scene.key, enhancement), make).value
+            session.fetch(first, (&scene.key, enhancement), make)
         };
-        self.small = (0..scene.table.items.len()).step_by(BATCH).filter_map(fetch).collect();
+        let fetched: Vec<_> = (0..scene.table.items.len()).step_by(BATCH).map(fetch).collect();
+        if std::mem::replace(&mut self.is_loaded, fetched.iter().all(|batch| batch.is_current)) != self.is_loaded {
+            context.request_repaint();
+        }
+        self.small = fetched.into_iter().filter_map(|batch| batch.value).collect();
     }
 
     fn small_picture(&self, piece: &Piece) -> Option<TextureId> {

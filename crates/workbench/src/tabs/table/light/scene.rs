@@ -93,7 +93,9 @@ impl LightTable {
         scene.selected = session.selection.fragments.iter().filter_map(|&id| scene.table.index_of(id)).collect();
         scene.solver = session.solvers.get(&self.form).filter(|solver| solver.is_for(&scene.key)).cloned();
         let is_asked = self.scenes.asked.as_ref() == Some(&scene.key);
-        if scene.solver.is_none() && !is_asked && scene.table.items.len() > 1 && !session.jobs.is_busy(Lane::Main) {
+        // Matching takes every core, and would keep the pictures waiting.
+        let is_free = !session.jobs.is_busy(Lane::Main) && (self.form == Form::Solid || self.cloth.is_loaded);
+        if scene.solver.is_none() && !is_asked && scene.table.items.len() > 1 && is_free {
             self.find_joins(session, &scene);
         }
         Ok(scene)
