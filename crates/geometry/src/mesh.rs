@@ -50,8 +50,11 @@ impl Mesh {
     }
 
     /// A triangle's corners, relative to the origin.
+    #[inline]
     pub fn corners(&self, triangle: usize) -> [Point3<f32>; 3] {
-        self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
+        // Spelt out, as `array::map` is not inlined here and costs more than the work.
+        let [a, b, c] = self.triangles[triangle];
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
     pub fn material_of(&self, triangle: usize) -> usize {
@@ -64,9 +67,14 @@ impl Mesh {
     }
 
     /// Along the triangle's normal, and twice as long as its area.
+    #[inline]
     pub fn area_normal(&self, triangle: usize) -> Vector3<f64> {
-        let [a, b, c] = self.corners(triangle).map(|corner| corner.cast::<f64>());
-        (b - a).cross(&(c - a))
+        let [a, b, c] = self.corners(triangle);
+        let from_a = |to: Point3<f32>| {
+            let along = |axis: usize| f64::from(to[axis]) - f64::from(a[axis]);
+            Vector3::new(along(0), along(1), along(2))
+        };
+        from_a(b).cross(&from_a(c))
     }
 
     pub fn area(&self) -> f64 {
