@@ -3,8 +3,15 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
 
 mod driver;
+mod evaluate;
+mod exhibit;
 mod find;
+mod garment;
+mod imaging;
+mod laying;
+mod restoring;
 mod table;
+mod unfolding;
 
 use std::path::Path;
 

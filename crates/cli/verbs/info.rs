@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use selvedge_geometry::Unit;
+use selvedge_imaging::Scan;
 use selvedge_pattern::Draft;
-use selvedge_project::records::{Capture, Fragment, Medium, Reconstruction};
+use selvedge_project::records::{Capture, Fragment, Reconstruction};
 use selvedge_project::{FORMAT_VERSION, Project};
 use selvedge_workflow::describe::{self, Description};
 use selvedge_workflow::{input, outfit, scale, wording};
@@ -56,7 +57,7 @@ fn named(path: &std::path::Path, mut item: Value) -> Value {
 
 fn item(report: &mut Report, common: &Common, description: Description) -> Value {
     match description {
-        Description::Scan(medium, unit) => scan(report, &medium, common.unit.or(unit)),
+        Description::Scan(loaded, unit) => scan(report, &loaded, common.unit.or(unit)),
         Description::Photograph(photograph) => {
             let (width, height, bits) = (photograph.width, photograph.height, photograph.bits_per_channel);
             let size_cm = common.px_per_cm.map(|px_per_cm| [width, height].map(|side| f64::from(side) / px_per_cm));
@@ -86,10 +87,11 @@ fn item(report: &mut Report, common: &Common, description: Description) -> Value
     }
 }
 
-fn scan(report: &mut Report, medium: &Medium, unit: Option<Unit>) -> Value {
-    let Medium::Scan { vertices, triangles, bounds, textured, vertex_colours, .. } = *medium else {
-        return Value::Null;
-    };
+fn scan(report: &mut Report, scan: &Scan, unit: Option<Unit>) -> Value {
+    let (vertices, triangles) = (scan.mesh.positions.len(), scan.mesh.triangles.len());
+    let (textured, vertex_colours) = (scan.is_textured(), !scan.mesh.colours.is_empty());
+    let bounds: [[f64; 3]; 2] =
+        scan.mesh.bounds().map_or_else(Default::default, |bounds| [bounds.min.into(), bounds.max.into()]);
     let colour = match (textured, vertex_colours) {
         (true, _) => "textured",
         (false, true) => "coloured",

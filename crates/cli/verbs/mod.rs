@@ -5,7 +5,11 @@ mod drape;
 mod evaluate;
 mod group;
 mod info;
+mod present;
+mod restore;
+mod rti;
 mod sample;
+mod spectra;
 mod swatch;
 mod unfold;
 mod weave;
@@ -40,6 +44,14 @@ pub enum Verb {
     Swatch(swatch::Swatch),
     /// Weigh criteria by AHP and rank reconstructions
     Evaluate(evaluate::Evaluate),
+    /// Fill losses, even out fading, or recolour
+    Restore(restore::Restore),
+    /// Work out normals and albedo from photographs under known lights
+    Rti(rti::Rti),
+    /// Show, clean and classify a hyperspectral cube
+    Spectra(spectra::Spectra),
+    /// Show an exhibit full-screen, for visitors
+    Present(present::Present),
 }
 
 impl Verb {
@@ -56,6 +68,10 @@ impl Verb {
             Self::Drape(verb) => verb.run(common),
             Self::Swatch(verb) => verb.run(common),
             Self::Evaluate(verb) => verb.run(common),
+            Self::Restore(verb) => verb.run(common),
+            Self::Rti(verb) => verb.run(common),
+            Self::Spectra(verb) => verb.run(common),
+            Self::Present(verb) => verb.run(common),
         }
     }
 }

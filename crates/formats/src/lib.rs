@@ -2,15 +2,19 @@
 
 pub mod arrangement;
 mod delimited;
+pub mod dossier;
+pub mod envi;
 mod error;
 pub mod fonts;
 pub mod garment_obj;
+pub mod light_positions;
 pub mod list;
 pub mod pattern;
 pub mod photo;
 pub mod scan;
 pub mod study;
 mod text;
+pub mod web_page;
 mod whole_file;
 
 pub use error::{Cause, FormatError};

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use selvedge_formats::{self as formats, read_whole};
 use selvedge_geometry::Unit;
+use selvedge_imaging::Scan;
 use selvedge_pattern::Draft;
 use selvedge_project::Project;
-use selvedge_project::records::Medium;
 
 use crate::error::About;
 use crate::input::{self, Kind};
@@ -14,7 +14,7 @@ use crate::{Result, Work, WorkError, outfit, scan};
 
 pub enum Description {
     /// The unit is the one that the file states.
-    Scan(Medium, Option<Unit>),
+    Scan(Box<Scan>, Option<Unit>),
     Photograph(formats::photo::Description),
     Pattern(Box<Draft>),
     Study(Box<selvedge_ahp::Study>),
@@ -27,7 +27,7 @@ pub fn describe(work: &Work, path: &Path, kind: Kind, unit: Option<Unit>) -> Res
     match kind {
         Kind::Scan | Kind::Other => {
             let (loaded, _) = scan::load(work, path)?;
-            Ok(Description::Scan(scan::medium_of(&loaded.scan), loaded.unit))
+            Ok(Description::Scan(loaded.scan.into(), loaded.unit))
         }
         Kind::Photograph => {
             Ok(Description::Photograph(formats::photo::describe(&read_whole(path)?).about(path.display())?))

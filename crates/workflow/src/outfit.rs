@@ -51,6 +51,7 @@ pub fn branch(snapshot: &Snapshot, rival: Id<Reconstruction>) -> Result<(Edit, I
         edit.insert(copy);
     }
     crate::table::copy_into(snapshot, &mut edit, Some(rival), reconstruction);
+    crate::laying::copy_into(&mut edit, rival, reconstruction);
     Ok((edit, reconstruction))
 }
 
@@ -176,7 +177,10 @@ pub fn redraft<E: std::fmt::Display>(
     let snapshot = edit.preview();
     let (id, outfit) = of(&snapshot, rival)?;
     let garment = outfit.garments.get(index).ok_or(WorkError::Gone)?;
-    let pattern = work.snapshot.store(change(&*draft(work, garment)?).about(&garment.name)?.to_json().into_bytes())?;
+    let before = draft(work, garment)?;
+    let after = change(&before).about(&garment.name)?;
+    crate::laying::follow_pattern(edit, rival, index, before.pattern(), after.pattern());
+    let pattern = work.snapshot.store(after.to_json().into_bytes())?;
     edit.update(id, |outfit| outfit.garments[index].pattern = pattern);
     Ok(())
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Fragment;
-use crate::{Digest, Id};
+use crate::{AnyId, Digest, Id};
 
 /// One scan or photograph of a fragment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,4 +141,22 @@ pub struct Basis {
     pub frame: Digest,
     /// Of whatever fixes the part that counts. When only this changes, coordinates still hold.
     pub extent: Digest,
+}
+
+impl super::Owned for Capture {
+    fn owners(&self) -> Vec<AnyId> {
+        vec![self.fragment.any()]
+    }
+}
+
+impl super::Owned for Registration {
+    fn owners(&self) -> Vec<AnyId> {
+        vec![self.moving.any(), self.fixed.any()]
+    }
+}
+
+impl super::Owned for Flattening {
+    fn owners(&self) -> Vec<AnyId> {
+        vec![self.capture.any()]
+    }
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, Id};
+use crate::{AnyId, Digest, Id};
 
 /// The find as a whole. A project has at most one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,4 +71,16 @@ pub struct Grouping {
     pub groups: Vec<Vec<Id<Fragment>>>,
     /// A hash of the measurements, records and ties that it was made from.
     pub made_from: Digest,
+}
+
+impl super::Owned for Find {}
+
+impl super::Owned for Fragment {}
+
+impl super::Owned for Grouping {}
+
+impl super::Owned for Tie {
+    fn owners(&self) -> Vec<AnyId> {
+        super::with(&[self.a.any(), self.b.any()], self.reconstruction)
+    }
 }

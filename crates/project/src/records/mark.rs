@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Capture, Original};
-use crate::Id;
+use crate::{AnyId, Id};
 
 /// A place on an original: a scan's own coordinates, or a photograph's pixels as it was taken, with z = 0.
 pub type Anchor = [f64; 3];
@@ -33,4 +33,10 @@ pub enum MarkKind {
     OriginalSurface,
     /// On a solid.
     Break,
+}
+
+impl super::Owned for Mark {
+    fn owners(&self) -> Vec<AnyId> {
+        vec![self.capture.any()]
+    }
 }

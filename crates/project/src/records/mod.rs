@@ -4,9 +4,13 @@
 
 mod capture;
 mod evaluation;
+mod exhibit;
 mod find;
+mod imaging;
+mod laying;
 mod mark;
 mod reconstruction;
+mod restoring;
 mod table;
 mod weave;
 
@@ -14,9 +18,13 @@ use serde::{Deserialize, Serialize};
 
 pub use capture::*;
 pub use evaluation::*;
+pub use exhibit::*;
 pub use find::*;
+pub use imaging::*;
+pub use laying::*;
 pub use mark::*;
 pub use reconstruction::*;
+pub use restoring::*;
 pub use table::*;
 pub use weave::*;
 
@@ -27,12 +35,32 @@ pub trait Kind: Clone + Into<Record> + 'static {
     fn within(record: &Record) -> Option<&Self>;
 }
 
+trait Owned {
+    /// The records that it belongs to. It goes when any of them does.
+    fn owners(&self) -> Vec<AnyId> {
+        Vec::new()
+    }
+}
+
+/// Owners of which the last may be missing.
+fn with<T>(always: &[AnyId], perhaps: Option<Id<T>>) -> Vec<AnyId> {
+    always.iter().copied().chain(perhaps.map(Id::any)).collect()
+}
+
 macro_rules! records {
     ($($kind:ident),*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum Record {
             $($kind(Box<$kind>)),*
+        }
+
+        impl Record {
+            pub(crate) fn owners(&self) -> Vec<AnyId> {
+                match self {
+                    $(Self::$kind(record) => record.owners()),*
+                }
+            }
         }
 
         $(impl From<$kind> for Record {
@@ -66,36 +94,23 @@ records!(
     Reconstruction,
     Outfit,
     Drape,
+    Laying,
+    Tracing,
+    Filling,
+    Colouring,
+    Repeat,
+    Relief,
+    Cube,
     Criterion,
-    Judgement
+    Judgement,
+    Expert,
+    Rating,
+    Prototype,
+    Measurement,
+    Exhibit
 );
 
 impl Record {
-    /// The records that it belongs to. It goes when any of them does.
-    pub(crate) fn owners(&self) -> Vec<AnyId> {
-        fn with<T>(always: &[AnyId], perhaps: Option<Id<T>>) -> Vec<AnyId> {
-            always.iter().copied().chain(perhaps.map(Id::any)).collect()
-        }
-        match self {
-            Self::Find(_) | Self::Fragment(_) | Self::Grouping(_) | Self::Underlay(_) | Self::Reconstruction(_) => {
-                Vec::new()
-            }
-            Self::Mark(mark) => vec![mark.capture.any()],
-            Self::Weave(weave) => with(&[weave.capture.any()], weave.region),
-            Self::Ruling(ruling) => with(&[ruling.capture.any()], ruling.region),
-            Self::Tie(tie) => with(&[tie.a.any(), tie.b.any()], tie.reconstruction),
-            Self::Place(place) => with(&[place.fragment.any()], place.arrangement),
-            Self::Join(join) => with(&[join.a.fragment.any(), join.b.fragment.any()], join.arrangement),
-            Self::Capture(capture) => vec![capture.fragment.any()],
-            Self::Registration(registration) => vec![registration.moving.any(), registration.fixed.any()],
-            Self::Flattening(flattening) => vec![flattening.capture.any()],
-            Self::Outfit(outfit) => vec![outfit.reconstruction.any()],
-            Self::Drape(drape) => vec![drape.reconstruction.any()],
-            Self::Criterion(criterion) => criterion.parent.iter().map(|parent| parent.any()).collect(),
-            Self::Judgement(judgement) => vec![judgement.criterion.any(), judgement.a, judgement.b],
-        }
-    }
-
     /// Whether it is a person's word on how fragments go together.
     pub(crate) fn is_verdict(&self) -> bool {
         matches!(self, Self::Tie(_)) || Join::within(self).is_some_and(|join| join.standing != JoinStanding::ByProgram)

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Original;
-use crate::{Digest, Id};
+use crate::{AnyId, Digest, Id};
 
 /// One of the rival accounts of what the find was.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -128,3 +128,22 @@ pub struct DrapedPiece {
     pub triangles: usize,
     pub colour: [u8; 3],
 }
+
+impl super::Owned for Reconstruction {}
+
+impl super::Owned for Outfit {
+    fn owners(&self) -> Vec<AnyId> {
+        vec![self.reconstruction.any()]
+    }
+}
+
+impl super::Owned for Drape {
+    fn owners(&self) -> Vec<AnyId> {
+        vec![self.reconstruction.any()]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tracing {}
+
+impl super::Owned for Tracing {}

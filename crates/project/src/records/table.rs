@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Basis, Fragment, Original, Reconstruction};
-use crate::Id;
+use crate::{AnyId, Id};
 
 /// Whose arrangement: a reconstruction's, or with `None` the find's own.
 pub type Arrangement = Option<Id<Reconstruction>>;
@@ -94,3 +94,17 @@ pub struct Underlay {
     pub size: f64,
     pub table_from_own: Pose,
 }
+
+impl super::Owned for Place {
+    fn owners(&self) -> Vec<AnyId> {
+        super::with(&[self.fragment.any()], self.arrangement)
+    }
+}
+
+impl super::Owned for Join {
+    fn owners(&self) -> Vec<AnyId> {
+        super::with(&[self.a.fragment.any(), self.b.fragment.any()], self.arrangement)
+    }
+}
+
+impl super::Owned for Underlay {}

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Basis, Capture, Mark};
-use crate::{Digest, Id};
+use crate::{AnyId, Digest, Id};
 
 /// What the program read from a capture's flat picture, in that picture's pixels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,4 +65,16 @@ pub struct HandCount {
     pub ends_px: [[f64; 2]; 2],
     pub threads: f64,
     pub units_per_pixel: f64,
+}
+
+impl super::Owned for Weave {
+    fn owners(&self) -> Vec<AnyId> {
+        super::with(&[self.capture.any()], self.region)
+    }
+}
+
+impl super::Owned for Ruling {
+    fn owners(&self) -> Vec<AnyId> {
+        super::with(&[self.capture.any()], self.region)
+    }
 }

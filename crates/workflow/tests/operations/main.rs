@@ -3,9 +3,16 @@
 
 mod bench;
 mod catalogue;
+mod evaluating;
+mod exhibits;
 mod garments;
+mod imaging;
+mod laying;
 mod marks;
 mod photographs;
+mod restoring;
 mod scans;
 mod table;
+mod tailoring;
+mod unfolding;
 mod weaves;

@@ -2,16 +2,19 @@
 
 mod catalogue;
 mod gallery;
+mod imaging;
 mod likeness;
 mod marks;
 mod photograph;
 mod record;
+mod restoring;
 mod scale;
 mod scan;
 mod study;
 mod threads;
 mod tiles;
 mod tool;
+mod unfolding;
 mod weave;
 
 use selvedge_project::records::{Capture, Find, Fragment};
@@ -31,6 +34,9 @@ enum Page {
     Prepare,
     Weave,
     Marks,
+    Unfold,
+    Restore,
+    Imaging,
     Record,
 }
 
@@ -45,6 +51,9 @@ pub struct FindTab {
     scan: scan::ScanView,
     photograph: photograph::PhotographView,
     study: study::Study,
+    imaging: imaging::ImagingPage,
+    restoring: restoring::RestoringPage,
+    unfolding: unfolding::UnfoldingPage,
 }
 
 impl FindTab {
@@ -68,13 +77,20 @@ impl FindTab {
 
     fn panel(&mut self, ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &Capture) {
         session.text_field(ui, "Name", capture.fragment, |fragment| &mut fragment.name);
-        let pages = [Page::Prepare, Page::Weave, Page::Marks, Page::Record].map(|page| (page, format!("{page:?}")));
-        if ui.horizontal(|ui| widgets::switch(ui, &mut self.page, pages)).inner {
-            self.is_close_up |= matches!(self.page, Page::Weave | Page::Marks);
+        for row in [
+            &[Page::Prepare, Page::Weave, Page::Marks, Page::Record][..],
+            &[Page::Unfold, Page::Restore, Page::Imaging],
+        ] {
+            let pages = row.iter().map(|&page| (page, format!("{page:?}")));
+            if ui.horizontal(|ui| widgets::switch(ui, &mut self.page, pages)).inner {
+                self.is_close_up |= !matches!(self.page, Page::Prepare | Page::Record);
+            }
+        }
+        if self.page != Page::Record {
+            record::captures(ui, session, id, capture);
         }
         match self.page {
             Page::Prepare => {
-                record::captures(ui, session, id, capture);
                 record::one_capture(ui, session, id, capture);
                 self.is_close_up |= scale::one(ui, session, id, capture, &mut self.tool);
                 self.is_close_up |= match captures::is_scan(capture) {
@@ -83,14 +99,15 @@ impl FindTab {
                 };
             }
             Page::Weave => {
-                record::captures(ui, session, id, capture);
                 self.is_close_up |= weave::panel(ui, session, id, capture, &mut self.study);
                 likeness::panel(ui, session, capture.fragment);
             }
             Page::Marks => {
-                record::captures(ui, session, id, capture);
                 self.is_close_up |= marks::panel(ui, session, id, &mut self.study);
             }
+            Page::Unfold => self.unfolding.panel(ui, session, id, capture),
+            Page::Restore => self.restoring.panel(ui, session, id, capture),
+            Page::Imaging => self.imaging.panel(ui, session, id, capture),
             Page::Record => record::catalogue_entry(ui, session, capture.fragment),
         }
     }
@@ -193,28 +210,46 @@ impl FindTab {
     }
 
     fn close_up(&mut self, ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &Capture) {
-        let is_studying = matches!(self.page, Page::Weave | Page::Marks);
         widgets::toolbar(ui, "find", |ui| {
             self.is_close_up = !ui.button("All fragments").on_hover_text("Esc").clicked();
             ui.separator();
-            if is_studying { self.study.buttons(ui, self.page) } else { self.tool.buttons(ui, capture) }
+            match self.page {
+                Page::Prepare | Page::Record => self.tool.buttons(ui, capture),
+                Page::Weave | Page::Marks => self.study.buttons(ui, self.page),
+                Page::Unfold => self.unfolding.buttons(ui),
+                Page::Restore => self.restoring.buttons(ui),
+                Page::Imaging => self.imaging.buttons(ui),
+            }
         });
-        match captures::is_scan(capture) {
-            _ if is_studying => self.study.show(ui, session, id, capture, self.page),
-            true => self.scan.show(ui, session, id, capture, &mut self.tool),
-            false => self.photograph.show(ui, session, id, capture, &mut self.tool),
+        match self.page {
+            Page::Weave | Page::Marks => self.study.show(ui, session, id, capture, self.page),
+            Page::Unfold => self.unfolding.show(ui, session, id, capture),
+            Page::Restore => self.restoring.show(ui, session, id, capture),
+            Page::Imaging => self.imaging.show(ui, session, id, capture),
+            _ if captures::is_scan(capture) => self.scan.show(ui, session, id, capture, &mut self.tool),
+            _ => self.photograph.show(ui, session, id, capture, &mut self.tool),
         }
     }
 
+    /// Returns whether there was anything to put down.
+    fn put_down(&mut self) -> bool {
+        self.tool.put_down()
+            || self.study.put_down()
+            || self.unfolding.put_down()
+            || self.restoring.put_down()
+            || self.imaging.put_down()
+    }
+
     fn keys(&mut self, ui: &Ui, session: &mut Session, listed: &[Id<Fragment>]) {
-        if widgets::is_pressed(ui, Modifiers::NONE, Key::Escape) && !self.tool.put_down() && !self.study.put_down() {
+        if widgets::is_pressed(ui, Modifiers::NONE, Key::Escape) && !self.put_down() {
             self.is_close_up = false;
         }
         if widgets::is_pressed(ui, Modifiers::COMMAND, Key::A) {
             session.selection.fragments = listed.to_vec();
         }
         if widgets::is_pressed(ui, Modifiers::NONE, Key::Delete)
-            && !(self.page == Page::Marks && session.selection.fragments.len() == 1)
+            && !(!matches!(self.page, Page::Prepare | Page::Weave | Page::Record)
+                && session.selection.fragments.len() == 1)
         {
             session.apply(captures::remove_fragments(&session.snapshot(), &session.selection.fragments));
         }

@@ -2,6 +2,7 @@
 
 mod cloth;
 mod draping;
+mod laying;
 mod lists;
 mod pattern_view;
 mod piece;

@@ -1,0 +1,13 @@
+use anyhow::Result;
+
+use crate::arguments::Common;
+use crate::report::Report;
+
+#[derive(clap::Args)]
+pub struct Present {}
+
+impl Present {
+    pub fn run(self, _common: &Common) -> Result<Report> {
+        anyhow::bail!("not built")
+    }
+}

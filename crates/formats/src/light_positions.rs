@@ -1,0 +1,1 @@
+//! Light position (`.lp`) files.

@@ -1,0 +1,1 @@
+//! Filling losses, evening out fading and recolouring.

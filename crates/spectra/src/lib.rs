@@ -1,0 +1,1 @@
+//! Hyperspectral cubes: colour, noise fractions, stains and fibres.

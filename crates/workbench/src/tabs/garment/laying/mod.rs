@@ -1,0 +1,1 @@
+//! Laying fragments on the garment.

@@ -1,0 +1,1 @@
+//! Between places on the pattern and places on the drape.

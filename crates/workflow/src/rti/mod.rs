@@ -1,0 +1,1 @@
+//! Relief from photographs under known lights.

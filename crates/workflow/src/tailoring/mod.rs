@@ -1,0 +1,1 @@
+//! Changes to a pattern that need more than the pattern.

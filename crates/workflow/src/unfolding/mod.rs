@@ -1,0 +1,1 @@
+//! From a scan of a garment to pattern pieces.
