@@ -71,6 +71,12 @@ pub struct Outputs {
     /// Reduce its textures to this many pixels a side
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub max_texture: Option<u32>,
+    /// Let glTF, a web page or a dossier say where each fragment was found
+    #[arg(long)]
+    pub with_findspots: bool,
+    /// Let them hold the private notes
+    #[arg(long)]
+    pub with_notes: bool,
 }
 
 fn thread_count(text: &str) -> Result<u16, String> {

@@ -7,7 +7,7 @@ use selvedge_formats::scan::Budget;
 use selvedge_geometry::Progress;
 use selvedge_project::records::{Capture, Fragment, Reconstruction};
 use selvedge_project::{Draft, Edit, Id, Project, Snapshot};
-use selvedge_workflow::exhibit::Contents;
+use selvedge_workflow::exhibit::{Contents, Disclosure};
 use selvedge_workflow::export::{self, ExportOptions, Format};
 use selvedge_workflow::{Cache, Work, captures, import, input, projects, scale};
 
@@ -160,7 +160,9 @@ impl<'a> Run<'a> {
     /// Writes the outputs, and adds the warnings to the report.
     pub fn finish(mut self, outputs: &Outputs, contents: &Contents, report: Report) -> Result<Report> {
         let budget = Budget { max_triangles: outputs.max_triangles, max_texture: outputs.max_texture };
-        let options = ExportOptions { budget, is_tiled: outputs.tiled };
+        let disclosure = Disclosure { findspots: outputs.with_findspots, notes: outputs.with_notes };
+        let options =
+            ExportOptions { budget, is_tiled: outputs.tiled, disclosure, journal: self.project.journal().to_vec() };
         let (projects, exports): (Vec<_>, Vec<_>) =
             outputs.outputs.iter().partition(|output| input::is_project(output));
         // One output that fails must not cost the others, or the work.

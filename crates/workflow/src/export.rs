@@ -9,21 +9,24 @@ use selvedge_formats::{self as formats, extension_of};
 use selvedge_imaging::collage;
 use selvedge_pattern::Draft;
 use selvedge_project::records::{Capture, Flattening, Original, Outfit, Support, Underlay};
-use selvedge_project::{Digest, Snapshot};
+use selvedge_project::{Digest, Entry, Snapshot};
 
 use crate::catalogue::Catalogue;
 use crate::error::About;
-use crate::exhibit::{self, Contents, Units};
+use crate::exhibit::{self, Contents, Disclosure, Units};
 use crate::flat::Recipe;
-use crate::{Result, Work, WorkError, captures, drape, evaluate, flatten, input, outfit, still, table};
+use crate::{Result, Work, WorkError, captures, dossier, drape, evaluate, flatten, input, outfit, still, table};
 
 const STILL_HEIGHT: u32 = 1400;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct ExportOptions {
     pub budget: Budget,
     /// A PDF is cut into A4 sheets.
     pub is_tiled: bool,
+    pub disclosure: Disclosure,
+    /// The record of decisions, for a dossier.
+    pub journal: Vec<Entry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +35,7 @@ pub enum Format {
     Picture,
     Pattern,
     Table,
+    Dossier,
 }
 
 impl Format {
@@ -41,9 +45,10 @@ impl Format {
             "png" | "tif" | "tiff" => Ok(Self::Picture),
             "svg" | "dxf" | "pdf" | "json" => Ok(Self::Pattern),
             "csv" => Ok(Self::Table),
+            "html" | "htm" => Ok(Self::Dossier),
             _ => Err(WorkError::about(
                 path.display(),
-                "the extension must be one of .selvedge, .glb, .gltf, .obj, .ply, .stl, .png, .tif, .svg, .dxf, .pdf, .json and .csv",
+                "the extension must be one of .selvedge, .glb, .gltf, .obj, .ply, .stl, .png, .tif, .svg, .dxf, .pdf, .json, .csv and .html",
             )),
         }
     }
@@ -66,6 +71,7 @@ pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOpt
     }
     match format {
         Format::Scene => write_scene(work, path, contents, options),
+        Format::Dossier => dossier::write(work, path),
         _ if let Some(which) = contents.table => table::export::write(work, path, which),
         Format::Picture => write_picture(work, path, contents),
         Format::Pattern => write_pattern(work, path, contents, options),

@@ -29,28 +29,58 @@ pub enum Lighting {
 
 /// Draws the scans on a transparent ground.
 pub fn render(scans: &[&Scan], view: &View, lighting: Lighting) -> RgbaImage {
-    let layers: Vec<_> = scans.iter().map(|scan| Layer::new(scan, view, lighting)).collect();
+    render_sheer(&scans.iter().map(|&scan| (scan, 1.0)).collect::<Vec<_>>(), view, lighting)
+}
+
+/// As [`render`], each scan with its opacity: what lies behind one that has less than 1 shows through it.
+pub fn render_sheer(scans: &[(&Scan, f32)], view: &View, lighting: Lighting) -> RgbaImage {
+    let layers: Vec<_> = scans.par_iter().map(|&(scan, opacity)| (Layer::new(scan, view, lighting), opacity)).collect();
     let width = view.width as usize;
     let mut picture = RgbaImage::new(view.width, view.height);
     picture.par_chunks_mut((4 * width * BAND_ROWS).max(1)).enumerate().for_each(|(band, pixels)| {
-        let mut depths = vec![f32::NEG_INFINITY; pixels.len() / 4];
+        let pixels = pixels.as_chunks_mut::<4>().0;
+        let (mut depths, mut veils) = (vec![f32::NEG_INFINITY; pixels.len()], Vec::new());
         let rows = band * BAND_ROWS..band * BAND_ROWS + depths.len() / width;
         let top = rows.start;
-        let mut put = |x: usize, y: usize, depth: f32, colour: &dyn Fn() -> [u8; 3]| {
-            let at = (y - top) * width + x;
-            if depth > depths[at] {
-                depths[at] = depth;
-                let [red, green, blue] = colour();
-                pixels[4 * at..][..4].copy_from_slice(&[red, green, blue, 255]);
-            }
-        };
-        for layer in &layers {
+        for (layer, opacity) in &layers {
+            let mut put = |x: usize, y: usize, depth: f32, colour: &dyn Fn() -> [u8; 3]| {
+                let at = (y - top) * width + x;
+                if depth > depths[at] && *opacity < 1.0 {
+                    veils.push(Veil { at, depth, colour: colour(), opacity: *opacity });
+                } else if depth > depths[at] {
+                    let [red, green, blue] = colour();
+                    (depths[at], pixels[at]) = (depth, [red, green, blue, 255]);
+                }
+            };
             for &item in &layer.items_by_band[band] {
                 layer.draw(item as usize, width, rows.clone(), &mut put);
             }
         }
+        veils.sort_by(|a, b| a.at.cmp(&b.at).then(a.depth.total_cmp(&b.depth)));
+        // Two triangles both cover a pixel that lies on their common edge.
+        veils.dedup_by_key(|veil| (veil.at, veil.depth));
+        veils.iter().filter(|veil| veil.depth > depths[veil.at]).for_each(|veil| veil.lay_over(&mut pixels[veil.at]));
     });
     picture
+}
+
+/// One pixel's worth of a sheer surface.
+struct Veil {
+    at: usize,
+    depth: f32,
+    colour: [u8; 3],
+    opacity: f32,
+}
+
+impl Veil {
+    fn lay_over(&self, pixel: &mut [u8; 4]) {
+        let behind = f32::from(pixel[3]) / 255.0 * (1.0 - self.opacity);
+        let both = self.opacity + behind;
+        for (channel, own) in pixel.iter_mut().zip(self.colour) {
+            *channel = ((f32::from(own) * self.opacity + f32::from(*channel) * behind) / both).round() as u8;
+        }
+        pixel[3] = (255.0 * both).round() as u8;
+    }
 }
 
 type Put<'a> = dyn FnMut(usize, usize, f32, &dyn Fn() -> [u8; 3]) + 'a;
@@ -142,5 +172,13 @@ mod tests {
             picture.pixels().filter(|pixel| pixel[3] > 0).inspect(|pixel| assert_eq!(pixel.0, [200, 0, 0, 255]));
         let disc = std::f64::consts::PI * view.pixels_per_unit.powi(2);
         assert!((covered.count() as f64 / disc - 1.0).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_sheer_sphere_shows_what_is_inside_and_veils_the_ground_twice() {
+        let (outer, inner) = (ball(1.0, [200, 0, 0]), ball(0.5, [0, 0, 200]));
+        let view = View::framing(&outer.mesh.bounds().unwrap(), Vector3::z(), Vector3::y(), 100, 100);
+        let picture = render_sheer(&[(&outer, 0.25), (&inner, 1.0)], &view, Lighting::None);
+        assert_eq!([picture[(53, 47)].0, picture[(85, 47)].0], [[50, 0, 150, 255], [200, 0, 0, 112]]);
     }
 }

@@ -17,14 +17,27 @@ pub(super) struct Typing {
 }
 
 impl Session {
-    /// A labelled field for one of a record's texts. "Notes" get several lines.
+    /// A labelled field for one of a record's texts.
     pub fn text_field<T: Kind>(&mut self, ui: &mut Ui, label: &str, id: Id<T>, part: fn(&mut T) -> &mut String) {
         let Some(mut record) = self.project.snapshot().get(id).cloned() else { return };
-        let field = egui::Id::new((id, label));
+        let write = move |edit: &mut Edit, text| edit.update(id, |record| *part(record) = text);
+        self.text_field_of(ui, label, id, part(&mut record), write);
+    }
+
+    /// A labelled field for any text of `subject`, which `write` puts into an edit. "Notes" and "Caption" get several lines.
+    pub fn text_field_of(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        subject: impl std::hash::Hash + std::fmt::Debug,
+        stored: &str,
+        write: impl FnOnce(&mut Edit, String) + 'static,
+    ) {
+        let field = egui::Id::new((subject, label));
         let typed = self.typing.as_ref().filter(|typing| typing.field == field);
-        let mut text = typed.map_or_else(|| part(&mut record).clone(), |typing| typing.text.clone());
+        let mut text = typed.map_or(stored, |typing| &typing.text).to_owned();
         let caption = ui.add(egui::Label::new(egui::RichText::new(label).small().weak()).sense(egui::Sense::CLICK));
-        let editor = if label == "Notes" {
+        let editor = if ["Notes", "Caption"].contains(&label) {
             TextEdit::multiline(&mut text).desired_rows(2)
         } else {
             TextEdit::singleline(&mut text)
@@ -37,7 +50,7 @@ impl Session {
             if self.typing.as_ref().is_some_and(|typing| typing.field != field) {
                 self.finish_typing();
             }
-            let write = Box::new(move |edit: &mut Edit, text| edit.update(id, |record| *part(record) = text));
+            let write = Box::new(write);
             let summary = format!("Change the {}", label.to_lowercase());
             self.typing = Some(Typing { field, text, summary, write, was_focused_this_frame: false });
         }

@@ -1,6 +1,7 @@
 //! What an export holds, as named scans in their places.
 
 mod assemblies;
+mod labels;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use selvedge_project::records::{Capture, Fragment, Join, Reconstruction, Role, S
 use selvedge_project::{Id, Snapshot};
 
 use self::assemblies::{arrangement_for, assemblies, held_joins, table_groups};
+pub use self::labels::{Disclosure, label, relabel, typed_label};
 use crate::error::About;
 use crate::flat::Recipe;
 use crate::{Result, Work, WorkError, captures, drape, flatten, placement, scale, scan, table, wall};
