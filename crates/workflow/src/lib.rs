@@ -13,6 +13,7 @@ pub mod dossier;
 pub mod drape;
 mod error;
 pub mod evaluate;
+pub mod evidence;
 pub mod exhibit;
 pub mod export;
 pub mod fabric;

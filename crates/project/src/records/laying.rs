@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Footing, Reconstruction};
-use crate::{AnyId, Id};
+use super::{Fragment, Reconstruction};
+use crate::{AnyId, Digest, Id};
 
 /// How well something is known. What nobody has vouched for is conjecture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,9 +21,17 @@ pub struct Laying {
     pub garment: usize,
     /// The id, in that garment's pattern, of the piece that the fragment's middle lies on.
     pub piece: u32,
-    pub footing: Footing,
-    /// The top two rows of a matrix, from the footing's frame to the piece's. It turns, shifts and perhaps mirrors.
-    pub piece_from_fragment: [[f64; 3]; 2],
+    pub fragment: Id<Fragment>,
+    /// That of the flat picture's [`Basis`](super::Basis). What follows means nothing on another picture.
+    pub frame: Digest,
+    /// The fragment's middle, in that picture.
+    pub pixel: [f64; 2],
+    /// Where that lies on the piece, in metres.
+    pub on_piece: [f64; 2],
+    /// The way that the picture's x axis runs on the piece, anticlockwise from the piece's own.
+    pub turn_deg: f64,
+    /// The face in the picture lies against the side of the piece that is drawn.
+    pub is_turned_over: bool,
     /// Of the place, and not of the fragment, which always survives.
     pub standing: Standing,
     /// Who says so, or on what grounds.
@@ -32,6 +40,6 @@ pub struct Laying {
 
 impl super::Owned for Laying {
     fn owners(&self) -> Vec<AnyId> {
-        vec![self.reconstruction.any(), self.footing.fragment.any()]
+        vec![self.reconstruction.any(), self.fragment.any()]
     }
 }

@@ -1,20 +1,51 @@
-//! Fragments on the garment.
+//! Real fragments on a garment: laid on its pattern, and carried from there on to its drape.
 
-use selvedge_pattern::Pattern;
-use selvedge_project::records::Reconstruction;
-use selvedge_project::{Edit, Id};
+mod bundle;
+mod clues;
+mod faults;
+mod follow;
+mod ground;
+mod laid;
+mod overlay;
+mod region;
+mod worn;
 
-/// Keeps fragments on the cloth that they lay on, when the pattern of the garment at `index` changes.
-pub fn follow_pattern(
-    _edit: &mut Edit,
-    _rival: Id<Reconstruction>,
-    _index: usize,
-    _before: &Pattern,
-    _after: &Pattern,
-) {
+use selvedge_pattern::Evidence;
+use selvedge_project::records::{Fragment, Laying, Reconstruction};
+use selvedge_project::{Edit, Id, Snapshot};
+
+pub use bundle::{Bundle, Hold, Snap, table_of};
+pub use faults::{Faults, SLIGHT_OFFSET_M, SLIGHT_SHARE, SLIGHT_TURN_DEG};
+pub(crate) use follow::copy_into;
+pub use follow::{follow_garments, follow_pattern};
+pub use laid::{Dressing, Laid, Part};
+pub use region::Region;
+pub use worn::{LIFT_M, Worn};
+
+use crate::evidence;
+
+pub fn of(snapshot: &Snapshot, rival: Id<Reconstruction>) -> impl Iterator<Item = (Id<Laying>, &Laying)> {
+    snapshot.all::<Laying>().filter(move |(_, laying)| laying.reconstruction == rival)
 }
 
-/// Keeps fragments on their garments when those are reordered or removed. `now_at` takes a garment's old index.
-pub fn follow_garments(_edit: &mut Edit, _rival: Id<Reconstruction>, _now_at: impl Fn(usize) -> Option<usize>) {}
+fn among(snapshot: &Snapshot, rival: Id<Reconstruction>, fragments: &[Id<Fragment>]) -> Vec<Id<Laying>> {
+    of(snapshot, rival).filter(|(_, laying)| fragments.contains(&laying.fragment)).map(|(id, _)| id).collect()
+}
 
-pub(crate) fn copy_into(_edit: &mut Edit, _from: Id<Reconstruction>, _to: Id<Reconstruction>) {}
+pub fn take_off(snapshot: &Snapshot, rival: Id<Reconstruction>, fragments: &[Id<Fragment>]) -> Edit {
+    let mut edit = Edit::new(snapshot, "Take fragments off the garment");
+    among(snapshot, rival, fragments).into_iter().for_each(|id| edit.remove(id));
+    edit
+}
+
+/// Says how well these fragments' places are known.
+pub fn vouch(snapshot: &Snapshot, rival: Id<Reconstruction>, fragments: &[Id<Fragment>], grounds: &Evidence) -> Edit {
+    let mut edit = Edit::new(snapshot, format!("Mark a place on the garment as {}", grounds.standing.word()));
+    edit.set_note(&grounds.source);
+    for id in among(snapshot, rival, fragments) {
+        edit.update(id, |laying| {
+            (laying.standing, laying.source) = (evidence::record_of(grounds.standing), grounds.source.clone())
+        });
+    }
+    edit
+}
