@@ -2,21 +2,18 @@
 
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Point2, Vector2, vector};
-use selvedge_pattern::{PieceId, Spot};
-use selvedge_project::records::{Form, Fragment, Laying, MarkKind, Place, Reconstruction, Standing};
+use nalgebra::{Matrix3, Point2, vector};
+use selvedge_project::records::{Form, Fragment, Laying, Place, Reconstruction, Standing};
 use selvedge_project::{Edit, Id, Snapshot};
 
-use super::clues::{Clues, nearest_edge, turn_between};
-use super::ground::{Ground, Plot};
+use super::clues::Clues;
+use super::ground::Ground;
+use super::hold::Hold;
 use super::laid::set_way;
 use super::region::{Region, bounds_of, inverse};
 use crate::table::{Piece, Stock, Table};
 use crate::{Footprint, Result, Work, WorkError, outfit, weave, wording};
 
-/// Within these of the grain, or of an edge, a fragment is drawn on to it.
-const SNAP_TURN_DEG: f64 = 10.0;
-const SNAP_REACH_M: f64 = 0.035;
 /// Whoever vouched for a place has not vouched for one that is further from it than these.
 const SAME_PLACE_M: f64 = 0.02;
 const SAME_TURN_DEG: f64 = 5.0;
@@ -27,22 +24,11 @@ pub struct Bundle {
     pub garment: usize,
     /// Each with the matrix from its pixels to the bundle's frame.
     pub members: Vec<(Arc<Piece>, Matrix3<f64>)>,
+    /// From its middle to the farthest of its cloth.
+    pub radius_m: f64,
     regions: Vec<Region>,
-    clues: Clues,
-    ground: Arc<Ground>,
-}
-
-/// Where a bundle is held.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hold {
-    pub piece: PieceId,
-    pub piece_from_bundle: Matrix3<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Snap {
-    Grain,
-    Edge(MarkKind),
+    pub(super) clues: Clues,
+    pub(super) ground: Arc<Ground>,
 }
 
 impl Footprint for Bundle {
@@ -81,8 +67,11 @@ impl Bundle {
             .collect();
         let outline =
             members.iter().flat_map(|(piece, way)| piece.shape.points.iter().map(|at| way.transform_point(&at.xy())));
-        let [low, high] = bounds_of(&outline.collect::<Vec<_>>());
-        members.iter_mut().for_each(|(_, way)| way.append_translation_mut(&-nalgebra::center(&low, &high).coords));
+        let outline: Vec<_> = outline.collect();
+let [low, high] = bounds_of(&outline);
+let middle = nalgebra::center(&low, &high);
+let radius_m = outline.iter().map(|at| (at - middle).norm()).fold(0.0, f64::max);
+        members.iter_mut().for_each(|(_, way)| way.append_translation_mut(&-middle.coords));
 
         let readings = weave::readings(&work.snapshot, |id| members.iter().any(|(piece, _)| piece.fragment() == id));
         let mut clues = Clues::default();
@@ -92,61 +81,7 @@ impl Bundle {
             clues.edges.extend(own.edges);
         }
         let regions = members.iter().map(|(piece, _)| Region::new(&piece.shape.rings)).collect();
-        Ok(Self { rival, garment, members, regions, clues, ground })
-    }
-
-    /// With its middle at the spot, the face that is up on the table outermost, and its threads on the grain.
-    pub fn fresh_at(&self, spot: &Spot) -> Hold {
-        let plot = self.ground.pieces.get(&spot.piece);
-        let across = if plot.is_some_and(|plot| plot.is_turned_over) { -1.0 } else { 1.0 };
-        let facing = Matrix3::new_nonuniform_scaling(&vector![across, 1.0]);
-        let turn = plot.and_then(|plot| self.clues.moved(&facing).turn_to(plot.grain)).unwrap_or(0.0);
-        Hold {
-            piece: spot.piece,
-            piece_from_bundle: (Matrix3::new_rotation(turn) * facing).append_translation(&spot.point.coords),
-        }
-    }
-
-    /// The hold in which one of its fragments lies so.
-    pub fn hold_of(&self, fragment: Id<Fragment>, piece: PieceId, piece_from_pixels: &Matrix3<f64>) -> Option<Hold> {
-        let (_, way) = self.members.iter().find(|(member, _)| member.fragment() == fragment)?;
-        Some(Hold { piece, piece_from_bundle: piece_from_pixels * inverse(way) })
-    }
-
-    /// Drawn on to the grain, and a marked hem, selvedge or seam on to an edge, where it is near. It turns about `pivot`.
-    pub fn snapped(&self, hold: Hold, pivot: &Point2<f64>) -> (Hold, Vec<Snap>) {
-        let Some(plot) = self.ground.pieces.get(&hold.piece) else { return (hold, Vec::new()) };
-        let turn = self.clues.moved(&hold.piece_from_bundle).turn_to(plot.grain);
-        let turn = turn.filter(|turn| turn.abs() < SNAP_TURN_DEG.to_radians());
-        let (mut hold, mut snaps) =
-            (hold.turned(turn.unwrap_or(0.0), pivot), Vec::from_iter(turn.map(|_| Snap::Grain)));
-        // A first edge turns it and draws it in. Another, at an angle to that, may still slide it along.
-        let mut slide: Option<Vector2<f64>> = None;
-        for _ in 0..2 {
-            let Some(Pull { kind, middle, turn, along, gap }) = self.nearest_pull(plot, &hold, slide) else { break };
-            let across = vector![-along.y, along.x];
-            hold = match slide.replace(along) {
-                None => hold.turned(turn, &middle).shifted(&(across * across.dot(&gap))),
-                Some(free) => hold.shifted(&(free * across.dot(&gap) / across.dot(&free))),
-            };
-            snaps.push(Snap::Edge(kind));
-        }
-        (hold, snaps)
-    }
-
-    fn nearest_pull(&self, plot: &Plot, hold: &Hold, slide: Option<Vector2<f64>>) -> Option<Pull> {
-        let pull = |(kind, line): &(MarkKind, Vec<Point2<f64>>)| {
-            let middle = Point2::from(line.iter().map(|point| point.coords).sum::<Vector2<f64>>() / line.len() as f64);
-            let (nearest, along) = nearest_edge(plot, *kind, &middle)?;
-            let (turn, along) = (turn_between(&(line.last()? - line.first()?), &along), along.try_normalize(0.0)?);
-            Some(Pull { kind: *kind, middle, turn, along, gap: nearest - middle })
-        };
-        let is_near = |pull: &Pull| {
-            let is_new = slide.is_none_or(|free| free.perp(&pull.along).abs() > 0.5);
-            is_new && pull.gap.norm() < SNAP_REACH_M && pull.turn.abs() < SNAP_TURN_DEG.to_radians()
-        };
-        let edges = self.clues.moved(&hold.piece_from_bundle).edges;
-        edges.iter().filter_map(pull).filter(is_near).min_by(|a, b| a.gap.norm().total_cmp(&b.gap.norm()))
+        Ok(Self { rival, garment, members, radius_m, regions, clues, ground })
     }
 
     /// Each fragment goes on the piece that its own middle comes to, across seams. A new place is conjecture.
@@ -195,15 +130,6 @@ impl Bundle {
     }
 }
 
-/// How a marked edge lies against the nearest edge of the piece.
-struct Pull {
-    kind: MarkKind,
-    middle: Point2<f64>,
-    turn: f64,
-    along: Vector2<f64>,
-    gap: Vector2<f64>,
-}
-
 fn is_same_place(old: &Laying, new: &Laying) -> bool {
     let setting = |laying: &Laying| (laying.garment, laying.piece, laying.is_turned_over);
     setting(old) == setting(new)
@@ -211,27 +137,3 @@ fn is_same_place(old: &Laying, new: &Laying) -> bool {
         && ((old.turn_deg - new.turn_deg + 180.0).rem_euclid(360.0) - 180.0).abs() < SAME_TURN_DEG
 }
 
-impl Hold {
-    pub fn middle(&self) -> Point2<f64> {
-        self.piece_from_bundle.transform_point(&Point2::origin())
-    }
-
-    pub fn shifted(self, by: &Vector2<f64>) -> Self {
-        Self { piece_from_bundle: self.piece_from_bundle.append_translation(by), ..self }
-    }
-
-    /// Anticlockwise on the piece.
-    pub fn turned(self, angle: f64, pivot: &Point2<f64>) -> Self {
-        self.changed(&Matrix3::new_rotation(angle), pivot)
-    }
-
-    /// Left for right.
-    pub fn turned_over(self) -> Self {
-        self.changed(&Matrix3::new_nonuniform_scaling(&vector![-1.0, 1.0]), &self.middle())
-    }
-
-    fn changed(self, change: &Matrix3<f64>, pivot: &Point2<f64>) -> Self {
-        let about = change.prepend_translation(&-pivot.coords).append_translation(&pivot.coords);
-        Self { piece_from_bundle: about * self.piece_from_bundle, ..self }
-    }
-}

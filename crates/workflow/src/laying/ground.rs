@@ -33,6 +33,13 @@ pub struct Plot {
     seams: Vec<(PieceId, Vec<[Stitch; 2]>)>,
 }
 
+impl Plot {
+    /// 1 where the side that is drawn is outermost, and otherwise -1.
+    pub(super) fn facing(&self) -> f64 {
+        if self.is_turned_over { -1.0 } else { 1.0 }
+    }
+}
+
 pub(super) struct RimStep {
     pub ends: [Point2<f64>; 2],
     pub is_sewn: bool,

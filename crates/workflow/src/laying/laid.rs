@@ -36,6 +36,8 @@ pub struct Laid {
     pub parts: Vec<Part>,
     /// What lies on no piece, in the pixels of its flat picture.
     pub overhang: Vec<[Point2<f64>; 3]>,
+    /// Its edges in pixels, in runs, each with the part that it lies on or hangs over from.
+    pub outline: Vec<(usize, Vec<Point2<f64>>)>,
     pub area_m2: f64,
     pub faults: Faults,
     /// In pixels.
@@ -141,9 +143,14 @@ impl Laid {
             let holder = ground.holding(&ways, &cut.middle(corners));
             holder.map_or(&mut overhang, |part| &mut parts[part].triangles).push(triangle);
         }
+        let runs = |ring: &Vec<Point2<f64>>| {
+            let held: Vec<_> = ring.iter().chain(ring.first()).map(|&at| (ground.holding(&ways, &at).unwrap_or(0), at)).collect();
+            held.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|one| one.1).collect())).collect::<Vec<_>>()
+        };
+        let outline = fragment.shape.rings.iter().flat_map(runs).collect();
         let evidence = Evidence { standing: evidence::of_record(laying.standing), source: laying.source.clone() };
         let (garment, area_m2, faults) = (laying.garment, area * fragment.size().powi(2), Faults::default());
-        Self { id, garment, fragment, name, evidence, parts, overhang, area_m2, faults, region, clues, ground }
+        Self { id, garment, fragment, name, evidence, parts, overhang, outline, area_m2, faults, region, clues, ground }
     }
 
     pub(super) fn ways(&self) -> Vec<Way> {

@@ -5,16 +5,20 @@ mod clues;
 mod faults;
 mod follow;
 mod ground;
+mod hold;
 mod laid;
 mod overlay;
 mod region;
+mod snap;
 mod worn;
 
 use selvedge_pattern::Evidence;
 use selvedge_project::records::{Fragment, Laying, Reconstruction};
 use selvedge_project::{Edit, Id, Snapshot};
 
-pub use bundle::{Bundle, Hold, Snap, table_of};
+pub use bundle::{Bundle, table_of};
+pub use hold::{Hold, Motion};
+pub use snap::Snap;
 pub use faults::{Faults, SLIGHT_OFFSET_M, SLIGHT_SHARE, SLIGHT_TURN_DEG};
 pub(crate) use follow::copy_into;
 pub use follow::{follow_garments, follow_pattern};
