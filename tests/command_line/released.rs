@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use selvedge_geometry::Progress;
-use selvedge_project::Project;
 use selvedge_project::records::*;
+use selvedge_project::{FORMAT_VERSION, Project};
 use selvedge_workflow::table::{Stock, Table};
 use selvedge_workflow::{Cache, Work, drape, group, placement, scan, weave};
 use serde_json::json;
@@ -75,7 +75,9 @@ fn format_1_exports_and_undoes_to_its_start() {
     assert_eq!(desk.read("old.selvedge"), FORMAT_1);
 
     let mut project = Project::open(&desk.path("old.selvedge")).unwrap();
+    assert!(project.format() == 1 && desk.read("old.selvedge") == FORMAT_1);
     project.redo("").unwrap();
+    assert_eq!(Project::open(&desk.path("old.selvedge")).unwrap().format(), FORMAT_VERSION);
     assert_eq!(count::<Fragment>(&project), 4);
     while project.next_undo().is_some() {
         project.undo("").unwrap();

@@ -4,8 +4,8 @@ use anyhow::Result;
 use selvedge_geometry::Unit;
 use selvedge_imaging::Scan;
 use selvedge_pattern::Draft;
+use selvedge_project::Project;
 use selvedge_project::records::{Capture, Fragment, Reconstruction};
-use selvedge_project::{FORMAT_VERSION, Project};
 use selvedge_workflow::describe::{self, Description};
 use selvedge_workflow::{input, outfit, scale, wording};
 use serde_json::{Value, json};
@@ -151,7 +151,7 @@ fn project(report: &mut Report, project: &Project) -> Value {
     let rivals: Vec<_> = snapshot.all::<Reconstruction>().map(|(_, rival)| rival.name.as_str()).collect();
     report.row(
         "  project",
-        format!("format {FORMAT_VERSION}, {} in its journal", wording::count(project.journal().len(), "step")),
+        format!("format {}, {} in its journal", project.format(), wording::count(project.journal().len(), "step")),
     );
     report.row(
         "  fragments",
@@ -167,5 +167,5 @@ fn project(report: &mut Report, project: &Project) -> Value {
         json!({ "time": entry.time.to_string(), "author": entry.author, "action": action, "summary": entry.summary, "note": entry.note, "settings": entry.settings })
     };
     let journal: Vec<_> = project.journal().iter().map(entry).collect();
-    json!({ "kind": "project", "format": FORMAT_VERSION, "fragments": fragments, "reconstructions": rivals, "journal": journal })
+    json!({ "kind": "project", "format": project.format(), "fragments": fragments, "reconstructions": rivals, "journal": journal })
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use selvedge_workflow::sample::{self, Binding, Decoration, Draping, Recorded, SampleOptions, Wear};
+use selvedge_workflow::sample::{self, Binding, Decoration, Recorded, SampleOptions, Wear};
 
 use crate::arguments::{Common, above_zero};
 use crate::report::Report;
@@ -18,7 +18,7 @@ pub struct Sample {
 }
 
 #[derive(clap::Args, Default, PartialEq)]
-#[command(next_help_heading = "For a labelled find (with none of these, it is six pieces of a tunic)")]
+#[command(next_help_heading = "For a labelled find (with none of these, it is a tunic, assembled and draped)")]
 struct Order {
     /// How many fragments survive, up to 5000 [default: 12]
     #[arg(long, value_name = "N")]
@@ -62,7 +62,7 @@ impl Sample {
     pub fn run(self, common: &Common) -> Result<Report> {
         let mut run = Run::begin(common, &[], &[], &[])?;
         let project = if self.order == Order::default() && common.px_per_cm.is_none() {
-            run.work(|work| sample::write(&self.folder, work, Draping::Now))?
+            run.work(|work| sample::write(&self.folder, work))?
         } else {
             run.work(|work| sample::write_labelled(&self.folder, work, &self.order.options(common)))?
         };

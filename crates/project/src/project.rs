@@ -67,6 +67,11 @@ impl Project {
         &self.snapshot
     }
 
+    /// That of its file, which becomes [`FORMAT_VERSION`](crate::FORMAT_VERSION) with the next edit.
+    pub fn format(&self) -> u32 {
+        self.snapshot.blobs.store.as_ref().and_then(|store| store.format().ok()).unwrap_or(crate::FORMAT_VERSION)
+    }
+
     /// The oldest first.
     pub fn journal(&self) -> &[Entry] {
         &self.journal.entries

@@ -30,6 +30,8 @@ pub struct FindOptions {
     pub wear: Wear,
     /// The share of each cloth's pieces that are lost.
     pub missing: f64,
+    /// Places whose pieces are the first to be lost, the earliest most surely.
+    pub lost_at: Vec<nalgebra::Point2<f64>>,
     /// The chance that a piece lies face down.
     pub face_down: f64,
     /// The most that a piece is turned.
@@ -48,6 +50,7 @@ impl Default for FindOptions {
             tearing: Tearing::default(),
             wear: Wear::default(),
             missing: 0.0,
+            lost_at: Vec::new(),
             face_down: 0.0,
             askew_deg: 180.0,
             px_per_cm: [50.0; 2],

@@ -3,7 +3,7 @@
 mod backup;
 mod cache;
 mod chunks;
-mod migrations;
+mod format;
 mod rows;
 
 use std::collections::HashSet;
@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rusqlite::{Connection, OpenFlags};
 
-pub use migrations::FORMAT_VERSION;
+pub use format::FORMAT_VERSION;
 
 use crate::{Digest, Fault};
 
@@ -28,8 +28,12 @@ impl Store {
             return Err(Fault::NotAProject);
         }
         let store = Self::connect(path)?;
-        migrations::bring_up_to_date(&mut store.connection(), migrations::MIGRATIONS)?;
+        store.format()?;
         Ok(store)
+    }
+
+    pub fn format(&self) -> Result<u32, Fault> {
+        format::check(&self.connection())
     }
 
     /// Fills the empty file at `path`. Nobody sees a draft until it is whole, so it needs no protection from a crash.
@@ -40,7 +44,7 @@ impl Store {
         let store = Self::connect(path)?;
         store.connection().execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;")?;
         if source.is_none() {
-            migrations::create(&mut store.connection())?;
+            format::create(&store.connection())?;
         }
         Ok(store)
     }

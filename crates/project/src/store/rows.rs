@@ -42,6 +42,7 @@ impl Store {
         let Entry { number, time, author, action, summary, note, settings, changes } = entry;
         let mut connection = self.connection();
         let step = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        super::format::bring_up_to_date(&step)?;
         let last: Option<i64> = step.query_row("SELECT max(number) FROM journal", [], |row| row.get(0))?;
         if last.unwrap_or(0) + 1 != *number {
             return Err(Fault::ChangedElsewhere(summary.clone()));

@@ -46,10 +46,8 @@ impl Session {
     pub fn open_sample(&mut self) {
         self.start("Weaving the sample", move |work| {
             let folder = projects::unused_path(&projects_folder(), "Sample", "")?;
-            let project = Project::open(&sample::write(&folder, work, sample::Draping::Later)?)?;
-            let rivals: Vec<_> = project.snapshot().all().map(|(id, _)| id).collect();
-            let drape_all = |session: &mut Self| rivals.into_iter().for_each(|rival| tabs::drape_later(session, rival));
-            Ok(Done::default().then(|session| session.enter(project)).then(drape_all))
+            let project = Project::open(&sample::write(&folder, work)?)?;
+            Ok(Done::default().then(|session| session.enter(project)))
         });
     }
 

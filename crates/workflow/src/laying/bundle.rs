@@ -68,9 +68,9 @@ impl Bundle {
         let outline =
             members.iter().flat_map(|(piece, way)| piece.shape.points.iter().map(|at| way.transform_point(&at.xy())));
         let outline: Vec<_> = outline.collect();
-let [low, high] = bounds_of(&outline);
-let middle = nalgebra::center(&low, &high);
-let radius_m = outline.iter().map(|at| (at - middle).norm()).fold(0.0, f64::max);
+        let [low, high] = bounds_of(&outline);
+        let middle = nalgebra::center(&low, &high);
+        let radius_m = outline.iter().map(|at| (at - middle).norm()).fold(0.0, f64::max);
         members.iter_mut().for_each(|(_, way)| way.append_translation_mut(&-middle.coords));
 
         let readings = weave::readings(&work.snapshot, |id| members.iter().any(|(piece, _)| piece.fragment() == id));
@@ -136,4 +136,3 @@ fn is_same_place(old: &Laying, new: &Laying) -> bool {
         && (Point2::from(old.on_piece) - Point2::from(new.on_piece)).norm() < SAME_PLACE_M
         && ((old.turn_deg - new.turn_deg + 180.0).rem_euclid(360.0) - 180.0).abs() < SAME_TURN_DEG
 }
-

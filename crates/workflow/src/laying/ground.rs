@@ -163,7 +163,7 @@ fn across<'a>(stitches: impl Iterator<Item = &'a [Stitch; 2]>) -> Option<Matrix3
 }
 
 /// The turn or mirroring, and the shift, that best take the first of each pair to the second.
-pub(super) fn fitted(pairs: &[[Point2<f64>; 2]]) -> Option<Matrix3<f64>> {
+pub(crate) fn fitted(pairs: &[[Point2<f64>; 2]]) -> Option<Matrix3<f64>> {
     let count = Some(pairs.len() as f64).filter(|count| *count > 0.0)?;
     let [from, to] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side].coords).sum::<Vector2<f64>>() / count);
     let spread: Matrix2<f64> = pairs.iter().map(|[a, b]| (b.coords - to) * (a.coords - from).transpose()).sum();

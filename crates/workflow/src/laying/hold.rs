@@ -18,7 +18,10 @@ pub struct Hold {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Motion {
     /// The place that is at `grip` on its piece goes to `to`, which may be on another.
-    Carry { grip: Point2<f64>, to: Spot },
+    Carry {
+        grip: Point2<f64>,
+        to: Spot,
+    },
     /// Anticlockwise on the piece, about its middle.
     Turn(f64),
     TurnOver,
@@ -50,7 +53,8 @@ impl Bundle {
             Motion::TurnOver => (hold.turned_over(), hold.middle()),
             Motion::Carry { grip, to } => {
                 let lie = |piece: &PieceId| {
-                    let (grain, facing) = self.ground.pieces.get(piece).map_or((0.0, 1.0), |plot| (plot.grain, plot.facing()));
+                    let (grain, facing) =
+                        self.ground.pieces.get(piece).map_or((0.0, 1.0), |plot| (plot.grain, plot.facing()));
                     Matrix3::new_rotation(grain) * Matrix3::new_nonuniform_scaling(&vector![1.0, facing])
                 };
                 let turned = hold.changed(&(lie(&to.piece) * lie(&hold.piece).transpose()), &grip);

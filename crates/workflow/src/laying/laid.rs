@@ -144,8 +144,11 @@ impl Laid {
             holder.map_or(&mut overhang, |part| &mut parts[part].triangles).push(triangle);
         }
         let runs = |ring: &Vec<Point2<f64>>| {
-            let held: Vec<_> = ring.iter().chain(ring.first()).map(|&at| (ground.holding(&ways, &at).unwrap_or(0), at)).collect();
-            held.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|one| one.1).collect())).collect::<Vec<_>>()
+            let held: Vec<_> =
+                ring.iter().chain(ring.first()).map(|&at| (ground.holding(&ways, &at).unwrap_or(0), at)).collect();
+            held.chunk_by(|a, b| a.0 == b.0)
+                .map(|run| (run[0].0, run.iter().map(|one| one.1).collect()))
+                .collect::<Vec<_>>()
         };
         let outline = fragment.shape.rings.iter().flat_map(runs).collect();
         let evidence = Evidence { standing: evidence::of_record(laying.standing), source: laying.source.clone() };

@@ -17,13 +17,14 @@ use selvedge_project::records::{Fragment, Laying, Reconstruction};
 use selvedge_project::{Edit, Id, Snapshot};
 
 pub use bundle::{Bundle, table_of};
-pub use hold::{Hold, Motion};
-pub use snap::Snap;
 pub use faults::{Faults, SLIGHT_OFFSET_M, SLIGHT_SHARE, SLIGHT_TURN_DEG};
 pub(crate) use follow::copy_into;
 pub use follow::{follow_garments, follow_pattern};
+pub(crate) use ground::fitted;
+pub use hold::{Hold, Motion};
 pub use laid::{Dressing, Laid, Part};
 pub use region::Region;
+pub use snap::Snap;
 pub use worn::{LIFT_M, Worn};
 
 use crate::evidence;

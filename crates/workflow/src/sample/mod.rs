@@ -1,5 +1,7 @@
 //! Generated finds to try the program on, with the truth about them.
 
+mod dressing;
+mod opinions;
 mod recipe;
 mod recording;
 mod tour;
@@ -15,8 +17,8 @@ use selvedge_project::{Draft, Edit, Project};
 use selvedge_sample::{Find, SampleError};
 
 pub use self::recipe::{Recorded, SampleOptions, write_labelled};
-use self::recording::Record;
-pub use self::tour::{Draping, write};
+use self::recording::{Record, Written};
+pub use self::tour::write;
 use crate::error::About;
 use crate::import::{self, ImportOptions};
 use crate::{Result, Work, WorkError, scale};
@@ -59,7 +61,7 @@ fn write_find<'a>(
     find: &Find,
     records_of: impl Fn(usize) -> Vec<(&'static str, Record)> + Sync,
     notes: &str,
-) -> Result<Filling<'a>> {
+) -> Result<Unpublished<'a>> {
     let (captures, digits) = (folder.join(FRAGMENTS), find.pieces.len().to_string().len());
     let names: Vec<_> = (1..=find.pieces.len()).map(|number| format!("F{number:0digits$}")).collect();
     let write_piece = |index: usize| {
@@ -72,13 +74,13 @@ fn write_find<'a>(
         let batch = (first..names.len().min(first + PIECES_AT_ONCE)).into_par_iter().map(write_piece);
         files.extend(batch.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
-    let truth = truth::of(find, &names, files);
+    let truth = truth::of(find, &names, files.iter().map(|file: &Written| file.truth.clone()).collect());
     write_whole(&folder.join(TRUTH), |file| Ok(file.write_all(format!("{truth:#}\n").as_bytes())?))?;
 
     let path = folder.join("Sample.selvedge");
     let (draft, project) = Draft::begin(&path, None)?;
-    let mut filling = Filling { path, draft, project, outer: work };
-    filling.step(|work| {
+    let mut sample = Unpublished { path, draft, project, files, outer: work };
+    sample.step(|work| {
         let mut edit =
             import::import(work, &[captures], &ImportOptions { is_strict: true, ..ImportOptions::default() })?.edit;
         edit.insert(records::Find { title: "A sample find".into(), notes: notes.into() });
@@ -94,20 +96,25 @@ fn write_find<'a>(
         }
         Ok(edit)
     })?;
-    Ok(filling)
+    Ok(sample)
 }
 
 /// A project that appears only once it is whole.
-struct Filling<'a> {
+struct Unpublished<'a> {
     path: PathBuf,
     project: Project,
     draft: Draft,
+    files: Vec<Written>,
     outer: &'a Work,
 }
 
-impl Filling<'_> {
+impl Unpublished<'_> {
+    fn work(&self) -> Work {
+        Work::new(self.project.snapshot(), &self.outer.cache, &self.outer.progress)
+    }
+
     fn step(&mut self, make: impl FnOnce(&Work) -> Result<Edit>) -> Result<()> {
-        let edit = make(&Work::new(self.project.snapshot(), &self.outer.cache, &self.outer.progress))?;
+        let edit = make(&self.work())?;
         Ok(self.project.apply(edit, AUTHOR)?)
     }
 
