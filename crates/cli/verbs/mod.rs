@@ -1,10 +1,12 @@
 mod align;
 mod assemble;
+mod completions;
 mod convert;
 mod drape;
 mod evaluate;
 mod group;
 mod info;
+mod lay;
 mod present;
 mod restore;
 mod rti;
@@ -40,6 +42,8 @@ pub enum Verb {
     Unfold(unfold::Unfold),
     /// Sew a pattern and drape it to rest
     Drape(Box<drape::Drape>),
+    /// Lay fragments on a garment's pattern, or say what lies where
+    Lay(lay::Lay),
     /// Run a standard test of a fabric on the solver that drapes it
     Swatch(swatch::Swatch),
     /// Weigh criteria by AHP and rank reconstructions
@@ -52,6 +56,8 @@ pub enum Verb {
     Spectra(spectra::Spectra),
     /// Show an exhibit full-screen, for visitors
     Present(present::Present),
+    /// Print a script that lets a shell complete verbs and options
+    Completions(completions::Completions),
 }
 
 impl Verb {
@@ -66,6 +72,8 @@ impl Verb {
             Self::Assemble(verb) => verb.run(common),
             Self::Unfold(verb) => verb.run(common),
             Self::Drape(verb) => verb.run(common),
+            Self::Lay(verb) => verb.run(common),
+            Self::Completions(verb) => verb.run(),
             Self::Swatch(verb) => verb.run(common),
             Self::Evaluate(verb) => verb.run(common),
             Self::Restore(verb) => verb.run(common),

@@ -121,6 +121,10 @@ impl Bundle {
         edit
     }
 
+    pub fn fragments(&self) -> Vec<Id<Fragment>> {
+        self.members.iter().map(|(piece, _)| piece.fragment()).collect()
+    }
+
     /// The name of its one fragment, or a count of several.
     pub fn name(&self, snapshot: &Snapshot) -> String {
         match &self.members[..] {

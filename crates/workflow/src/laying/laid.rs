@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::{Matrix3, Point2, vector};
 use rayon::prelude::*;
-use selvedge_pattern::{Evidence, PieceId, Spot};
+use selvedge_pattern::{Evidence, Pattern, PieceId, Spot};
 use selvedge_project::records::{Capture, Flattening, Laying, Mark, Reconstruction, Ruling, Weave};
 use selvedge_project::{Id, Snapshot};
 
@@ -109,6 +109,10 @@ impl Dressing {
         Ok(dressing)
     }
 
+    pub fn lapsed_names(&self, snapshot: &Snapshot) -> Vec<String> {
+        self.lapsed.iter().filter_map(|&id| Some(snapshot.get(snapshot.get(id)?.fragment)?.name.clone())).collect()
+    }
+
     /// The uppermost fragment at a place on a garment's pattern, and the pixel of it that lies there.
     pub fn at(&self, garment: usize, spot: &Spot) -> Option<(&Laid, Point2<f64>)> {
         self.laid
@@ -158,6 +162,14 @@ impl Laid {
 
     pub(super) fn ways(&self) -> Vec<Way> {
         self.parts.iter().map(|part| (part.piece, part.piece_from_pixels)).collect()
+    }
+
+    /// Those that it lies on, in its garment's pattern.
+    pub fn piece_names(&self, pattern: &Pattern) -> Vec<String> {
+        let pieces = self.parts.iter().enumerate().filter(|(index, part)| *index == 0 || !part.triangles.is_empty());
+        let mut names: Vec<_> = pieces.filter_map(|(_, part)| Some(pattern.piece(part.piece)?.name.clone())).collect();
+        names.dedup();
+        names
     }
 
     /// Where a pixel of its flat picture lies on the pattern. `None` beyond the garment's edge.

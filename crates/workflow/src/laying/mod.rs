@@ -12,7 +12,7 @@ mod region;
 mod snap;
 mod worn;
 
-use selvedge_pattern::Evidence;
+use selvedge_pattern::{Evidence, PieceId};
 use selvedge_project::records::{Fragment, Laying, Reconstruction};
 use selvedge_project::{Edit, Id, Snapshot};
 
@@ -27,7 +27,7 @@ pub use region::Region;
 pub use snap::Snap;
 pub use worn::{LIFT_M, Worn};
 
-use crate::evidence;
+use crate::{Result, Work, WorkError, evidence, outfit, wording};
 
 pub fn of(snapshot: &Snapshot, rival: Id<Reconstruction>) -> impl Iterator<Item = (Id<Laying>, &Laying)> {
     snapshot.all::<Laying>().filter(move |(_, laying)| laying.reconstruction == rival)
@@ -53,4 +53,18 @@ pub fn vouch(snapshot: &Snapshot, rival: Id<Reconstruction>, fragments: &[Id<Fra
         });
     }
     edit
+}
+
+/// With its garment, counted from the innermost. Of several with one name, it is the outermost garment's first.
+pub fn piece_named(work: &Work, rival: Id<Reconstruction>, name: &str) -> Result<(usize, PieceId)> {
+    let mut names = Vec::new();
+    for (index, garment) in outfit::of(&work.snapshot, rival)?.1.garments.iter().enumerate().rev() {
+        for piece in &outfit::draft(work, garment)?.pattern().pieces {
+            if piece.name == name {
+                return Ok((index, piece.id));
+            }
+            names.push(piece.name.clone());
+        }
+    }
+    Err(WorkError::about(&work.get(rival)?.name, format!("no piece is named \"{name}\"; it has {}", wording::some_of(&names, 20))))
 }

@@ -106,9 +106,8 @@ fn lay_assemblies(
         let (piece_from_cloth, standing, source) = account(cloth_from_bundle.m13 < CLOTH_M.x / 2.0);
         let hold = Hold { piece, piece_from_bundle: piece_from_cloth * cloth_from_bundle };
         sample.step(|work| Ok(bundle.lay(&work.snapshot, &hold)))?;
-        let fragments: Vec<_> = bundle.members.iter().map(|(member, _)| member.fragment()).collect();
         let grounds = Evidence { standing, source: source.into() };
-        sample.step(|work| Ok(laying::vouch(&work.snapshot, rival, &fragments, &grounds)))?;
+        sample.step(|work| Ok(laying::vouch(&work.snapshot, rival, &bundle.fragments(), &grounds)))?;
     }
     Ok(())
 }

@@ -176,8 +176,7 @@ impl LayingTool {
     /// The fragment, and whatever moves with it.
     pub(super) fn with_joined(&self, session: &mut Session, chosen: &Chosen, laid: &Laid) -> Vec<Id<Fragment>> {
         let own = laid.fragment.fragment();
-        let members = |bundle: Arc<Bundle>| bundle.members.iter().map(|(piece, _)| piece.fragment()).collect();
-        self.bundle(session, chosen, own).map_or(vec![own], members)
+        self.bundle(session, chosen, own).map_or(vec![own], |bundle| bundle.fragments())
     }
 }
 

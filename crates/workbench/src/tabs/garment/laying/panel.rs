@@ -35,9 +35,7 @@ impl LayingTool {
             .on_hover_text("The grain needs a measured weave, and an edge needs a marked hem, selvedge or seam");
         self.is_free = !snaps;
         ui.checkbox(&mut self.is_alone, "Move one fragment alone").on_hover_text("Without those that are joined to it");
-        let lapsed = dressing.iter().flat_map(|dressing| &dressing.lapsed);
-        let snapshot = session.snapshot();
-        let names: Vec<_> = lapsed.filter_map(|&id| Some(snapshot.get(snapshot.get(id)?.fragment)?.name.clone())).collect();
+        let names = dressing.as_ref().map(|dressing| dressing.lapsed_names(&session.snapshot())).unwrap_or_default();
         if !names.is_empty() {
             let names = wording::some_of(&names, 4);
             widgets::verdict(ui, theme::CAUTION, format!("To be laid again, since the picture or the scale has changed: {names}"));
@@ -99,10 +97,7 @@ impl LayingTool {
             count => format!("{}, and {} joined", laid.name, count - 1),
         };
         widgets::section(ui, &title);
-        let pieces = laid.parts.iter().filter(|part| !part.triangles.is_empty());
-        let names = pieces.filter_map(|part| Some(chosen.draft.as_ref()?.pattern().piece(part.piece)?.name.clone()));
-        let mut names: Vec<_> = names.collect();
-        names.dedup();
+        let names = chosen.draft.as_ref().map(|draft| laid.piece_names(draft.pattern())).unwrap_or_default();
         widgets::fact(ui, "Lies on", wording::some_of(&names, 2));
         for objection in laid.objections() {
             widgets::verdict(ui, theme::CAUTION, format!("{} {objection}.", laid.name));
