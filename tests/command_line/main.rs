@@ -8,6 +8,7 @@ mod files;
 mod fragments;
 mod garments;
 mod imaging;
+mod laying;
 mod program;
 mod released;
 mod restoring;
