@@ -9,6 +9,7 @@ mod join;
 mod matcher;
 pub mod network;
 pub mod solid;
+pub mod tiles;
 mod verdict;
 
 pub use assembler::{AssembleOptions, Assembler, Assembly, Place, Snapped};

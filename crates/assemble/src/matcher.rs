@@ -48,6 +48,12 @@ pub trait Matcher: Send + Sync {
     fn rivalry(&self) -> f64 {
         0.0
     }
+
+    /// Whether the proposals come from one layout of all the pieces, so that their poses agree exactly and their
+    /// probabilities allow for loops and rivals. The assembler then neither refines the one nor revises the other.
+    fn has_laid_out(&self) -> bool {
+        false
+    }
 }
 
 /// So that the kind of fragment can be chosen while the program runs.
@@ -86,5 +92,9 @@ impl<M: Matcher + ?Sized> Matcher for Box<M> {
 
     fn rivalry(&self) -> f64 {
         (**self).rivalry()
+    }
+
+    fn has_laid_out(&self) -> bool {
+        (**self).has_laid_out()
     }
 }

@@ -1,10 +1,12 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use nalgebra::Matrix4;
 use selvedge_project::records::{Form, JoinStanding};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::table::assemble::{self, Assembled, Options, Outcome};
+use selvedge_workflow::input::{self, Kind};
+use selvedge_workflow::table::reference::{self, Placed};
 use selvedge_workflow::table::{self, Join, Piece, Pose, Table, reasons, solids, verdicts};
 use selvedge_workflow::{captures, wording};
 use serde_json::{Value, json};
@@ -26,17 +28,20 @@ pub struct Assemble {
     /// Write every scan into this folder as it lies, with its own vertices in their own order
     #[arg(long, value_name = "DIR")]
     placed: Option<PathBuf>,
-    /// A join less likely than this is only suggested
-    #[arg(long, value_name = "P", default_value_t = Options::default().least_probability, value_parser = probability)]
-    least_probability: f64,
+    /// A join less likely than this is only suggested [default: 0.75, or 0.01 with --tiles]
+    #[arg(long, value_name = "P", value_parser = probability)]
+    least_probability: Option<f64>,
+    /// The photographs are the upright square tiles of a grid, all of one size
+    #[arg(long, conflicts_with = "form")]
+    tiles: bool,
     /// Every picture shows the face that was outermost, so no fragment need be tried turned over
     #[arg(long)]
     face_up: bool,
     /// Say what the scans are, where the program tells wrongly
     #[arg(long = "as", value_name = "FORM", value_parser = ["flat", "solid"])]
     form: Option<String>,
-    /// Then place the solids on this whole shape, such as a similar vessel
-    #[arg(long, value_name = "SCAN")]
+    /// Then place flat fragments on this drawing or older photograph of the whole, or solids on this whole shape
+    #[arg(long, value_name = "PICTURE|SCAN")]
     onto: Option<PathBuf>,
     /// Work on this reconstruction's own arrangement, and not the find's
     #[arg(long, value_name = "NAME")]
@@ -60,7 +65,9 @@ impl Assemble {
             run.apply(table::say_form(run.snapshot(), &fragments, Some(form)))?;
         }
         let arrangement = self.reconstruction.as_ref().map(|name| run.reconstruction_named(name)).transpose()?;
-        let options = Options { arrangement, least_probability: self.least_probability, lays_strays: true };
+        let usual = if self.tiles { Options::for_tiles() } else { Options::default() };
+        let least_probability = self.least_probability.unwrap_or(usual.least_probability);
+        let options = Options { arrangement, least_probability, ..usual };
         let Assembled { edit, mut outcomes, compute_time } =
             run.work(|work| assemble::assemble(work, &options, None))?;
         run.apply(edit)?;
@@ -68,17 +75,7 @@ impl Assemble {
             outcome.table = outcome.table.as_in(run.snapshot());
         }
         if let Some(reference) = &self.onto {
-            let Some(Outcome { table, .. }) = outcomes.iter_mut().find(|one| one.table.form == Form::Solid) else {
-                bail!("{}: there are no solids to place on it", reference.display());
-            };
-            let (edit, placed) = run.work(|work| solids::place_on(work, table, reference))?;
-            run.apply(edit)?;
-            *table = table.as_in(run.snapshot());
-            let names: Vec<_> = placed.iter().map(|&(piece, _)| table.name(piece)).collect();
-            let listed =
-                placed.iter().map(|&(piece, confident)| json!({ "name": table.name(piece), "confident": confident }));
-            report.row("on the reference", if names.is_empty() { "none".into() } else { names.join(", ") });
-            report.field("on_reference", listed.collect::<Vec<_>>());
+            place_on(&mut run, &mut report, &mut outcomes, reference)?;
         }
 
         describe(&mut report, &outcomes);
@@ -101,6 +98,32 @@ impl Assemble {
         drop(outcomes);
         run.finish(&self.outputs, &contents, report)
     }
+}
+
+fn place_on(run: &mut Run, report: &mut Report, outcomes: &mut [Outcome], path: &Path) -> Result<()> {
+    let is_picture = input::kind_of(path) == Some(Kind::Photograph);
+    let (form, kind) = if is_picture { (Form::Flat, "flat fragments") } else { (Form::Solid, "solids") };
+    let Some(Outcome { table, .. }) = outcomes.iter_mut().find(|one| one.table.form == form) else {
+        bail!("{}: there are no {kind} to place on it", path.display());
+    };
+    let (edit, laid, listed): (_, Vec<_>, Vec<_>) = if is_picture {
+        let Placed { edit, found } = run.work(|work| reference::place_on(work, table, path))?;
+        let listed = found.iter().map(|one| {
+            let (name, transform) = (table.name(one.piece), <[[f64; 3]; 3]>::from(one.picture_from_piece.transpose()));
+            json!({ "name": name, "confident": one.is_laid, "likeness": one.likeness, "transform": transform })
+        });
+        (edit, found.iter().filter(|one| one.is_laid).map(|one| one.piece).collect(), listed.collect())
+    } else {
+        let (edit, placed) = run.work(|work| solids::place_on(work, table, path))?;
+        let listed = placed.iter().map(|&(piece, confident)| json!({ "name": table.name(piece), "confident": confident }));
+        (edit, placed.iter().map(|one| one.0).collect(), listed.collect())
+    };
+    run.apply(edit)?;
+    *table = table.as_in(run.snapshot());
+    let names: Vec<_> = table.with_joined(laid).into_iter().map(|piece| table.name(piece)).collect();
+    report.row("on the reference", if names.is_empty() { "none".into() } else { names.join(", ") });
+    report.field("on_reference", listed);
+    Ok(())
 }
 
 fn describe(report: &mut Report, outcomes: &[Outcome]) {

@@ -2,7 +2,7 @@
 
 use super::Bench;
 use super::relax::{Tie, relax};
-use crate::{Cue, CueKind, Join, Pose};
+use crate::{Ball, Cue, CueKind, Join, Pose};
 
 /// The first seam leaves the groups a little free, so another may seat this many tolerances from where it was expected.
 const REACH_IN_TOLERANCES: f64 = 2.0;
@@ -84,15 +84,10 @@ impl Bench<'_> {
     /// The pairs whose balls come within so many tolerances.
     pub fn meetings(&self, [fixed, moving]: [&[(usize, Pose)]; 2], motion: &Pose, reach: f64) -> Vec<Meeting> {
         let (balls, reach) = (&self.seats.balls, reach * self.matcher.tolerance());
-        let centres: Vec<_> = fixed.iter().map(|(piece, pose)| pose * balls[*piece].centre).collect();
-        let mut meetings = Vec::new();
-        for &(b, pose) in moving {
-            let (centre, reach) = (motion * (pose * balls[b].centre), balls[b].radius + reach);
-            let near =
-                fixed.iter().zip(&centres).filter(|(one, at)| (*at - centre).norm() < balls[one.0].radius + reach);
-            meetings.extend(near.map(|(&one, _)| [one, (b, pose)]));
-        }
-        meetings
+        let placed = |&(piece, pose): &(usize, Pose)| Ball { centre: pose * balls[piece].centre, ..balls[piece] };
+        let moved = |ball: Ball| Ball { centre: motion * ball.centre, radius: ball.radius + reach };
+        let pairs = meeting_balls(fixed.iter().map(placed).collect(), moving.iter().map(placed).map(moved).collect());
+        pairs.into_iter().map(|[theirs, ours]| [fixed[ours], moving[theirs]]).collect()
     }
 
     fn centres(&self, [(a, fixed), (b, moving)]: &Meeting, motion: &Pose) -> [nalgebra::Point3<f64>; 2] {
@@ -109,11 +104,32 @@ impl Bench<'_> {
         let tolerance = self.matcher.tolerance();
         let ties =
             seams.iter().map(|(join, [fixed, moving])| Tie { join, bodies: [0, 1], poses: [*fixed, motion * moving] });
-        let motion = relax(2, &ties.collect::<Vec<_>>(), tolerance)[1] * motion;
+        let motion = match self.matcher.has_laid_out() {
+            true => *motion,
+            false => relax(2, &ties.collect::<Vec<_>>(), tolerance)[1] * motion,
+        };
         let holds =
             |(join, [fixed, moving]): &(Join, [Pose; 2])| join.is_near(&fixed.inv_mul(&(motion * moving)), tolerance);
         seams.iter().all(holds).then_some(motion)
     }
+}
+
+/// The indices of each two that meet, the moving one first, in order. Only those within reach along x are tried.
+fn meeting_balls(fixed: Vec<Ball>, moving: Vec<Ball>) -> Vec<[usize; 2]> {
+    let is_fixed_fewer = fixed.len() < moving.len();
+    let (few, many) = if is_fixed_fewer { (fixed, moving) } else { (moving, fixed) };
+    let widest = few.iter().map(|ball| ball.radius).fold(0.0, f64::max);
+    let mut few: Vec<_> = few.into_iter().enumerate().collect();
+    few.sort_unstable_by(|one, other| one.1.centre.x.total_cmp(&other.1.centre.x));
+    let mut pairs = Vec::new();
+    for (index, Ball { centre, radius }) in many.into_iter().enumerate() {
+        let first = few.partition_point(|one| one.1.centre.x < centre.x - radius - widest);
+        let within = few[first..].iter().take_while(|one| one.1.centre.x <= centre.x + radius + widest);
+        let near = within.filter(|(_, ball)| (ball.centre - centre).norm_squared() < (ball.radius + radius).powi(2));
+        pairs.extend(near.map(|one| if is_fixed_fewer { [index, one.0] } else { [one.0, index] }));
+    }
+    pairs.sort_unstable();
+    pairs
 }
 
 /// The log odds lost by a seam that the others pull a whole tolerance from its seat.

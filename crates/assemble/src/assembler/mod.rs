@@ -97,7 +97,9 @@ impl<M: Matcher> Assembler<M> {
             for (wave, bar) in WAVES.into_iter().filter(|&bar| bar > least).chain([least]).enumerate() {
                 progress.report("Assembling", wave as f32 / (WAVES.len() + 1) as f32)?;
                 while run.merge_those_over(bar, progress)? > 0 {}
-                rings::close(&mut run);
+                if !self.matcher.has_laid_out() {
+ rings::close(&mut run);
+}
             }
         }
         let suggestions =

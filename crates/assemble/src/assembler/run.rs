@@ -104,10 +104,15 @@ impl<'a> Run<'a> {
             let log_odds = log_odds + (merger.log_odds - before).min(0.0);
             if log_odds >= bar {
                 let Join { a, b, .. } = merger.joins[0];
-
-                self.layout.merge([a, b], &merger.motion, merger.explained().map(|join| (join, probability(log_odds))));
-                if merger.joins.len() > 1 {
-                    self.layout.refine(a, self.bench.matcher.tolerance());
+                if self.bench.matcher.has_laid_out() {
+                    let joins = merger.joins.iter().map(|join| (join.clone(), join.probability));
+                    self.layout.merge([a, b], &merger.motion, joins);
+                } else {
+                    let joins = merger.explained().map(|join| (join, probability(log_odds)));
+                    self.layout.merge([a, b], &merger.motion, joins);
+                    if merger.joins.len() > 1 {
+                        self.layout.refine(a, self.bench.matcher.tolerance());
+                    }
                 }
                 made += 1;
             }
@@ -124,21 +129,10 @@ impl<'a> Run<'a> {
         }
         let open: Vec<_> =
             self.prospects.iter().enumerate().filter_map(|(index, one)| Some((index, one.merger()?))).collect();
-        let bids = open.iter().map(|&(index, merger)| Bid {
-            join: &self.bench.proposals[index],
-            allies: &merger.joins,
-            pieces: [merger.joins[0].a, merger.joins[0].b],
-            claims: self.bench.seats.claims[index],
-            log_odds: merger.log_odds + self.bench.matcher.rivalry(),
-        });
-        let mut bids: Vec<_> = bids.collect();
-        let contest = Contest::new(self.bench.matcher, &bids);
-        let mut log_odds = contest.settled(&bids);
-        if looks_ahead {
-            let gains = self.loops.gains(self.bench, &self.layout, &open, &log_odds);
-            bids.iter_mut().zip(gains).for_each(|(bid, gain)| bid.log_odds += gain);
-            log_odds = contest.settled(&bids);
-        }
+        let log_odds = match self.bench.matcher.has_laid_out() {
+            true => open.iter().map(|one| one.1.log_odds).collect(),
+            false => among_rivals(self.bench, &self.layout, &open, looks_ahead.then_some(&mut self.loops)),
+        };
         let mut ranking: Vec<_> = open.iter().map(|one| one.0).zip(log_odds).collect();
         ranking.sort_by(|one, other| other.1.total_cmp(&one.1));
         Ok(ranking)
@@ -198,6 +192,26 @@ impl<'a> Run<'a> {
             }
         }
     }
+}
+
+/// The log odds of each open merger, given its rivals and, with `loops`, the loops that it may come to close.
+fn among_rivals(bench: Bench, layout: &Layout, open: &[(usize, &Merger)], loops: Option<&mut Loops>) -> Vec<f64> {
+        let bids = open.iter().map(|&(index, merger)| Bid {
+            join: &bench.proposals[index],
+            allies: &merger.joins,
+            pieces: [merger.joins[0].a, merger.joins[0].b],
+            claims: bench.seats.claims[index],
+            log_odds: merger.log_odds + bench.matcher.rivalry(),
+        });
+        let mut bids: Vec<_> = bids.collect();
+        let contest = Contest::new(bench.matcher, &bids);
+        let mut log_odds = contest.settled(&bids);
+        if let Some(loops) = loops {
+            let gains = loops.gains(bench, layout, open, &log_odds);
+            bids.iter_mut().zip(gains).for_each(|(bid, gain)| bid.log_odds += gain);
+            log_odds = contest.settled(&bids);
+        }
+log_odds
 }
 
 impl Bench<'_> {

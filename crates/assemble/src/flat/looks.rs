@@ -150,7 +150,7 @@ pub fn halved(doubled: Planar) -> Planar {
 }
 
 /// Of each block of four cells that are all cloth.
-fn tensors<const N: usize>(plane: &Plane<N>) -> Plane<4> {
+pub fn tensors<const N: usize>(plane: &Plane<N>) -> Plane<4> {
     let values = plane.map(plain);
     Plane::from_fn(plane.width, plane.height, |x, y| {
         let block = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];

@@ -55,13 +55,9 @@ impl FlatMatcher {
     /// It has no scorers yet, and so can only give lessons for the sieve.
     pub fn unsurveyed(pieces: &[Piece], progress: &Progress) -> Result<Self, Cancelled> {
         progress.report("Tracing edges", 0.0)?;
-        let mut known: Vec<_> = pieces.iter().filter_map(|piece| piece.metres_per_pixel).collect();
-        known.sort_by(f64::total_cmp);
-        let usual = known.get(known.len() / 2).copied().unwrap_or(1.0);
-        let pixel_sizes: Vec<_> = pieces.iter().map(|piece| piece.metres_per_pixel.unwrap_or(usual)).collect();
-        let areas =
-            pieces.iter().zip(&pixel_sizes).map(|(piece, size)| f64::from(piece.front.area) * (size / usual).powi(2));
-        let unit = usual * (areas.sum::<f64>().max(1.0) / pieces.len().max(1) as f64).sqrt() / 100.0;
+        let pixel_sizes = pixel_sizes(pieces);
+        let areas = pieces.iter().zip(&pixel_sizes).map(|(piece, size)| f64::from(piece.front.area) * size * size);
+        let unit = (areas.sum::<f64>() / pieces.len().max(1) as f64).sqrt().max(f64::MIN_POSITIVE) / 100.0;
         let prepare = |(piece, &size)| progress.check().map(|()| Sides::new(piece, size, unit));
         let sides = pieces.par_iter().zip(&pixel_sizes).map(prepare).collect::<Result<_, _>>()?;
         let matcher =
@@ -132,6 +128,14 @@ impl FlatMatcher {
     fn tolerance_in_units(&self) -> f32 {
         3.0 + 0.7 * self.condition.gap
     }
+}
+
+/// Where a piece's is unknown it is the median of those known, and 1 if none is.
+pub fn pixel_sizes(pieces: &[Piece]) -> Vec<f64> {
+    let mut known: Vec<_> = pieces.iter().filter_map(|piece| piece.metres_per_pixel).collect();
+    known.sort_by(f64::total_cmp);
+    let usual = known.get(known.len() / 2).copied().unwrap_or(1.0);
+    pieces.iter().map(|piece| piece.metres_per_pixel.unwrap_or(usual)).collect()
 }
 
 pub fn in_space(step: Planar) -> Vector3<f64> {

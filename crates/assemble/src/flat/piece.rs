@@ -5,6 +5,7 @@ use std::sync::Arc;
 use nalgebra::Point2;
 use selvedge_imaging::{Mask, Picture};
 
+use super::kept::Kept;
 use super::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -60,16 +61,38 @@ pub struct Piece {
 impl Piece {
     pub fn describe(source: &Source) -> Result<Self, PieceError> {
         let Source { picture, mask, metres_per_pixel, heights, .. } = *source;
-        if metres_per_pixel.is_some_and(|size| !(size > 0.0 && size.is_finite())) {
-            return Err(PieceError::PixelSize);
-        }
         let back = match source.back {
             Back::Never => None,
             Back::Alike => Some(View::of(picture, mask, heights, true)?),
             Back::Shown { picture, mask } => Some(View::of(picture, mask, None, false)?),
         };
-        let front = Arc::new(View::of(picture, mask, heights, false)?);
-        Ok(Self { front, back: back.map(Arc::new), metres_per_pixel, finished_edges: source.finished_edges.into() })
+        let front = View::of(picture, mask, heights, false)?;
+        Self::of_views(front, back).with(metres_per_pixel, source.finished_edges)
+    }
+
+    fn of_views(front: View, back: Option<View>) -> Self {
+        Self { front: Arc::new(front), back: back.map(Arc::new), metres_per_pixel: None, finished_edges: [].into() }
+    }
+
+    /// With another scale and other finished edges, as in [`Source`].
+    pub fn with(self, metres_per_pixel: Option<f64>, finished_edges: &[Vec<Point2<f64>>]) -> Result<Self, PieceError> {
+        if metres_per_pixel.is_some_and(|size| !(size > 0.0 && size.is_finite())) {
+            return Err(PieceError::PixelSize);
+        }
+        Ok(Self { metres_per_pixel, finished_edges: finished_edges.into(), ..self })
+    }
+
+    /// All but its scale and its finished edges, for a cache.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        [&self.front].into_iter().chain(&self.back).for_each(|view| view.write(&mut bytes));
+        bytes
+    }
+
+    pub fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
+        let front = View::read(&mut bytes)?;
+        let back = if bytes.is_empty() { None } else { Some(View::read(&mut bytes)?) };
+        bytes.is_empty().then(|| Self::of_views(front, back))
     }
 
     /// Roughly how much memory it holds.

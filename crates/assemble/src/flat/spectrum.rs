@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rustfft::{Fft, FftPlanner};
 
+use super::kept::kept_by_fields;
 use super::motion::Planar;
 use super::plane::Plane;
 
@@ -41,6 +42,9 @@ pub struct Spectrum {
     /// How clearly they stand out.
     pub clarity: f32,
 }
+
+kept_by_fields!(Ring { level, harmonics } if |_| true);
+kept_by_fields!(Spectrum { rings, grain, clarity } if |_| true);
 
 pub fn transform(size: usize) -> Arc<dyn Fft<f32>> {
     static PLANNER: LazyLock<Mutex<FftPlanner<f32>>> = LazyLock::new(|| Mutex::new(FftPlanner::new()));

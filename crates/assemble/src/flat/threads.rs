@@ -3,6 +3,7 @@
 //! The piece is cut into bands across the threads. Each band is slid into step with those before it, which straightens
 //! wandering threads without having to count them, so stripes and bars serve where single threads are too fine to see.
 
+use super::kept::kept_by_fields;
 use super::motion::{Planar, dot};
 use super::plane::{Plane, plain};
 use super::spectrum::{summit, transform};
@@ -28,6 +29,8 @@ pub struct Threads {
     /// From 0 to 1: how well one half of the bands foretells the other.
     pub persistence: f32,
 }
+
+kept_by_fields!(Threads { along, start, knot_step, band_step, slides, tones, persistence } if |all| !all.tones.is_empty());
 
 impl Threads {
     pub fn of(detail: &Plane<2>, along: Planar, piece_width: f32) -> Self {

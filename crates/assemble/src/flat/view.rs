@@ -1,8 +1,11 @@
 //! One side of a piece, boiled down. Nothing here depends on the other pieces.
 
+use std::sync::LazyLock;
+
 use nalgebra::Point2;
 use selvedge_imaging::{Frame, Mask, Picture};
 
+use super::kept::kept_by_fields;
 use super::motion::Planar;
 use super::piece::PieceError;
 use super::plane::{Plane, add, plain};
@@ -42,6 +45,15 @@ pub struct Grid {
     pub step: f32,
     width: usize,
 }
+
+kept_by_fields!(Grid { first, step, width } if |grid| grid.step >= 1.0 && grid.width > 0);
+kept_by_fields!(
+    View { centre, is_mirrored, area, outline, colour_grid, colours, heights, texture_grid, spectrum, threads }
+    if |view| view.area >= FEWEST_PIXELS as f32
+        && !view.outline.is_empty()
+        && !view.colours.is_empty()
+        && view.colours.len().is_multiple_of(view.colour_grid.width)
+);
 
 impl Grid {
     pub fn cell_at(&self, place: Planar) -> Planar {
@@ -105,23 +117,24 @@ impl View {
         })
     }
 
-    /// Lightness, red against green and yellow against blue, as logarithms, which a stain or a dimmer light only shifts.
     pub fn colours(&self) -> Plane<4> {
-        let logs: [f32; 256] = std::array::from_fn(|byte| (byte as f32 + 24.0).ln());
-        let cell = |bytes: &[u8; 4]| {
-            let ([red, green, blue, _], cover) =
-                (bytes.map(|byte| logs[usize::from(byte)]), f32::from(bytes[3]) / 255.0);
-            [(red + green + blue) / 3.0, 1.5 * (red - green), (red + green) / 2.0 - blue, 1.0]
-                .map(|value| value * cover)
-        };
         let width = self.colour_grid.width;
-        Plane { width, height: self.colours.len() / width, cells: self.colours.iter().map(cell).collect() }
+        Plane { width, height: self.colours.len() / width, cells: self.colours.iter().copied().map(logarithms).collect() }
     }
 
     pub fn bytes(&self) -> usize {
         let per_cell = if self.heights.is_some() { 12 } else { 4 };
         per_cell * self.colours.len() + 8 * self.outline.len() + size_of::<Ring>() * self.spectrum.rings.len()
     }
+}
+
+/// From sRGB and cover to lightness, red against green and yellow against blue. They are logarithms, which a stain or a
+/// dimmer light only shifts.
+pub fn logarithms(bytes: [u8; 4]) -> [f32; 4] {
+    static LOGS: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|byte| (byte as f32 + 24.0).ln()));
+    let (logs, cover) = (&*LOGS, f32::from(bytes[3]) / 255.0);
+    let [red, green, blue, _] = bytes.map(|byte| logs[usize::from(byte)]);
+    [(red + green + blue) / 3.0, 1.5 * (red - green), (red + green) / 2.0 - blue, 1.0].map(|value| value * cover)
 }
 
 struct Sampler<'a> {

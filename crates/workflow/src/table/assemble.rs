@@ -8,7 +8,7 @@ use selvedge_assemble::AssembleOptions;
 use selvedge_project::Edit;
 use selvedge_project::records::{Arrangement, Form, JoinStanding, Tie};
 
-use super::{Join, Pose, Solver, Stock, Table, stored};
+use super::{Join, Pose, Solver, Stock, Table, stored, tiles};
 use crate::{Result, Work, flatten, wording};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +18,19 @@ pub struct Options {
     pub least_probability: f64,
     /// Otherwise fragments that join nothing stay in the tray.
     pub lays_strays: bool,
+    /// Every photograph is kept whole, as the square tile of a grid.
+    pub as_tiles: bool,
+}
+
+impl Options {
+    pub fn for_tiles() -> Self {
+        Self { as_tiles: true, least_probability: tiles::LEAST_PROBABILITY, ..Self::default() }
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { arrangement: None, least_probability: AssembleOptions::default().least_probability, lays_strays: true }
+        Self { arrangement: None, least_probability: AssembleOptions::default().least_probability, lays_strays: true, as_tiles: false }
     }
 }
 
@@ -43,7 +51,11 @@ pub struct Outcome {
 /// Lays thin scans flat, matches, and assembles afresh round the expert's verdicts and whatever is locked. `ready` is
 /// used if it is still of use.
 pub fn assemble(work: &Work, options: &Options, ready: Option<Arc<Solver>>) -> Result<Assembled> {
-    let (began, mut edit, mut stock) = (Instant::now(), work.edit(""), Stock::of(work)?);
+    let (began, mut edit) = (Instant::now(), work.edit(""));
+    if options.as_tiles {
+        tiles::keep_whole(work, &mut edit)?;
+    }
+    let mut stock = Stock::of(&work.after(&edit))?;
     if !stock.unflattened.is_empty() {
         flatten::flatten_all(work, &mut edit, &stock.unflattened)?;
         stock = Stock::of(&work.after(&edit))?;

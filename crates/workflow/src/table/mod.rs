@@ -3,17 +3,20 @@
 //! Flat fragments lie in z = 0, with x to the right and y down as in a picture. Solids lie anywhere in space.
 
 pub mod assemble;
+mod described;
 pub mod export;
 pub mod handling;
 pub mod pictures;
 mod piece;
 pub mod reasons;
+pub mod reference;
 mod rivals;
 mod room;
 pub mod solids;
 mod solver;
 mod stock;
 mod stored;
+pub mod tiles;
 pub mod underlay;
 pub mod verdicts;
 

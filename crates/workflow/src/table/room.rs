@@ -55,6 +55,16 @@ impl Table {
         }
     }
 
+    /// Moves the groups that are not among `staying`, nor locked, into rows below an area if any of them lies on it.
+    pub(super) fn move_off(&mut self, area: &Bounds, staying: &[usize]) {
+        let is_free = |group: &&Vec<usize>| !staying.contains(&group[0]) && !self.movable(&group[..1]).is_empty();
+        let free: Vec<_> = self.groups.iter().filter(is_free).cloned().collect();
+        let is_on_it = |own: Bounds| (0..2).all(|axis| own.min[axis] < area.max[axis] && own.max[axis] > area.min[axis]);
+        if free.iter().filter_map(|group| self.bounds_of(self.posed(group))).any(is_on_it) {
+            self.set_out_after(&free, Some(*area));
+        }
+    }
+
     pub(super) fn move_to_free_spot(&mut self, pieces: &[usize]) {
         let by = self.way_to_free_spot(&self.posed(pieces).collect::<Vec<_>>());
         self.shift(pieces, &by.into());
@@ -88,10 +98,14 @@ impl Table {
 
     /// Sets groups that are new to the table in rows, after everything else.
     pub(super) fn set_out(&mut self, groups: &[Vec<usize>]) {
+        self.set_out_after(groups, None);
+    }
+
+    fn set_out_after(&mut self, groups: &[Vec<usize>], area: Option<Bounds>) {
         let mut is_new = vec![false; self.items.len()];
         groups.iter().flatten().for_each(|&piece| is_new[piece] = true);
         let old: Vec<_> = (0..self.items.len()).filter(|&piece| !is_new[piece]).collect();
-        let (taken, margin) = (self.bounds_of(self.posed(&old)), self.margin());
+        let (taken, margin) = (self.bounds_of(self.posed(&old)).into_iter().chain(area).reduce(Bounds::union), self.margin());
         groups.iter().filter(|group| group.len() > 1).for_each(|group| self.square_up(group));
         let boxes: Vec<_> =
             groups.iter().filter_map(|group| Some((group, self.bounds_of(self.posed(group))?))).collect();
@@ -112,7 +126,7 @@ impl Table {
 
     /// Turns an assembly of cloth mostly face up, and so that it takes the least room, which sets straight edges level.
     fn square_up(&mut self, group: &[usize]) {
-        if self.form == Form::Solid {
+        if self.form == Form::Solid || self.is_of_tiles() {
             return;
         }
         if 2 * self.posed(group).filter(|(_, pose)| is_face_down(pose)).count() > group.len() {

@@ -1,20 +1,23 @@
 //! A table's pieces, matched against each other once, and kept ready to be asked again after each verdict.
 
-use selvedge_assemble::flat::{self, Back, FlatMatcher};
+use selvedge_assemble::flat::FlatMatcher;
 use selvedge_assemble::solid::SolidMatcher;
+use selvedge_assemble::tiles::TileMatcher;
 use selvedge_assemble::{AssembleOptions, Assembler, Assembly, Matcher, Verdict};
 use selvedge_geometry::Progress;
 use selvedge_project::Digest;
-use selvedge_project::records::{Capture, Face, Form, JoinStanding, Mark, MarkKind, Role, TieKind};
+use selvedge_project::records::{Capture, Form, JoinStanding, Mark, MarkKind, Role, TieKind};
 
-use super::{InLine, Join, Piece, Pose, Snapped, Table, solids, stored};
+use super::described::{self, is_face_up};
+use super::{InLine, Join, Piece, Pose, Snapped, Table, solids, stored, tiles};
 use crate::error::About;
-use crate::flat::Recipe;
-use crate::{Result, Work, captures, marks, ties, wording};
+use crate::{Result, Work, ties, wording};
 
 pub struct Solver {
     key: Digest,
     assembler: Assembler<Box<dyn Matcher>>,
+    /// Tiles are laid out afresh round each new verdict.
+    tiles: Option<TileMatcher>,
     /// The table's number of each of the matcher's pieces. One that could not be described is not among them.
     pieces: Vec<usize>,
     /// Fragments that share threads without touching, the likeliest first.
@@ -43,12 +46,17 @@ impl Solver {
         warn_of_guessed_sizes(work, table);
         let (items, key, mut in_line) = (&table.items, Self::key(table), Vec::new());
         let (pieces, matcher): (Vec<_>, Box<dyn Matcher>) = match table.form {
+            Form::Flat if table.is_of_tiles() => {
+                let (pieces, matcher) = tiles::matcher(work, table)?;
+                let assembler = Assembler::with_proposals(Box::new(matcher.clone()) as Box<dyn Matcher>, Vec::new());
+                return Ok(Self { key, assembler, tiles: Some(matcher), pieces, in_line });
+            }
             Form::Flat => {
-                let described =
-                    work.each("Reading the edges", items, |work, item| describe_flat(work, table, &item.piece))?;
-                let (pieces, described) = numbered(described);
+                let (pieces, described) = described::flat_pieces(work, table)?;
                 let matcher = FlatMatcher::new(described, &work.progress).about("Matching")?;
-                in_line = matcher.in_line(&work.progress)?;
+                let follow = || Ok(stored::lines_to_bytes(&matcher.in_line(&work.progress)?));
+                in_line = work.recalled(("in line", &key), stored::lines_from_bytes, follow)?;
+                in_line.retain(|line| line.a.max(line.b) < pieces.len());
                 in_line.iter_mut().for_each(|line| (line.a, line.b) = (pieces[line.a], pieces[line.b]));
                 (pieces, Box::new(matcher))
             }
@@ -62,7 +70,7 @@ impl Solver {
         let slot = format!("proposals {:?}", table.form);
         let proposals = work
             .recalled((&slot, &key), stored::from_bytes, || Ok(stored::to_bytes(&matcher.propose(&work.progress)?)))?;
-        Ok(Self { key, assembler: Assembler::with_proposals(matcher, proposals), pieces, in_line })
+        Ok(Self { key, assembler: Assembler::with_proposals(matcher, proposals), tiles: None, pieces, in_line })
     }
 
     /// What could be joined next, the best first, given all that is joined and all that has been ruled out.
@@ -116,7 +124,10 @@ impl Solver {
             verdicts.extend((tie.kind == TieKind::LiesOver).then_some(Verdict::Rejected { a, b, a_from_b: None }));
         }
 
-        let mut assembly = self.assembler.assemble(&verdicts, options, progress)?;
+        let mut assembly = match &self.tiles {
+            Some(tiles) => Assembler::new(tiles.heeding(&verdicts), progress)?.assemble(&verdicts, options, progress)?,
+            None => self.assembler.assemble(&verdicts, options, progress)?,
+        };
         assembly.joins.iter_mut().chain(&mut assembly.suggestions).for_each(|join| self.renumber(join));
         let alone =
             |piece| selvedge_assemble::Place { group: self.pieces.len() + piece, group_from_piece: Pose::identity() };
@@ -147,41 +158,8 @@ impl Solver {
     }
 }
 
-fn numbered<T>(described: Vec<Option<T>>) -> (Vec<usize>, Vec<T>) {
+pub(super) fn numbered<T>(described: Vec<Option<T>>) -> (Vec<usize>, Vec<T>) {
     described.into_iter().enumerate().filter_map(|(at, one)| Some((at, one?))).unzip()
-}
-
-/// Whether the face that its picture shows is known to have been outermost.
-fn is_face_up(table: &Table, piece: &Piece) -> bool {
-    let is_of_back = table.snapshot.get(piece.capture).is_some_and(|one| one.role == Role::Back);
-    let shown = if is_of_back { Face::Back } else { Face::Front };
-    table.snapshot.get(piece.fragment()).is_some_and(|fragment| fragment.outer_face == Some(shown))
-}
-
-fn describe_flat(work: &Work, table: &Table, piece: &Piece) -> Result<flat::Piece> {
-    let (name, recipe) = (&work.get(piece.capture)?.name, piece.recipe.as_ref().ok_or(crate::WorkError::Gone)?);
-    let (view, drawn) = (recipe.flat(work)?, marks::seen_from(work, piece.capture, recipe)?);
-    let finished = drawn.into_iter().filter(|mark| matches!(mark.kind, MarkKind::Selvedge | MarkKind::Hem));
-    let finished_edges: Vec<_> = finished.map(|mark| mark.points).collect();
-    let (heights, is_face_up) = (recipe.heights(work)?, is_face_up(table, piece));
-    let is_back = |one: &Capture| one.role == Role::Back && !captures::is_scan(one);
-    let back = captures::of(&work.snapshot, piece.fragment())
-        .into_iter()
-        .find(|(id, one)| *id != piece.capture && is_back(one));
-    let back =
-        back.filter(|_| !is_face_up).map(|(_, back)| Recipe::of_photograph(&back.source).flat(work)).transpose()?;
-    let source = flat::Source {
-        metres_per_pixel: table.items.iter().any(|item| item.piece.size() != 1.0).then_some(piece.size()),
-        heights: heights.as_deref(),
-        back: match &back {
-            Some(back) => Back::Shown { picture: &back.picture, mask: &back.mask },
-            None if is_face_up => Back::Never,
-            None => Back::Alike,
-        },
-        finished_edges: &finished_edges,
-        ..flat::Source::new(&view.picture, &view.mask)
-    };
-    flat::Piece::describe(&source).about(name)
 }
 
 fn warn_of_guessed_sizes(work: &Work, table: &Table) {

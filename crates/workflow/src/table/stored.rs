@@ -6,7 +6,7 @@ use selvedge_project::records::{self, Capture, Footing, Form, Fragment, JoinStan
 use selvedge_project::{Digest, Edit, Id};
 
 use super::reasons::{CUES, cue_name};
-use super::{Cue, Join, Pose, Recorded, Table};
+use super::{Cue, InLine, Join, Pose, Recorded, Table};
 use crate::flat::Recipe;
 use crate::{Result, Work, captures, placement};
 
@@ -110,6 +110,22 @@ pub(super) fn from_bytes(bytes: &[u8]) -> Option<Vec<Join>> {
         joins.push(Join { a: a as usize, b: b as usize, a_from_b, probability, cues, seam });
     }
     Some(joins)
+}
+
+/// Each is kept as a join whose one spot faces along the threads.
+pub(super) fn lines_to_bytes(lines: &[InLine]) -> Vec<u8> {
+    let join = |line: &InLine| Join {
+        seam: vec![Spot { place: Point3::origin(), normal: line.along }],
+        ..super::verdicts::as_join(line)
+    };
+    to_bytes(&lines.iter().map(join).collect::<Vec<_>>())
+}
+
+pub(super) fn lines_from_bytes(bytes: &[u8]) -> Option<Vec<InLine>> {
+    let line = |Join { a, b, a_from_b, probability, seam, .. }| {
+        Some(InLine { a, b, a_from_b, probability, along: seam.first()?.normal })
+    };
+    from_bytes(bytes)?.into_iter().map(line).collect()
 }
 
 /// Moves a photograph's or a solid's joins and places onto the file that replaces it. They stay marked as made on

@@ -5,7 +5,7 @@ use selvedge_project::records::{Form, MarkKind};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::table::handling::about;
 use selvedge_workflow::table::solids::SeamMap;
-use selvedge_workflow::table::{pictures, solids, underlay};
+use selvedge_workflow::table::{pictures, reference, solids, underlay};
 use selvedge_workflow::{Footprint, input};
 
 use super::ghost::Ghost;
@@ -33,7 +33,7 @@ const LOOKS: [(Look, &str); 8] = [
     (Look::AsItIs, "True colour"),
     (Look::Contrast, "More contrast"),
     (Look::Decorrelation, "Decorrelation stretch"),
-    (Look::Raking, "Raking light on scans"),
+    (Look::Raking, "Raking light"),
     (Look::Tints, "A tint each"),
     (Look::Breaks, "Breaks and original surface"),
     (Look::Seams(SeamMap::Gap), "Gap at the joins"),
@@ -144,6 +144,12 @@ impl LightTable {
             );
         }
         let Some((id, _)) = underlay::of(&scene.table) else { return };
+        let hint = "Finds its scale, and lays each fragment whose place on it is sure";
+        if self.form == Form::Flat && ui.button("Place the fragments on it").on_hover_text(hint).clicked() {
+            let table = scene.table.clone();
+            self.take_up(Tool::Move);
+            session.start_edit("Placing", move |work| Ok(reference::place(work, &table.as_in(&work.snapshot))?.edit));
+        }
         self.sight.hides_underlay ^= ui.checkbox(&mut !self.sight.hides_underlay, "Show it").changed();
         if self.form == Form::Flat && ui.button("Move and size it").clicked() {
             self.take_up(Tool::Underlay);

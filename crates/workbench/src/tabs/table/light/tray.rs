@@ -44,8 +44,12 @@ impl LightTable {
         if self.is_to_assemble && !(session.jobs.is_busy(Lane::Match) && stock.unflattened.is_empty()) {
             self.is_to_assemble = false;
             if scene.solver.is_some() || button.clicked() || !stock.unflattened.is_empty() {
-                self.assemble(session, scene);
+                self.assemble(session, scene, Options::default());
             }
+        }
+        let hint = "Keeps each photograph whole and upright, and fills the grid even where that is a guess";
+        if table.may_be_tiles() && widgets::wide_button(ui, is_ready, "Assemble as square tiles").on_hover_text(hint).clicked() {
+            self.assemble(session, scene, Options::for_tiles());
         }
         if is_begun {
             let [confirmed, unconfirmed] = [JoinStanding::Confirmed, JoinStanding::ByProgram].map(count);
@@ -85,9 +89,9 @@ impl LightTable {
         });
     }
 
-    fn assemble(&mut self, session: &mut Session, scene: &Scene) {
+    fn assemble(&mut self, session: &mut Session, scene: &Scene, options: Options) {
         let (options, ready) =
-            (Options { arrangement: self.arrangement, lays_strays: false, ..Options::default() }, scene.solver.clone());
+            (Options { arrangement: self.arrangement, lays_strays: false, ..options }, scene.solver.clone());
         session.jobs.cancel(Lane::Match);
         self.set_down.clear();
         self.ranked.begin_again();
