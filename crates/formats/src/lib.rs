@@ -8,6 +8,7 @@ mod error;
 pub mod fonts;
 pub mod garment_obj;
 pub mod light_positions;
+pub mod lines;
 pub mod list;
 pub mod pattern;
 pub mod photo;

@@ -1,52 +1,42 @@
 //! The three kinds of cut: a seam from an opening to the edge, a dart from a strained place to the edge, and a cut
 //! right across. All follow the shortest way along the mesh's edges.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use selvedge_geometry::Mesh;
 
-use crate::fans::Fans;
-use crate::patch::{Patch, next, previous};
+use crate::patch::Patch;
+use crate::surface::{Border, Surface, Ways};
 
 /// A border shorter than this share of the root of the area is a hole in the cloth, not the mouth of a tube.
 const LEAST_OPENING: f64 = 0.15;
 const SHORTENING_ROUNDS: usize = 6;
 const MOST_MOVED_AT_ONCE: usize = 16;
 
-/// The shortest ways from some fans to all the others.
-struct Ways {
-    distances: Vec<f64>,
-    /// For each fan, the edge by which its way arrives and the fan that it comes from.
-    arrivals: Vec<Option<(usize, usize)>>,
-}
-
 pub struct Cutter<'a> {
     mesh: &'a Mesh,
     patch: &'a Patch,
-    fans: Fans,
-    /// Each border with its length, the longest first.
-    borders: Vec<(f64, Vec<usize>)>,
+    surface: Surface,
+}
+
+/// The second longest border, if it is the mouth of a tube.
+pub fn second_opening(surface: &Surface) -> Option<&Border> {
+    surface.borders.get(1).filter(|border| border.length > LEAST_OPENING * surface.size)
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(mesh: &'a Mesh, patch: &'a Patch) -> Self {
-        let measured = |border: Vec<usize>| (border.iter().map(|&edge| patch.edge_length(mesh, edge)).sum(), border);
-        let mut borders: Vec<(f64, _)> = patch.borders().into_iter().map(measured).collect();
-        borders.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Self { mesh, patch, fans: Fans::of(patch), borders }
+        Self { mesh, patch, surface: Surface::new(mesh, patch) }
     }
 
     /// The patch with its second longest border joined to its longest. `None` if it has no second opening.
-    pub fn seam(&self, area: f64) -> Option<Patch> {
-        let (_, opening) = self.borders.get(1).filter(|(length, _)| *length > LEAST_OPENING * area.sqrt())?;
-        let ways = self.ways_from(self.fans_at(&self.borders[0].1));
-        self.cut_back(&ways, self.fans_at(opening).min_by(|&a, &b| ways.distances[a].total_cmp(&ways.distances[b]))?)
+    pub fn seam(&self) -> Option<Patch> {
+        let opening = second_opening(&self.surface)?.fans.iter().copied();
+        let ways = self.ways_from(self.surface.borders[0].fans.iter().copied());
+        self.cut_back(&ways, opening.min_by(|&a, &b| ways.distances[a].total_cmp(&ways.distances[b]))?)
     }
 
     /// The patch with a slit from its edge to a place that is both much strained and far inside.
     pub fn dart(&self, strain_of_triangle: &[f64]) -> Option<Patch> {
-        let ways = self.ways_from(self.fans_at(&self.borders.first()?.1));
+        let ways = self.ways_from(self.surface.borders.first()?.fans.iter().copied());
         let need = |corner: usize| strain_of_triangle[corner / 3] * ways.distances[self.fan(corner)].powi(2);
         self.cut_back(&ways, self.fan((0..self.patch.twins.len()).max_by(|&a, &b| need(a).total_cmp(&need(b)))?))
     }
@@ -55,7 +45,7 @@ impl<'a> Cutter<'a> {
     /// is one triangle.
     pub fn halves(&self) -> Vec<Patch> {
         let beyond = |ways: &Ways| {
-            self.ways_from((0..self.fans.count()).max_by(|&a, &b| ways.distances[a].total_cmp(&ways.distances[b])))
+            self.ways_from((0..ways.distances.len()).max_by(|&a, &b| ways.distances[a].total_cmp(&ways.distances[b])))
         };
         let one = beyond(&self.ways_from([0]));
         let other = beyond(&one);
@@ -94,7 +84,7 @@ impl<'a> Cutter<'a> {
                 };
                 let to = sides[twin / 3];
                 try_moving(sides, &[edge / 3], to);
-                let round = self.fans.corners(self.fan(edge)).take(MOST_MOVED_AT_ONCE).map(|corner| corner / 3);
+                let round = self.surface.fans.corners(self.fan(edge)).take(MOST_MOVED_AT_ONCE).map(|corner| corner / 3);
                 let moved: Vec<usize> = round.filter(|&triangle| sides[triangle] != to).collect();
                 try_moving(sides, &moved, to);
             }
@@ -102,42 +92,19 @@ impl<'a> Cutter<'a> {
     }
 
     fn fan(&self, corner: usize) -> usize {
-        self.fans.of_corner[corner] as usize
+        self.surface.fan(corner)
     }
 
-    fn fans_at(&self, border: &[usize]) -> impl Iterator<Item = usize> {
-        border.iter().map(|&edge| self.fan(edge))
-    }
-
-    /// Dijkstra's method. Distances are not negative, so their bits sort as they do.
     fn ways_from(&self, starts: impl IntoIterator<Item = usize>) -> Ways {
-        let count = self.fans.count();
-        let mut ways = Ways { distances: vec![f64::INFINITY; count], arrivals: vec![None; count] };
-        let mut queue: BinaryHeap<_> = starts.into_iter().map(|fan| Reverse((0, fan))).collect();
-        queue.iter().for_each(|&Reverse((_, fan))| ways.distances[fan] = 0.0);
-        while let Some(Reverse((bits, fan))) = queue.pop() {
-            if f64::from_bits(bits) > ways.distances[fan] {
-                continue;
-            }
-            let steps = self.fans.corners(fan).flat_map(|at| [(at, next(at)), (previous(at), previous(at))]);
-            for (edge, end) in steps.map(|(edge, corner)| (edge, self.fan(corner))) {
-                let distance = ways.distances[fan] + self.patch.edge_length(self.mesh, edge);
-                if distance < ways.distances[end] {
-                    (ways.distances[end], ways.arrivals[end]) = (distance, Some((edge, fan)));
-                    queue.push(Reverse((distance.to_bits(), end)));
-                }
-            }
-        }
+        let mut ways = Ways::new(&self.surface);
+        ways.spread(&self.surface, starts, |distances, step| self.surface.by_edges(distances, step), |_, _| false);
         ways
     }
 
     /// `None` if there is nothing to cut on the way.
-    fn cut_back(&self, ways: &Ways, mut fan: usize) -> Option<Patch> {
+    fn cut_back(&self, ways: &Ways, fan: usize) -> Option<Patch> {
         let mut patch = self.patch.clone();
-        while let Some((edge, from)) = ways.arrivals[fan] {
-            patch.cut(edge);
-            fan = from;
-        }
+        ways.back_from(fan).for_each(|step| patch.cut(step.edge));
         (patch.twins != self.patch.twins).then_some(patch)
     }
 }

@@ -22,6 +22,20 @@ pub enum UnfoldError {
     Resolution,
     #[error("the picture would be {0:.0} by {1:.0} pixels, more than {most} million in all: lower its resolution", most = crate::MOST_PIXELS / 1_000_000)]
     PictureTooLarge(f64, f64),
+    #[error("line {}: {}", .0 + 1, .1)]
+    Seam(usize, SeamFault),
+    #[error("the garment's top and its front must be two different directions")]
+    Stance,
+    #[error("its threads cannot be followed well enough to straighten them")]
+    NoThreads,
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SeamFault {
+    #[error("one of its points does not lie on the scan. They must be in the scan's own coordinates and unit")]
+    OffSurface,
+    #[error("it passes between parts of the scan that do not hang together. Draw a line on each part")]
+    Broken,
 }

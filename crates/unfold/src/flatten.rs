@@ -1,10 +1,14 @@
+use std::collections::HashMap;
+
 use nalgebra::{Point2, Point3};
 use selvedge_geometry::{Field, Mesh, Progress, Welding};
 
 use crate::arap::Layout;
 use crate::arrange::arrange;
+use crate::garment::{Anatomy, lies};
+use crate::guide::{Guide, Guided};
 use crate::lay_out::Job;
-use crate::{UnfoldError, sew};
+use crate::{Cut, Lie, UnfoldError, lips, sew};
 
 /// The factorised matrix grows faster than the mesh, and past this needs more memory than a desktop has.
 pub const MOST_TRIANGLES: usize = 8_000_000;
@@ -33,6 +37,8 @@ pub struct FlatPiece {
     pub outlines: Vec<Vec<Point2<f64>>>,
     /// On the surface, in its unit squared.
     pub area: f64,
+    /// Where it lay, if the surface was read as a garment.
+    pub lie: Lie,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,10 +61,24 @@ pub struct Flattening {
     pub strain: Field,
     /// How many triangles face down. Zero whenever cuts are allowed.
     pub turned_over: usize,
+    /// Which stretches of the pieces' outlines were joined.
+    pub cuts: Vec<Cut>,
+    /// For a garment with no armholes, the girth of the opening at its top.
+    pub bare_top: Option<f64>,
 }
 
 /// Lays a surface flat at true scale, never mirrored.
 pub fn flatten(mesh: &Mesh, options: &FlattenOptions, progress: &Progress) -> Result<Flattening, UnfoldError> {
+    unfold(mesh, &Guide::default(), options, progress)
+}
+
+/// Cuts a surface as the guide says, and then flattens it. `options` rule only the cuts that come after those.
+pub fn unfold(
+    mesh: &Mesh,
+    guide: &Guide,
+    options: &FlattenOptions,
+    progress: &Progress,
+) -> Result<Flattening, UnfoldError> {
     match mesh.triangles.len() {
         0 => return Err(UnfoldError::Cloud),
         count if count > MOST_TRIANGLES => return Err(UnfoldError::TooManyTriangles(count)),
@@ -69,18 +89,29 @@ pub fn flatten(mesh: &Mesh, options: &FlattenOptions, progress: &Progress) -> Re
     }
     let area = Some(mesh.area()).filter(|&area| area > 0.0).ok_or(UnfoldError::NoArea)?;
     let welding = Welding::of(&mesh.positions);
-    let patches = sew::patches(mesh, &welding);
+    let mut whole = sew::whole(mesh, &welding);
+    let Guided { drawn, anatomy, bare_top } = guide.cut(mesh, &welding, &mut whole, progress)?;
     progress.report("Flattening", 0.1)?;
-    let mut layouts = Job { mesh, options, progress, area, triangles_done: 0.into() }.lay_out(patches)?;
+    let job = Job { mesh, options: *options, progress, area, triangles_done: &0.into(), is_planned: false };
+    let mut layouts = job.lay_out(whole.parts())?;
+    if layouts.is_empty() {
+        return Err(UnfoldError::NoArea);
+    }
     arrange(&mut layouts);
-    Ok(Flattening::gathered(mesh, &welding, &layouts))
+    Ok(Flattening { bare_top, ..Flattening::gathered(mesh, &welding, &layouts, &drawn, anatomy.as_ref()) })
 }
 
 /// A vertex of the input, a piece, and one of that piece's places.
 type Spot = (u32, u32, u32);
 
 impl Flattening {
-    fn gathered(input: &Mesh, welding: &Welding, layouts: &[Layout]) -> Self {
+    fn gathered(
+        input: &Mesh,
+        welding: &Welding,
+        layouts: &[Layout],
+        drawn: &HashMap<[u32; 2], usize>,
+        anatomy: Option<&Anatomy>,
+    ) -> Self {
         let corners = spots_of_corners(input, welding, layouts);
         // Nearly every vertex has one spot, so only the others need sorting in.
         let mut firsts: Vec<Option<Spot>> = vec![None; input.positions.len()];
@@ -110,7 +141,9 @@ impl Flattening {
             }
         }
 
-        let mut pieces: Vec<_> = layouts.iter().map(piece_of).collect();
+        let (mut pieces, rims): (Vec<_>, Vec<_>) = layouts.iter().map(|layout| piece_of(layout, welding)).unzip();
+        let lies = anatomy.into_iter().flat_map(|anatomy| lies(input, layouts, anatomy));
+        pieces.iter_mut().zip(lies).for_each(|(piece, lie)| piece.lie = lie);
         corners.iter().enumerate().for_each(|(at, spots)| pieces[spots[0].1 as usize].triangles.push(at as u32));
         let (mut total, mut max_strain, mut turned_over) = (0.0, 0.0_f64, 0);
         let mut around: Vec<Vec<(f64, f64)>> = layouts.iter().map(|one| vec![(0.0, 0.0); one.places.len()]).collect();
@@ -130,7 +163,17 @@ impl Flattening {
         let sums = spots.iter().map(|&(_, piece, node)| around[piece as usize][node as usize]);
         let strain = Field::new("Strain", "%", sums.map(|(sum, area)| (100.0 * sum / area) as f32).collect());
         let mean_strain = total / pieces.iter().map(|piece| piece.area).sum::<f64>();
-        Self { mesh, sources, pieces, mean_strain, max_strain, strain, turned_over }
+        Self {
+            mesh,
+            sources,
+            pieces,
+            mean_strain,
+            max_strain,
+            strain,
+            turned_over,
+            cuts: lips::cuts(&rims, drawn),
+            bare_top: None,
+        }
     }
 }
 
@@ -159,18 +202,17 @@ fn spots_of_corners(input: &Mesh, welding: &Welding, layouts: &[Layout]) -> Vec<
         .collect()
 }
 
-/// Without its triangles.
-fn piece_of(layout: &Layout) -> FlatPiece {
-    let outline = |border: Vec<usize>| {
-        let places: Vec<_> = border.into_iter().map(|edge| layout.places[layout.nodes[edge] as usize]).collect();
-        let enclosed: f64 = places.iter().zip(places.iter().cycle().skip(1)).map(|(a, b)| (a.conj() * b).im).sum();
-        (enclosed, places.into_iter().map(|place| Point2::new(place.re, place.im)).collect())
+/// Without its triangles. Also gives its outlines as welded vertices.
+fn piece_of(layout: &Layout, welding: &Welding) -> (FlatPiece, Vec<Vec<u32>>) {
+    let place = |&edge: &usize| layout.places[layout.nodes[edge] as usize];
+    let enclosed = |border: &[usize]| -> f64 {
+        border.iter().zip(border.iter().cycle().skip(1)).map(|(a, b)| (place(a).conj() * place(b)).im).sum()
     };
-    let mut outlines: Vec<(f64, Vec<_>)> = layout.patch.borders().into_iter().map(outline).collect();
-    outlines.sort_by(|a, b| b.0.total_cmp(&a.0));
-    FlatPiece {
-        triangles: vec![],
-        outlines: outlines.into_iter().map(|(_, outline)| outline).collect(),
-        area: layout.area(),
-    }
+    let mut borders: Vec<_> = layout.patch.borders().into_iter().map(|border| (enclosed(&border), border)).collect();
+    borders.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let outline = |border: &[usize]| border.iter().map(place).map(|at| Point2::new(at.re, at.im)).collect();
+    let welded = |&edge: &usize| welding.welded_of[layout.patch.vertices[edge] as usize];
+    let (outlines, rims) =
+        borders.iter().map(|(_, edges)| (outline(edges), edges.iter().map(welded).collect())).unzip();
+    (FlatPiece { triangles: vec![], outlines, area: layout.area(), lie: Lie::default() }, rims)
 }

@@ -1,16 +1,21 @@
 //! Flattens patches, and cuts those that will not lie flat until they do.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use selvedge_geometry::{Mesh, Progress};
+use selvedge_geometry::{Mesh, Progress, Welding};
 
 use crate::arap::{HOPELESS_SHARE, Layout};
-use crate::cut::{Cutter, apart};
+use crate::coarse::Coarse;
+use crate::cut::{Cutter, apart, second_opening};
+use crate::net::Net;
 use crate::overlap::doubled_share;
-use crate::patch::Patch;
+use crate::patch::{Patch, next};
+use crate::route::Router;
 use crate::strain::BroadStrain;
-use crate::{FlattenOptions, UnfoldError};
+use crate::surface::Surface;
+use crate::{FlattenOptions, UnfoldError, sew};
 
 /// The lips of a tear may cross by this share of a piece's area, which a cut would do more harm to mend.
 const MOST_DOUBLED_SHARE: f64 = 0.002;
@@ -22,12 +27,21 @@ const MOST_SLITS: usize = 12;
 /// not shredded.
 const CRUMB_SHARE: f64 = 0.02;
 
+/// On a patch of more triangles than this, cuts are tried on a stand-in with about so many vertices.
+const DENSE: usize = 100_000;
+const COARSE_VERTICES: usize = 12_000;
+/// What the stand-in found to lie flat is cut further only at this many times the tolerated strain.
+const LENIENCE: f64 = 2.0;
+
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub mesh: &'a Mesh,
-    pub options: &'a FlattenOptions,
+    pub options: FlattenOptions,
     pub progress: &'a Progress,
     pub area: f64,
-    pub triangles_done: AtomicUsize,
+    pub triangles_done: &'a AtomicUsize,
+    /// Whether its patches were cut as a stand-in showed.
+    pub is_planned: bool,
 }
 
 /// A layout, with what is wrong with it.
@@ -58,7 +72,10 @@ impl Job<'_> {
     }
 
     fn with_cuts(&self, patch: Patch) -> Result<Vec<Layout>, UnfoldError> {
-        if patch.is_closed() {
+        let is_dense = patch.triangles.len() > DENSE && !self.is_planned;
+        if is_dense && (patch.is_closed() || second_opening(&Surface::new(self.mesh, &patch)).is_some()) {
+            return self.as_planned(patch);
+        } else if patch.is_closed() {
             return self.lay_out(Cutter::new(self.mesh, &patch).halves());
         }
         let mut trial = self.trial(patch)?;
@@ -73,8 +90,11 @@ impl Job<'_> {
                     false => self.lay_out(apart(patch, trial.turned)),
                 };
             }
+            if is_dense {
+                return self.as_planned(trial.layout.patch);
+            }
             let cutter = Cutter::new(self.mesh, patch);
-            if let Some(opened) = cutter.seam(area) {
+            if let Some(opened) = cutter.seam() {
                 trial = self.trial(opened)?;
                 continue;
             }
@@ -87,6 +107,33 @@ impl Job<'_> {
             }
         }
         self.lay_out(Cutter::new(self.mesh, &trial.layout.patch).halves())
+    }
+
+    /// Finds the cuts on a coarse stand-in, and makes them on the patch.
+    fn as_planned(&self, mut patch: Patch) -> Result<Vec<Layout>, UnfoldError> {
+        let surface = Surface::new(self.mesh, &patch);
+        let Coarse { mesh, fans } = Coarse::of(&surface, COARSE_VERTICES);
+        // The lips of an earlier cut lie at the same places, and must not be joined again.
+        let each: Vec<_> = (0..fans.len() as u32).collect();
+        let parts = sew::whole(&mesh, &Welding { welded_of: each.clone(), first_of: each }).parts();
+        let (progress, triangles_done) = (&self.progress.silenced(), &AtomicUsize::new(0));
+        let mut lips = BTreeMap::<_, usize>::new();
+        for Layout { patch, .. } in
+            (Job { mesh: &mesh, progress, triangles_done, is_planned: true, ..*self }).lay_out(parts)?
+        {
+            for edge in patch.borders().concat() {
+                let [from, to] = [edge, next(edge)].map(|corner| fans[patch.vertices[corner] as usize]);
+                *lips.entry((from.min(to), from.max(to))).or_default() += 1;
+            }
+        }
+        let (mut net, mut router) = (Net::default(), Router::new(&surface));
+        for ((from, to), _) in lips.into_iter().filter(|&(_, count)| count > 1) {
+            router.between(&surface, from, to).inspect(|course| net.add(course, None));
+        }
+        net.mend(&surface, &mut router);
+        net.cut(&surface, &mut patch);
+        let options = FlattenOptions { tolerated_strain: LENIENCE * self.options.tolerated_strain, ..self.options };
+        Job { options, is_planned: true, ..*self }.lay_out(patch.parts())
     }
 
     fn trial(&self, patch: Patch) -> Result<Trial, UnfoldError> {

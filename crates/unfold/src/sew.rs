@@ -10,8 +10,8 @@ use crate::patch::{NONE, Patch, next, previous};
 /// An edge shared by more triangles than this is left open.
 const MOST_AT_AN_EDGE: usize = 8;
 
-/// Every triangle with three different corners, in patches that are wound as most of their area was.
-pub fn patches(mesh: &Mesh, welding: &Welding) -> Vec<Patch> {
+/// Every triangle with three different corners, as one patch whose parts are wound as most of their area was.
+pub fn whole(mesh: &Mesh, welding: &Welding) -> Patch {
     let welded = |vertex: u32| welding.welded_of[vertex as usize];
     let mut all = Patch::default();
     for (triangle, vertices) in mesh.triangles.iter().enumerate() {
@@ -24,7 +24,7 @@ pub fn patches(mesh: &Mesh, welding: &Welding) -> Vec<Patch> {
     let ends: Vec<u32> = all.vertices.iter().map(|&vertex| welded(vertex)).collect();
     all.twins = pair_edges(mesh, &all, &ends);
     wind_alike(mesh, &mut all, &ends);
-    all.parts()
+    all
 }
 
 fn pair_edges(mesh: &Mesh, all: &Patch, ends: &[u32]) -> Vec<u32> {

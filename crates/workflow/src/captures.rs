@@ -39,6 +39,7 @@ pub(crate) fn split_name(name: &str) -> (&str, Option<Role>) {
 
 pub fn role_name(role: Role) -> &'static str {
     match role {
+        Role::Corrected => "Corrected",
         Role::OpenedOut => "Opened out",
         Role::PartlyOpenedOut => "Partly opened out",
         Role::Front => "Front",

@@ -11,7 +11,7 @@ use selvedge_project::{Edit, Id, Snapshot};
 use selvedge_unfold::{self as unfold, FlattenOptions, UnfoldError};
 
 use crate::error::About;
-use crate::{Result, Work, WorkError, captures, crop, flat, scale, scan};
+use crate::{Result, Work, WorkError, captures, crop, flat, scale, scan, unfolding};
 
 pub struct Flattened {
     pub edit: Edit,
@@ -29,6 +29,7 @@ pub fn flatten(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<Flatten
     let began = Instant::now();
     let flat = unfold::flatten(&scan.mesh, &FlattenOptions { allow_cuts, ..Default::default() }, &work.progress);
     let compute_time = began.elapsed();
+    work.progress.check()?;
     let flattening = stored(work, id, &flat.about(&source.original.main)?)?;
     let mut edit = work.edit(format!("Lay {} flat", work.get(id)?.name));
     edit.set_setting("cuts allowed", allow_cuts);
@@ -83,12 +84,12 @@ fn in_one_piece(work: &Work, &id: &Id<Capture>) -> Result<Option<Flattening>> {
     stored(work, id, &flat.about(&source.original.main)?).map(Some)
 }
 
-fn record(work: &Work, edit: &mut Edit, flattening: Flattening) {
+pub(crate) fn record(work: &Work, edit: &mut Edit, flattening: Flattening) {
     edit.rests_on(flattening.capture);
     edit.put_or_insert(of(&work.snapshot, flattening.capture).map(|(id, _)| id), flattening);
 }
 
-fn stored(work: &Work, id: Id<Capture>, flat: &unfold::Flattening) -> Result<Flattening> {
+pub(crate) fn stored(work: &Work, id: Id<Capture>, flat: &unfold::Flattening) -> Result<Flattening> {
     let capture = work.get(id)?;
     let subject = &capture.source.original.main;
     if flat.turned_over > 0 {
@@ -107,6 +108,7 @@ fn stored(work: &Work, id: Id<Capture>, flat: &unfold::Flattening) -> Result<Fla
         turned_over: flat.turned_over,
         mean_strain: flat.mean_strain,
         max_strain: flat.max_strain,
+        sewing: None,
     })
 }
 
@@ -143,7 +145,12 @@ pub fn strain(work: &Work, flattening: &Flattening) -> Result<Field> {
     Ok(Field::new("Strain", "%", work.load_array::<f32, _>(&flattening.strain)?))
 }
 
-/// The outlines as pattern pieces, at true scale.
+/// Each piece's closed loops, the outer one first.
+pub(crate) fn outlines(work: &Work, flattening: &Flattening) -> Result<Vec<Vec<Vec<Point2<f64>>>>> {
+    serde_json::from_slice(&work.snapshot.load(&flattening.outlines)?).map_err(|_| work.damaged("flattening"))
+}
+
+/// At true scale: a pattern to sew where its seams were remembered, and otherwise its bare outlines, point for point.
 pub fn as_pattern(work: &Work, flattening: &Flattening) -> Result<Pattern> {
     let capture = work.get(flattening.capture)?;
     let unknown = || {
@@ -153,8 +160,10 @@ pub fn as_pattern(work: &Work, flattening: &Flattening) -> Result<Pattern> {
         )
     };
     let metres_per_unit = scale::metres_per_unit(capture).ok_or_else(unknown)?;
-    let pieces: Vec<Vec<Vec<Point2<f64>>>> =
-        serde_json::from_slice(&work.snapshot.load(&flattening.outlines)?).map_err(|_| work.damaged("flattening"))?;
+    if let Some(sewing) = &flattening.sewing {
+        return unfolding::pattern(work, flattening, sewing, metres_per_unit);
+    }
+    let pieces = outlines(work, flattening)?;
     let mut pattern = Pattern::new(&capture.name);
     for (number, loops) in (1..).zip(&pieces) {
         let mut rings = loops.iter().filter(|ring| ring.len() >= 3).map(|ring| {

@@ -7,7 +7,7 @@ use selvedge_project::records::{Capture, Mark, MarkKind, Source};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::flat::{self, Anchors, Recipe};
-use crate::{Result, Work, WorkError, captures, placement, wording};
+use crate::{Result, Work, WorkError, captures, placement, unfolding, wording};
 
 /// Those that are drawn on a flat picture.
 pub const FLAT_KINDS: [MarkKind; 6] =
@@ -27,6 +27,8 @@ pub fn kind_name(kind: MarkKind) -> &'static str {
         MarkKind::Selvedge => "Selvedge",
         MarkKind::Hem => "Hem",
         MarkKind::Seam => "Seam",
+        MarkKind::Cut => "Cut",
+        MarkKind::Warp => "Warp",
         MarkKind::StitchHoles => "Stitch holes",
         MarkKind::Fold => "Fold",
         MarkKind::Region => "Region",
@@ -38,7 +40,7 @@ pub fn kind_name(kind: MarkKind) -> &'static str {
 pub fn fewest_points(kind: MarkKind) -> usize {
     match kind {
         MarkKind::Region => 3,
-        MarkKind::Selvedge | MarkKind::Hem | MarkKind::Seam | MarkKind::Fold => 2,
+        MarkKind::Selvedge | MarkKind::Hem | MarkKind::Seam | MarkKind::Cut | MarkKind::Warp | MarkKind::Fold => 2,
         MarkKind::StitchHoles | MarkKind::OriginalSurface | MarkKind::Break => 1,
     }
 }
@@ -60,7 +62,10 @@ pub(crate) fn all(snapshot: &Snapshot) -> BTreeMap<Id<Capture>, Marks<'_>> {
 
 pub fn drawn_on(work: &Work, capture: Id<Capture>, recipe: &Recipe) -> Result<Vec<Drawn>> {
     let mut marks = all(&work.snapshot).remove(&capture).unwrap_or_default();
-    marks.retain(|(_, mark)| FLAT_KINDS.contains(&mark.kind));
+    let is_edge = |mark: &Mark| recipe.passes.iter().any(|(flattening, _)| unfolding::is_cut_along(flattening, mark));
+    marks.retain(|(_, mark)| {
+        (FLAT_KINDS.contains(&mark.kind) || unfolding::KINDS.contains(&mark.kind)) && !is_edge(mark)
+    });
     if marks.is_empty() {
         return Ok(Vec::new());
     }

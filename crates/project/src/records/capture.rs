@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Fragment;
+use super::{Fragment, MarkKind};
 use crate::{AnyId, Digest, Id};
 
 /// One scan or photograph of a fragment.
@@ -19,6 +19,8 @@ pub struct Capture {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
+    /// A picture that the program made, with the threads straightened or a shrinkage undone.
+    Corrected,
     /// A picture that the program made, of a folded fragment as it would lie open.
     OpenedOut,
     Front,
@@ -132,6 +134,53 @@ pub struct Flattening {
     pub turned_over: usize,
     pub mean_strain: f64,
     pub max_strain: f64,
+    /// `None` where it was neither cut along drawn lines nor read as a garment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sewing: Option<Sewing>,
+}
+
+/// What is needed to sew a flattening's pieces together again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sewing {
+    pub lines: Vec<CutLine>,
+    /// `None` unless it was read as a garment.
+    pub stance: Option<Stance>,
+    /// JSON: two lists. The first has, for each cut, its two lips (piece, outline, first point, steps) and the index of
+    /// its line. The second has, for each piece, its site, its anchor, its way up, drop and turn round the body, and
+    /// whether it is turned over.
+    pub joins: Digest,
+    pub cuts: usize,
+    /// For a garment with no armholes, the girth of the opening at its top.
+    pub bare_top: Option<f64>,
+    /// The shares of their lengths that warp and weft are said to have lost. Its pattern gives them back.
+    pub shrinkage: [f64; 2],
+}
+
+/// A mark that was cut along, as it was then.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CutLine {
+    pub kind: MarkKind,
+    pub name: String,
+    /// A hash of them.
+    pub points: Digest,
+}
+
+/// How a garment stands in its scan's own frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stance {
+    pub up: Direction,
+    pub front: Direction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    X,
+    MinusX,
+    Y,
+    MinusY,
+    Z,
+    MinusZ,
 }
 
 /// What a result was worked out on, as hashes.

@@ -25,6 +25,10 @@ pub enum MarkKind {
     Selvedge,
     Hem,
     Seam,
+    /// Where a scan is to be cut to lie flat, though no seam is seen there.
+    Cut,
+    /// Along a thread of the warp.
+    Warp,
     StitchHoles,
     Fold,
     /// Another layer or another cloth.

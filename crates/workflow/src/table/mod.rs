@@ -192,7 +192,7 @@ impl Table {
     pub fn is_opened_out(&self, piece: usize) -> bool {
         self.snapshot
             .get(self.items[piece].piece.capture)
-            .is_some_and(|capture| capture.role == records::Role::OpenedOut)
+            .is_some_and(|capture| matches!(capture.role, records::Role::OpenedOut | records::Role::Corrected))
     }
 
     /// Whether the table's units are metres. Otherwise no length on it means anything.

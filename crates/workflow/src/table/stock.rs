@@ -120,6 +120,7 @@ pub(super) fn frame_of_solid(capture: &Capture) -> Digest {
 fn standing_for<'a>(captures: &Captures<'a>, form: Form) -> Option<(Id<Capture>, &'a Capture)> {
     let merit = |(_, capture): &(_, &Capture)| {
         let side = match capture.role {
+            Role::Corrected => 3,
             Role::OpenedOut => 2,
             Role::Front | Role::Whole => 1,
             Role::Back | Role::PartlyOpenedOut | Role::Micrograph => 0,

@@ -39,7 +39,9 @@ pub fn measure(work: &Work, fragments: &[Id<Fragment>]) -> Result<Measured> {
 
 pub(crate) fn measure_into(work: &Work, edit: &mut Edit, fragments: &[Id<Fragment>]) -> Result<()> {
     let fragments: std::collections::BTreeSet<_> = fragments.iter().collect();
-    let is_wanted = |capture: &Capture| fragments.contains(&capture.fragment) && capture.role != Role::PartlyOpenedOut;
+    // The catalogue's counts are those of the cloth as it was found.
+    let is_as_found = |capture: &Capture| !matches!(capture.role, Role::PartlyOpenedOut | Role::Corrected);
+    let is_wanted = |capture: &Capture| fragments.contains(&capture.fragment) && is_as_found(capture);
     let mut scans = Vec::new();
     for (id, capture) in work.snapshot.all::<Capture>().filter(|(_, capture)| is_wanted(capture)) {
         match capture.source.medium {

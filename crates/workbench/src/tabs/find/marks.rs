@@ -75,17 +75,23 @@ pub fn instructions(ui: &mut Ui, session: &mut Session, id: Id<Capture>, kind: M
         MarkKind::Fold => "Click the two ends of the fold.",
         _ => "Click along it.",
     });
-    let is_enough = study.points.len() >= marks::fewest_points(kind);
-    let finish = ui.add_enabled(is_enough, egui::Button::new("Finish")).on_hover_text("Enter");
-    let back =
-        ui.add_enabled(!study.points.is_empty(), egui::Button::new("Take back a point")).on_hover_text("Backspace");
-    if back.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Backspace) {
-        study.points.pop();
-    } else if is_enough && (finish.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Enter)) {
-        let points = std::mem::take(&mut study.points);
+    if let Some(points) = finished(ui, kind, &mut study.points) {
         session.start_edit("Marking", move |work| Ok(marks::draw(work, id, kind, &points)?.0));
         study.put_down();
     }
+}
+
+/// The buttons for a line in hand. Takes its points once it is finished.
+pub fn finished<T>(ui: &mut Ui, kind: MarkKind, points: &mut Vec<T>) -> Option<Vec<T>> {
+    let is_enough = points.len() >= marks::fewest_points(kind);
+    let finish = ui.add_enabled(is_enough, egui::Button::new("Finish")).on_hover_text("Enter");
+    let back = ui.add_enabled(!points.is_empty(), egui::Button::new("Take back a point")).on_hover_text("Backspace");
+    if back.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Backspace) {
+        points.pop();
+        return None;
+    }
+    (is_enough && (finish.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Enter)))
+        .then(|| std::mem::take(points))
 }
 
 pub fn paint(canvas: &Canvas, mark: &Drawn, is_picked: bool) {
@@ -120,11 +126,11 @@ fn paint_places(canvas: &Canvas, kind: MarkKind, places: &[Pos2], width: f32) {
     }
 }
 
-fn colour_of(kind: MarkKind) -> Color32 {
+pub fn colour_of(kind: MarkKind) -> Color32 {
     match kind {
         MarkKind::Selvedge => theme::GOOD,
-        MarkKind::Hem => theme::CAUTION,
-        MarkKind::Region => theme::MARK,
+        MarkKind::Hem | MarkKind::Cut => theme::CAUTION,
+        MarkKind::Region | MarkKind::Warp => theme::MARK,
         _ => Color32::WHITE,
     }
 }

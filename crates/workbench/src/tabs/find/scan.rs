@@ -46,7 +46,9 @@ impl ScanView {
             self.showing = Showing::Flat;
         }
         if let Some(flattening) = flattening {
-            self.flattening(ui, session, capture, flattening);
+            let views = [(Showing::Scan, "As scanned"), (Showing::Flat, "Flat"), (Showing::Strain, "Strain")];
+            ui.horizontal(|ui| widgets::switch(ui, &mut self.showing, views));
+            describe_flattening(ui, session, capture, flattening);
         }
         ui.add_enabled(!is_cloud, egui::Checkbox::new(&mut self.forbids_cuts, "Never cut it"));
 
@@ -67,33 +69,6 @@ impl ScanView {
         is_cleaning || button.clicked() || self.showing != before
     }
 
-    fn flattening(&mut self, ui: &mut Ui, session: &mut Session, capture: &Capture, flattening: &Flattening) {
-        let views = [(Showing::Scan, "As scanned"), (Showing::Flat, "Flat"), (Showing::Strain, "Strain")];
-        ui.horizontal(|ui| widgets::switch(ui, &mut self.showing, views));
-        if flattening.made_from != capture.source {
-            widgets::verdict(ui, theme::CAUTION, "Out of date: the scan has changed since it was laid flat.");
-        }
-        if flattening.turned_over > 0 {
-            widgets::verdict(
-                ui,
-                theme::CAUTION,
-                format!("{} face down. Allowing cuts avoids that.", wording::count(flattening.turned_over, "triangle")),
-            );
-        }
-        widgets::fact(ui, "Pieces", flattening.pieces.to_string());
-        widgets::fact(ui, "Mean strain", wording::percent(flattening.mean_strain));
-        widgets::fact(ui, "Greatest strain", wording::percent(flattening.max_strain));
-        if widgets::wide_button(ui, true, "Export it flat…").clicked() {
-            let kinds = [
-                ("Picture", vec!["png", "tif"]),
-                ("Outline", vec!["svg", "dxf", "pdf"]),
-                ("Surface", vec!["glb", "obj", "ply"]),
-            ];
-            let contents = Contents { flattened: true, ..Contents::of_capture(flattening.capture) };
-            exhibit::ask_to_export(session, &kinds, &format!("{} flat.png", capture.name), contents);
-        }
-    }
-
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -109,7 +84,7 @@ impl ScanView {
         let snapshot = session.snapshot();
         let flat = flatten::of(&snapshot, id).filter(|_| self.showing != Showing::Scan);
         let model = match flat {
-            Some((_, flattening)) => flat_model(session, flattening, self.showing),
+            Some((_, flattening)) => flat_model(session, flattening, self.showing == Showing::Strain),
             None => scans::model(session, id, &capture.source, None),
         };
         self.view.leaves_dragging = matches!(tool.tool, Tool::KeepInside | Tool::CutAway);
@@ -142,14 +117,35 @@ impl ScanView {
     }
 }
 
-fn flat_model(session: &mut Session, flattening: &Flattening, showing: Showing) -> Fetched<Model> {
+pub fn describe_flattening(ui: &mut Ui, session: &mut Session, capture: &Capture, flattening: &Flattening) {
+    if flattening.made_from != capture.source {
+        widgets::verdict(ui, theme::CAUTION, "Out of date: the scan has changed since it was laid flat.");
+    }
+    if flattening.turned_over > 0 {
+        widgets::verdict(
+            ui,
+            theme::CAUTION,
+            format!("{} face down. Allowing cuts avoids that.", wording::count(flattening.turned_over, "triangle")),
+        );
+    }
+    widgets::fact(ui, "Pieces", flattening.pieces.to_string());
+    widgets::fact(ui, "Mean strain", wording::percent(flattening.mean_strain));
+    widgets::fact(ui, "Greatest strain", wording::percent(flattening.max_strain));
+    if widgets::wide_button(ui, true, "Export it flat…").clicked() {
+        let kinds = [
+            ("Picture", vec!["png", "tif"]),
+            ("Outline or pattern", vec!["svg", "dxf", "pdf", "json"]),
+            ("Surface", vec!["glb", "obj", "ply"]),
+        ];
+        let contents = Contents { flattened: true, ..Contents::of_capture(flattening.capture) };
+        exhibit::ask_to_export(session, &kinds, &format!("{} flat.png", capture.name), contents);
+    }
+}
+
+pub fn flat_model(session: &mut Session, flattening: &Flattening, shows_strain: bool) -> Fetched<Model> {
     let owned = flattening.clone();
-    session.fetch((flattening.capture, showing), flattening, move |work| {
+    session.fetch((flattening.capture, "flat", shows_strain), flattening, move |work| {
         let flat = flatten::flat_scan(work, &owned)?;
-        Ok(if showing == Showing::Strain {
-            Model::mapped(&flat.mesh, &flatten::strain(work, &owned)?)
-        } else {
-            Model::of(&flat)
-        })
+        Ok(if shows_strain { Model::mapped(&flat.mesh, &flatten::strain(work, &owned)?) } else { Model::of(&flat) })
     })
 }

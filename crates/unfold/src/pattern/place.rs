@@ -1,0 +1,70 @@
+//! Gives pieces their places on the body, and names that say where those are.
+
+use nalgebra::Matrix3;
+use selvedge_pattern::{BodyPlace, Level, Pattern, Place, Site};
+
+use super::{Drafting, Panel};
+
+/// `sources` is as in [`super::Drafted`], and `joins` holds the two pieces of each seam.
+pub fn place(
+    pattern: &mut Pattern,
+    panels: &[Panel],
+    sources: &[(usize, Matrix3<f64>)],
+    joins: &[[usize; 2]],
+    drafting: &Drafting,
+) {
+    let mut sites: Vec<_> = sources.iter().map(|&(panel, _)| panels[panel].lie.site).collect();
+    let sewn_to =
+        |piece: usize| joins.iter().filter(move |pair| pair.contains(&piece)).map(move |[a, b]| a + b - piece);
+    // A piece can follow its seams only if they lead to one that has a place.
+    let mut is_held = vec![false; sites.len()];
+    let (placed, loose): (Vec<_>, Vec<_>) = (0..sites.len()).partition(|&at| sites[at].is_some());
+    for first in placed.into_iter().chain(loose) {
+        if !is_held[first] {
+            sites[first] = sites[first].or(Some(Site::Front));
+        }
+        let mut waiting = vec![first];
+        while let Some(piece) = waiting.pop() {
+            waiting
+                .extend((!std::mem::replace(&mut is_held[piece], true)).then(|| sewn_to(piece)).into_iter().flatten());
+        }
+    }
+
+    for (index, (piece, (panel, piece_from_flat))) in pattern.pieces.iter_mut().zip(sources).enumerate() {
+        let (lie, site) = (&panels[*panel].lie, sites[index]);
+        let namesakes = |among: &[Option<Site>]| among.iter().filter(|&&other| other == site).count();
+        let word = if lie.site.is_some() || site.is_none() { word_for(site) } else { "piece" };
+        piece.name = match namesakes(&sites) {
+            1 => word.to_owned(),
+            _ => format!("{word} {}", namesakes(&sites[..=index])),
+        };
+        let Some(site) = site else { continue };
+        // Panels that are sewn together and have no anchor are set edge to edge.
+        let is_panel = matches!(site, Site::Front | Site::Back)
+            && sewn_to(index).any(|other| other != index && sites[other] == Some(site));
+        let usual = BodyPlace::at(site);
+        piece.place = Place::Body(BodyPlace {
+            anchor: lie.anchor.filter(|_| !is_panel).map(|anchor| piece_from_flat.transform_point(&anchor)),
+            level: if site == Site::RoundBody && drafting.level == Level::Waist { Level::Waist } else { usual.level },
+            drop_m: if is_panel { 0.0 } else { lie.drop * drafting.metres_per_unit },
+            round: lie.round,
+            turned_over: lie.turned_over,
+            ..usual
+        });
+    }
+}
+
+fn word_for(site: Option<Site>) -> &'static str {
+    match site {
+        Some(Site::Front) => "front",
+        Some(Site::Back) => "back",
+        Some(Site::OverShoulders) => "body",
+        Some(Site::RoundBody) => "panel",
+        Some(Site::Head) => "hood",
+        Some(Site::LeftArm) => "left sleeve",
+        Some(Site::RightArm) => "right sleeve",
+        Some(Site::LeftLeg) => "left leg",
+        Some(Site::RightLeg) => "right leg",
+        None => "piece",
+    }
+}
