@@ -1,8 +1,9 @@
-//! A value for each pixel of a small working picture, and the filters that analysis needs.
+//! A value for each pixel of a working picture, and the filters that analysis needs.
 
-use std::ops::{Add, Index, Mul};
+use std::ops::{Add, Index, IndexMut, Mul};
 
 use nalgebra::{Point2, Vector3, Vector4};
+use rayon::prelude::*;
 
 use crate::{Mask, Picture};
 
@@ -28,7 +29,33 @@ impl<T> Index<(u32, u32)> for Grid<T> {
     }
 }
 
+impl<T> IndexMut<(u32, u32)> for Grid<T> {
+    fn index_mut(&mut self, (x, y): (u32, u32)) -> &mut T {
+        &mut self.values[y as usize * self.width as usize + x as usize]
+    }
+}
+
+impl<T: Copy + Default + Send> Grid<T> {
+    /// As [`Self::from_fn`], on every thread.
+    pub fn par_from_fn(width: u32, height: u32, value: impl Fn(u32, u32) -> T + Sync) -> Self {
+        let mut values = vec![T::default(); width as usize * height as usize];
+        let rows = values.par_chunks_mut(width.max(1) as usize).enumerate().with_min_len(16);
+        rows.for_each(|(y, row)| row.iter_mut().zip(0..).for_each(|(place, x)| *place = value(x, y as u32)));
+        Self { width, height, values }
+    }
+}
+
 impl<T: Copy> Grid<T> {
+    /// Row by row.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// `None` outside the grid.
+    pub fn get(&self, x: i32, y: i32) -> Option<T> {
+        ((x as u32) < self.width && (y as u32) < self.height).then(|| self[(x as u32, y as u32)])
+    }
+
     pub fn from_fn(width: u32, height: u32, value: impl Fn(u32, u32) -> T) -> Self {
         let mut values = Vec::with_capacity(width as usize * height as usize);
         (0..height).for_each(|y| values.extend((0..width).map(|x| value(x, y))));

@@ -18,6 +18,7 @@ mod unused_texels;
 
 pub use cut_out::{CutOut, cut_out};
 pub use enhance::Enhancement;
+pub use grid::{Blend, Colour, Grid};
 pub use mask::{Brush, DamagedMask, Frame, Mask, Outline};
 pub use picture::{Picture, colour_at, shrunk, size_within};
 pub use rectify::{Rectification, TiltError};
