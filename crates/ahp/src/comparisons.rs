@@ -1,6 +1,8 @@
 /// Saaty's random index, and so the consistency ratio, is tabulated this far.
 pub const MOST_COMPARED: usize = 15;
 
+/// The top of Saaty's scale.
+pub(crate) const EXTREMELY: f64 = 9.0;
 /// How far a pair's two entries may be from reciprocal. It lets 1/8 be typed as 0.13, and still tells 8 from 9.
 const RECIPROCAL_TOLERANCE: f64 = 0.06;
 /// Far past Saaty's scale of 9, to admit ratios of measurements; short of the number that a spreadsheet keeps for a date.
@@ -25,7 +27,7 @@ pub enum ComparisonError {
 }
 
 /// How many times each of some things outweighs each other. A pair may be unanswered.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparisons {
     count: usize,
     ratios: Vec<Option<f64>>,
@@ -101,16 +103,37 @@ impl Comparisons {
         fewer
     }
 
+    pub fn answered(&self) -> usize {
+        self.pairs().filter(|&(a, b)| self.get(a, b).is_some()).count()
+    }
+
+    /// The sets of things that chains of answers link together, each led by its lowest index.
+    pub(crate) fn islands(&self) -> Vec<Vec<usize>> {
+        let (mut islands, mut apart) = (Vec::new(), Vec::from_iter(0..self.count));
+        while !apart.is_empty() {
+            let mut island = vec![apart.remove(0)];
+            while let Some(next) = apart.iter().position(|&b| island.iter().any(|&a| self.get(a, b).is_some())) {
+                island.push(apart.remove(next));
+            }
+            islands.push(island);
+        }
+        islands
+    }
+
     /// The first thing that no chain of answers links to the first of all. Without such a link it has no weight.
     pub fn first_unlinked(&self) -> Option<usize> {
-        let mut linked: Vec<usize> = (0..self.count.min(1)).collect();
-        let is_next =
-            |linked: &[usize], b: usize| !linked.contains(&b) && linked.iter().any(|&a| self.get(a, b).is_some());
-        while let Some(next) = (0..self.count).find(|&b| is_next(&linked, b)) {
-            linked.push(next);
-        }
-        (0..self.count).find(|thing| !linked.contains(thing))
+        self.islands().get(1).map(|island| island[0])
     }
+
+    pub(crate) fn among(&self, things: &[usize]) -> Self {
+        let ratios = things.iter().flat_map(|&a| things.iter().map(move |&b| self.get(a, b)));
+        Self { count: things.len(), ratios: ratios.collect() }
+    }
+}
+
+/// The step of Saaty's scale, from 1/9 to 9, that is nearest to a ratio.
+pub fn nearest_on_scale(ratio: f64) -> f64 {
+    if ratio >= 1.0 { ratio.round().min(EXTREMELY) } else { ratio.recip().round().min(EXTREMELY).recip() }
 }
 
 #[cfg(test)]

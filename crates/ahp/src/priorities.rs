@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::{Comparisons, MOST_COMPARED};
+use crate::{Comparisons, MOST_COMPARED, nearest_on_scale};
 
 /// Saaty's bound on the consistency ratio.
 pub const ACCEPTABLE_RATIO: f64 = 0.1;
@@ -49,12 +49,37 @@ impl Comparisons {
         Some(Priorities { weights: weights.iter().copied().collect(), consistency_ratio })
     }
 
-    /// The judgement whose withdrawal leaves the rest most consistent.
+    /// Weights while the answers leave islands: each island has its members' `starting` weights between them, and
+    /// shares them out by its own answers.
+    pub(crate) fn weights_from(&self, starting: &[f64]) -> Vec<f64> {
+        let (mut weights, total) = (vec![0.0; self.count()], starting.iter().sum::<f64>());
+        for island in self.islands() {
+            let held = island.iter().map(|&thing| starting[thing]).sum::<f64>() / total;
+            let shares = self.among(&island).priorities().into_iter().flat_map(|priorities| priorities.weights);
+            island.iter().zip(shares).for_each(|(&thing, share)| weights[thing] = held * share);
+        }
+        weights
+    }
+
+    /// Of the answers so far: that of the least consistent island. `None` while there are none.
+    pub fn consistency_ratio(&self) -> Option<f64> {
+        let islands = self.islands().into_iter().filter(|island| island.len() > 1);
+        islands.filter_map(|island| Some(self.among(&island).priorities()?.consistency_ratio)).reduce(f64::max)
+    }
+
+    /// In the least consistent island, the judgement whose withdrawal leaves the rest most consistent.
     pub fn misfit(&self) -> Option<Misfit> {
-        let answered = self.pairs().filter(|&(a, b)| self.get(a, b).is_some());
-        let trials = answered.filter_map(|(a, b)| Some((a, b, self.without(a, b).priorities()?)));
-        let (a, b, rest) = trials.min_by(|x, y| x.2.consistency_ratio.total_cmp(&y.2.consistency_ratio))?;
-        Some(Misfit { a, b, implied: rest.weights[a] / rest.weights[b] })
+        let islands = self.islands().into_iter().map(|things| (self.among(&things), things));
+        let rated = islands.filter_map(|(island, things)| Some((island.consistency_ratio()?, island, things)));
+        let (_, island, things) = rated.max_by(|x, y| x.0.total_cmp(&y.0))?;
+        let trial = |(a, b): (usize, usize)| {
+            let rest = island.get(a, b).and_then(|_| island.without(a, b).priorities())?;
+            let implied = rest.weights[a] / rest.weights[b];
+            // Every answer round a lone loop is equally at fault; then the one to mend is the one that can be, on the scale.
+            let tie_break = 1e-6 * (implied / nearest_on_scale(implied)).ln().abs();
+            Some((rest.consistency_ratio + tie_break, Misfit { a: things[a], b: things[b], implied }))
+        };
+        island.pairs().filter_map(trial).min_by(|x, y| x.0.total_cmp(&y.0)).map(|(_, misfit)| misfit)
     }
 }
 

@@ -1,26 +1,70 @@
-use crate::Comparisons;
+//! A hierarchy with what has been said under it, and what each criterion comes to when it is weighed.
 
-/// It compares its children or, where it has none, the study's alternatives.
-#[derive(Clone, Debug, PartialEq)]
+use crate::{ComparisonError, Membership, Opinion, Rating};
+
+/// Far more than anyone could answer for.
+pub const MOST_CRITERIA: usize = 500;
+/// Each expert's own ranking is worked out too. A larger panel is given as tallies of grades.
+pub const MOST_EXPERTS: usize = 100;
+
+/// It weighs its children or, where it has none, is an indicator that scores the study's alternatives.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Criterion {
     pub name: String,
-    pub comparisons: Comparisons,
+    /// Against its siblings', until answers link it to them.
+    pub starting_weight: Option<f64>,
+    pub opinions: Vec<Opinion>,
+    /// It means nothing where there are children.
+    pub scoring: Scoring,
     pub children: Vec<Criterion>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Scoring {
+    #[default]
+    Compared,
+    Graded(Vec<Rating>),
+    /// Each alternative's merit from 0 to 1, or why there is none.
+    Measured { measure: String, merits: Result<Vec<f64>, String> },
 }
 
 /// With no alternatives, a study only weighs its criteria.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Study {
     pub alternatives: Vec<String>,
+    pub experts: Vec<String>,
     pub goal: Criterion,
 }
 
+/// Why a criterion has no part in the ranking. It is never scored as zero, nor taken as a tie.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum StudyError {
-    #[error("under \"{criterion}\", \"{unlinked}\" has not been compared with \"{first}\", directly or through others")]
-    Unlinked { criterion: String, first: String, unlinked: String },
-    #[error("\"{criterion}\" has comparisons for {compared} things, but {expected} stand under it")]
-    WrongCount { criterion: String, compared: usize, expected: usize },
+pub enum Omission {
+    #[error("\"{unlinked}\" has not been compared with \"{first}\", directly or through others")]
+    Unlinked { first: String, unlinked: String },
+    #[error("\"{0}\" has not been graded")]
+    Ungraded(String),
+    #[error("{0}")]
+    Unmeasured(String),
+    #[error("nothing under it has been scored yet")]
+    NothingUnder,
+    #[error(transparent)]
+    Incomparable(#[from] ComparisonError),
+}
+
+impl Omission {
+    /// Whether it waits for a person's answer.
+    pub fn is_unjudged(&self) -> bool {
+        matches!(self, Self::Unlinked { .. } | Self::Ungraded(_) | Self::Incomparable(_))
+    }
+}
+
+/// Whose weights a criterion gives its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authority {
+    Experts,
+    /// Starting weights bridge what the answers have not yet linked.
+    PartlyStarting,
+    Starting,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,99 +72,48 @@ pub struct WeighedCriterion {
     pub name: String,
     /// The goal's is 0.
     pub depth: usize,
-    /// Its share of the goal.
-    pub weight: f64,
-    /// `None` where it compares nothing.
+    /// Its parent's place in the same list.
+    pub parent: Option<usize>,
+    /// Its share of its parent. `None` until the answers there link everything.
+    pub share: Option<f64>,
+    /// Its share of the goal. `None` where some share above it is.
+    pub weight: Option<f64>,
+    /// As `weight`, once what is left out has passed its share to its siblings.
+    pub counted_weight: f64,
+    /// `None` for an indicator.
+    pub authority: Option<Authority>,
+    /// Of the combined answers. `None` where there are none.
     pub consistency_ratio: Option<f64>,
+    /// Each alternative's share under it, or why it is left out.
+    pub scores: Result<Vec<f64>, Omission>,
+    /// For each alternative, over the graded indicators at or under it. Empty where none counts.
+    pub grades: Vec<Membership>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rank {
-    /// Its place in the study's list.
-    pub alternative: usize,
-    pub name: String,
-    pub score: f64,
+impl WeighedCriterion {
+    pub fn is_indicator(&self) -> bool {
+        self.authority.is_none()
+    }
+
+    /// What it adds to an alternative's score.
+    pub fn contribution(&self, alternative: usize) -> f64 {
+        self.scores.as_ref().map_or(0.0, |scores| self.counted_weight * scores[alternative])
+    }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Evaluation {
-    /// The goal first, and each criterion before its children.
-    pub criteria: Vec<WeighedCriterion>,
-    /// Best first. The scores sum to 1.
-    pub ranking: Vec<Rank>,
+impl Criterion {
+    /// Itself and all under it, each before its children.
+    pub fn all(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::all)).collect()
+    }
 }
 
 impl Study {
-    pub fn evaluate(&self) -> Result<Evaluation, StudyError> {
-        let ranking = self
-            .alternatives
-            .iter()
-            .enumerate()
-            .map(|(alternative, name)| Rank { alternative, name: name.clone(), score: 0.0 })
-            .collect();
-        let mut evaluation = Evaluation { criteria: Vec::new(), ranking };
-        self.share_out(&self.goal, 0, 1.0, &mut evaluation)?;
-        evaluation.ranking.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Ok(evaluation)
-    }
-
-    fn share_out(
-        &self,
-        criterion: &Criterion,
-        depth: usize,
-        weight: f64,
-        into: &mut Evaluation,
-    ) -> Result<(), StudyError> {
-        let Criterion { name, comparisons, children } = criterion;
-        let compared: Vec<&String> = match children.is_empty() {
-            true => self.alternatives.iter().collect(),
-            false => children.iter().map(|child| &child.name).collect(),
-        };
-        if compared.len() != comparisons.count() {
-            let (compared, expected) = (comparisons.count(), compared.len());
-            return Err(StudyError::WrongCount { criterion: name.clone(), compared, expected });
+    /// The names of what a criterion compares.
+    pub fn things<'a>(&'a self, criterion: &'a Criterion) -> Vec<&'a str> {
+        match criterion.children.is_empty() {
+            true => self.alternatives.iter().map(String::as_str).collect(),
+            false => criterion.children.iter().map(|child| child.name.as_str()).collect(),
         }
-        let priorities = comparisons.priorities().ok_or_else(|| StudyError::Unlinked {
-            criterion: name.clone(),
-            first: compared[0].clone(),
-            unlinked: compared[comparisons.first_unlinked().unwrap_or(0)].clone(),
-        })?;
-        let consistency_ratio = (!compared.is_empty()).then_some(priorities.consistency_ratio);
-        into.criteria.push(WeighedCriterion { name: name.clone(), depth, weight, consistency_ratio });
-        for (index, share) in priorities.weights.into_iter().enumerate() {
-            match children.get(index) {
-                Some(child) => self.share_out(child, depth + 1, weight * share, into)?,
-                None => into.ranking[index].score += weight * share,
-            }
-        }
-        Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn criterion(name: &str, ratio: Option<f64>, children: Vec<Criterion>) -> Criterion {
-        let mut comparisons = Comparisons::unanswered(2).unwrap();
-        ratio.into_iter().for_each(|ratio| comparisons.set(0, 1, ratio));
-        Criterion { name: name.into(), comparisons, children }
-    }
-
-    fn study(fabric: Option<f64>) -> Study {
-        let children = vec![criterion("Shape", Some(0.2), vec![]), criterion("Fabric", fabric, vec![])];
-        Study { alternatives: vec!["Long".into(), "Short".into()], goal: criterion("Best", Some(3.0), children) }
-    }
-
-    #[test]
-    fn scores_are_weighted_up_the_tree() {
-        let ranking = study(Some(2.0)).evaluate().unwrap().ranking;
-        assert_eq!(ranking[0].name, "Short");
-        assert!((ranking[0].score - (0.75 * 5.0 / 6.0 + 0.25 / 3.0)).abs() < 1e-12);
-    }
-
-    #[test]
-    fn an_unjudged_criterion_gives_no_ranking() {
-        assert!(matches!(study(None).evaluate(), Err(StudyError::Unlinked { criterion, .. }) if criterion == "Fabric"));
     }
 }

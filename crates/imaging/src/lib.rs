@@ -5,6 +5,7 @@ pub mod collage;
 mod cut_out;
 mod enhance;
 mod grid;
+pub mod lab;
 mod mask;
 mod picture;
 pub mod profile;

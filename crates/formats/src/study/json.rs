@@ -1,9 +1,9 @@
-use selvedge_ahp::{Comparisons, Criterion, Study};
+use selvedge_ahp::{Comparisons, Criterion, MOST_CRITERIA, MOST_EXPERTS, Opinion, Scoring, Study};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{check_names, entry};
+use super::{check_names, entry, grades};
 use crate::{Cause, text_of};
 
 #[derive(Deserialize)]
@@ -16,7 +16,12 @@ struct StudyFile {
 #[derive(Deserialize)]
 struct Node {
     name: String,
-    comparisons: Option<Vec<Vec<Value>>>,
+    /// A matrix, or one for each expert by name.
+    comparisons: Option<Value>,
+    grades: Option<Value>,
+    measure: Option<String>,
+    /// The ready criteria's starting weight.
+    selvedge_weight: Option<f64>,
     #[serde(default)]
     children: Vec<Node>,
     /// Notes and the like are passed over.
@@ -24,8 +29,20 @@ struct Node {
     others: serde_json::Map<String, Value>,
 }
 
-/// Far more than anyone could answer for.
-const MOST_CRITERIA: usize = 500;
+/// Those named so far.
+#[derive(Default)]
+pub(super) struct Experts(Vec<String>);
+
+impl Experts {
+    pub(super) fn named(&mut self, name: &str) -> Result<Option<usize>, String> {
+        let known = self.0.iter().position(|other| other.to_lowercase() == name.trim().to_lowercase());
+        if known.is_none() && self.0.len() == MOST_EXPERTS {
+            return Err(format!("\"{name}\" is past the limit of {MOST_EXPERTS} experts"));
+        }
+        self.0.extend(known.is_none().then(|| name.trim().to_owned()));
+        Ok(known.or(Some(self.0.len() - 1)))
+    }
+}
 
 /// Tells a study from the other things that are kept as JSON.
 pub fn is_study(bytes: &[u8]) -> bool {
@@ -44,7 +61,11 @@ pub fn parse(text: &str) -> Result<Study, Cause> {
     }
     check_names(&file.alternatives)?;
     check_names(file.goal.all_names())?;
-    Ok(Study { goal: file.goal.into_criterion(&file.alternatives)?, alternatives: file.alternatives })
+    Comparisons::unanswered(file.alternatives.len()).map_err(Cause::unsupported)?;
+    let mut experts = Experts::default();
+    let goal = file.goal.criterion(&file.alternatives, &mut experts)?;
+    check_names(&experts.0)?;
+    Ok(Study { goal, alternatives: file.alternatives, experts: experts.0 })
 }
 
 impl Node {
@@ -52,37 +73,70 @@ impl Node {
         std::iter::once(&self.name).chain(self.children.iter().flat_map(Self::all_names)).collect()
     }
 
-    fn into_criterion(self, alternatives: &[String]) -> Result<Criterion, Cause> {
-        let fault = |what: &dyn std::fmt::Display| Cause::damaged(format!("under \"{}\", {what}", self.name));
-        if let Some((key, _)) = self
-            .others
-            .iter()
-            .find(|(_, value)| value.get(0).is_some_and(|first| first.is_object() || first.is_array()))
-        {
-            return Err(fault(&format!(
+    fn criterion(&self, alternatives: &[String], experts: &mut Experts) -> Result<Criterion, Cause> {
+        let fault = |what: String| Cause::damaged(format!("under \"{}\", {what}", self.name));
+        let is_nested = |value: &Value| value.get(0).is_some_and(|first| first.is_object() || first.is_array());
+        if let Some((key, _)) = self.others.iter().find(|(_, value)| is_nested(value)) {
+            return Err(fault(format!(
                 "\"{key}\" is not known: criteria go under \"children\", and their matrix under \"comparisons\""
             )));
         }
-        let read = |value: &Value| match value {
-            Value::Null => Ok(None),
-            Value::String(text) => entry::parse(text).map_err(|why| fault(&format!("the entry {value} {why}"))),
-            other => other.as_f64().map(Some).ok_or_else(|| fault(&format!("the entry {value} is not a number"))),
-        };
         let names = match self.children.is_empty() {
             true => alternatives.to_vec(),
             false => self.children.iter().map(|child| child.name.clone()).collect(),
         };
-        let comparisons = match &self.comparisons {
-            Some(rows) => {
-                let rows: Result<Vec<Vec<_>>, _> = rows.iter().map(|row| row.iter().map(read).collect()).collect();
-                Comparisons::from_rows(&names, &rows?)
-            }
-            None => Comparisons::unanswered(names.len()),
-        };
-        let comparisons = comparisons.map_err(|error| fault(&error))?;
-        let children = self.children.into_iter().map(|child| child.into_criterion(alternatives));
-        Ok(Criterion { name: self.name, comparisons, children: children.collect::<Result<_, _>>()? })
+        Ok(Criterion {
+            name: self.name.clone(),
+            starting_weight: self.selvedge_weight,
+            opinions: self.opinions(&names, experts).map_err(fault)?,
+            scoring: self.scoring(alternatives, experts).map_err(fault)?,
+            children: self.children.iter().map(|child| child.criterion(alternatives, experts)).collect::<Result<_, _>>()?,
+        })
     }
+
+    fn opinions(&self, names: &[String], experts: &mut Experts) -> Result<Vec<Opinion>, String> {
+        Comparisons::unanswered(names.len()).map_err(|error| error.to_string())?;
+        let mut opinions: Vec<Opinion> = Vec::new();
+        match &self.comparisons {
+            Some(Value::Object(by_expert)) => {
+                for (name, rows) in by_expert.iter().filter(|(_, rows)| !rows.is_null()) {
+                    let comparisons = matrix(names, rows).map_err(|why| format!("in the answers of \"{name}\", {why}"))?;
+                    let expert = experts.named(name)?;
+                    if opinions.iter().any(|other| other.expert == expert) {
+                        return Err(format!("\"{name}\" answers twice"));
+                    }
+                    opinions.push(Opinion { expert, comparisons });
+                }
+            }
+            Some(rows) => opinions.push(Opinion { expert: None, comparisons: matrix(names, rows)? }),
+            None => {}
+        }
+        Ok(opinions)
+    }
+
+    fn scoring(&self, alternatives: &[String], experts: &mut Experts) -> Result<Scoring, String> {
+        match (&self.grades, &self.measure) {
+            (None, None) => Ok(Scoring::Compared),
+            _ if !self.children.is_empty() => Err("there are further criteria, so it cannot be graded or measured".into()),
+            (Some(given), None) if self.comparisons.is_none() => grades::parse(given, alternatives, experts).map(Scoring::Graded),
+            (None, Some(measure)) if self.comparisons.is_none() => {
+                Ok(Scoring::Measured { measure: measure.clone(), merits: Err("it has not been measured".into()) })
+            }
+            _ => Err("only one of \"comparisons\", \"grades\" and \"measure\" can stand".into()),
+        }
+    }
+}
+
+fn matrix(names: &[String], rows: &Value) -> Result<Comparisons, String> {
+    const SHAPE: &str = "\"comparisons\" must be a list of rows, or each expert's name and such a list";
+    let read = |value: &Value| match value {
+        Value::Null => Ok(None),
+        Value::String(text) => entry::parse(text).map_err(|why| format!("the entry {value} {why}")),
+        other => other.as_f64().map(Some).ok_or_else(|| format!("the entry {value} is not a number")),
+    };
+    let row = |row: &Value| row.as_array().ok_or(SHAPE)?.iter().map(read).collect();
+    let rows: Vec<Vec<_>> = rows.as_array().ok_or(SHAPE)?.iter().map(row).collect::<Result<_, String>>()?;
+    Comparisons::from_rows(names, &rows).map_err(|error| error.to_string())
 }
 
 #[cfg(test)]
@@ -96,7 +150,7 @@ mod tests {
     fn fractions_blanks_and_unjudged_criteria_are_read() {
         let goal = parse(STUDY).unwrap().goal;
         assert_eq!(
-            goal.children.iter().map(|child| child.comparisons.get(1, 0)).collect::<Vec<_>>(),
+            goal.children.iter().map(|child| child.opinions.first()?.comparisons.get(1, 0)).collect::<Vec<_>>(),
             [Some(0.2), None]
         );
         assert!(is_study(STUDY.as_bytes()) && !is_study(br#"{"pattern": {}}"#));

@@ -1,7 +1,7 @@
 //! One comparison matrix as a spreadsheet saves it: names across the top and down the side, with whatever title,
 //! margin or totals stand round it.
 
-use selvedge_ahp::{Comparisons, Criterion, Study};
+use selvedge_ahp::{Comparisons, Criterion, Opinion, Study};
 
 use super::{check_names, entry};
 use crate::{Cause, delimited};
@@ -49,10 +49,10 @@ pub fn parse(goal: &str, text: &str) -> Result<Study, Cause> {
     let entries: Result<Vec<Vec<_>>, _> =
         (0..frame.count).map(|a| (0..frame.count).map(|b| read(a, b)).collect()).collect();
     let comparisons = Comparisons::from_rows(&names, &entries?).map_err(Cause::damaged)?;
-    let nothing = Comparisons::unanswered(0).map_err(Cause::damaged)?;
-    let leaf = |name| Criterion { name, comparisons: nothing.clone(), children: Vec::new() };
-    let goal = Criterion { name: goal.to_owned(), comparisons, children: names.into_iter().map(leaf).collect() };
-    Ok(Study { alternatives: Vec::new(), goal })
+    let children = names.into_iter().map(|name| Criterion { name, ..Criterion::default() }).collect();
+    let opinions = vec![Opinion { expert: None, comparisons }];
+    let goal = Criterion { name: goal.to_owned(), opinions, children, ..Criterion::default() };
+    Ok(Study { alternatives: Vec::new(), experts: Vec::new(), goal })
 }
 
 fn rows_of(text: &str, separator: u8) -> Vec<Row> {

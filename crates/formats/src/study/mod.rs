@@ -1,6 +1,7 @@
 //! Comparison matrices (CSV) and AHP studies (JSON).
 
 mod entry;
+mod grades;
 mod json;
 mod matrix;
 mod results;

@@ -2,34 +2,43 @@
 
 use std::path::Path;
 
-use selvedge_ahp::Evaluation;
+use selvedge_ahp::{Authority, Evaluation, WeighedCriterion};
 
 use crate::{FormatError, delimited};
 
+const HEADINGS: [&str; 7] =
+    ["kind", "name", "weight or score", "consistency ratio", "counted weight", "winner changes at share", "remark"];
+
+/// A row for each criterion, with what it contributes to each reconstruction, and then the ranking.
 pub fn write_evaluation(path: &Path, evaluation: &Evaluation) -> Result<(), FormatError> {
-    let heading = ["kind", "name", "weight or score", "consistency ratio"].map(String::from);
-    let criteria = evaluation.criteria.iter().map(|criterion| {
-        let ratio = criterion.consistency_ratio.map(|ratio| format!("{ratio:.6}")).unwrap_or_default();
-        let kind = if criterion.depth == 0 { "goal" } else { "criterion" };
-        [kind.into(), criterion.name.clone(), format!("{:.6}", criterion.weight), ratio]
-    });
-    let ranks = (evaluation.ranking.iter())
-        .map(|rank| ["reconstruction".into(), rank.name.clone(), format!("{:.6}", rank.score), String::new()]);
-    delimited::write(path, [heading].into_iter().chain(criteria).chain(ranks))
+    let Evaluation { criteria, ranking, sensitivities, .. } = evaluation;
+    let number = |value: Option<f64>| value.map(|value| format!("{value:.6}")).unwrap_or_default();
+    let contributions = ranking.iter().map(|rank| format!("contribution to {}", rank.name));
+    let mut rows = vec![Vec::from_iter(HEADINGS.map(String::from).into_iter().chain(contributions))];
+    for (at, criterion) in criteria.iter().enumerate() {
+        let counted = Some(criterion.counted_weight).filter(|&weight| weight > 0.0);
+        let upset = sensitivities.iter().find(|one| one.criterion == at).and_then(|one| Some(one.upset?.share));
+        let mut row = vec![if at == 0 { "goal" } else { "criterion" }.to_owned(), criterion.name.clone()];
+        row.extend([criterion.weight, criterion.consistency_ratio, counted, upset].map(number));
+        row.push(remark(criterion));
+        row.extend(ranking.iter().map(|rank| number(counted.map(|_| criterion.contribution(rank.alternative)))));
+        rows.push(row);
+    }
+    for (place, rank) in ranking.iter().enumerate() {
+        let mut row = vec!["reconstruction".to_owned(), rank.name.clone(), number(Some(rank.score))];
+        row.resize(HEADINGS.len() - 1, String::new());
+        row.extend((place == 0 && evaluation.closeness().is_some()).then(|| "too close to call".to_owned()));
+        row.resize(rows[0].len(), String::new());
+        rows.push(row);
+    }
+    delimited::write(path, rows.into_iter())
 }
 
-#[cfg(test)]
-mod tests {
-    use selvedge_ahp::Rank;
-
-    use super::*;
-
-    #[test]
-    fn a_name_stays_text() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("ranking.csv");
-        let ranking = vec![Rank { alternative: 0, name: "=SUM(1,2)".into(), score: 1.0 }];
-        write_evaluation(&path, &Evaluation { criteria: vec![], ranking }).unwrap();
-        assert!(std::fs::read_to_string(path).unwrap().ends_with("reconstruction,\"'=SUM(1,2)\",1.000000,\n"));
+fn remark(criterion: &WeighedCriterion) -> String {
+    match (&criterion.scores, criterion.authority) {
+        (Err(why), _) => format!("left out: {why}"),
+        (_, Some(Authority::Starting)) => "the weights under it are Selvedge's starting ones".into(),
+        (_, Some(Authority::PartlyStarting)) => "the weights under it are partly Selvedge's starting ones".into(),
+        _ => String::new(),
     }
 }

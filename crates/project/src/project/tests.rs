@@ -57,11 +57,11 @@ fn an_id_is_not_reused_after_its_record_is_undone() {
 fn stale_edits_are_refused_and_unrelated_ones_are_not() {
     let mut project = Project::empty();
     let hem = add_fragment(&mut project, "hem");
-    let goal = edit(&mut project, |edit| edit.insert(Criterion { parent: None, name: "Goal".into() }));
+    let goal = edit(&mut project, |edit| edit.insert(Criterion { parent: None, name: "Goal".into(), ..Criterion::default() }));
     let [mut reader, mut child, mut unrelated] = [(); 3].map(|()| Edit::new(project.snapshot(), "Slow work"));
     reader.rests_on(hem);
     reader.insert(Find::default());
-    child.insert(Criterion { parent: Some(goal), name: "Shape".into() });
+    child.insert(Criterion { parent: Some(goal), name: "Shape".into(), ..Criterion::default() });
     unrelated.insert(Find::default());
     edit(&mut project, |edit| (edit.update(hem, |hem| hem.notes = "frayed".into()), edit.remove(goal)));
 
@@ -88,8 +88,8 @@ fn a_second_writer_cannot_overwrite_the_first() {
 fn a_number_that_json_cannot_hold_is_refused() {
     let mut project = Project::empty();
     let mut edit = Edit::new(project.snapshot(), "Judge");
-    let goal = edit.insert(Criterion { parent: None, name: "Goal".into() });
-    edit.insert(Judgement { criterion: goal, a: goal.any(), b: goal.any(), ratio: f64::INFINITY, made_from: vec![] });
+    let goal = edit.insert(Criterion { parent: None, name: "Goal".into(), ..Criterion::default() });
+    edit.insert(Judgement { criterion: goal, a: goal.any(), b: goal.any(), ratio: f64::INFINITY, made_from: vec![], expert: None });
     assert!(matches!(project.apply(edit, "").unwrap_err().fault, Fault::NotFinite(_)));
 }
 
@@ -163,7 +163,7 @@ proptest! {
                 (1, _) => project.redo("").unwrap(),
                 (2, Some(id)) => edit(&mut project, |edit| edit.remove(id)),
                 (3, Some(id)) => edit(&mut project, |edit| edit.update(id, |criterion| criterion.name.push('x'))),
-                (_, parent) => drop(edit(&mut project, |edit| edit.insert(Criterion { parent, name: pick.to_string() }))),
+                (_, parent) => drop(edit(&mut project, |edit| edit.insert(Criterion { parent, name: pick.to_string(), ..Criterion::default() }))),
             }
             let snapshot = project.snapshot();
             prop_assert!(snapshot.all::<Criterion>().filter_map(|(_, child)| child.parent).all(|id| snapshot.get(id).is_some()));

@@ -1,106 +1,174 @@
-//! The Evaluate tab: the hierarchy, one pair at a time, and the ranking that results.
+//! The Evaluate tab: the hierarchy, the answers and measures under it, and the ranking that results.
 
+mod cards;
+mod charts;
+mod graded;
+mod hierarchy;
+mod measured;
 mod pair;
+mod prototype;
 mod results;
+mod weights;
 
-use selvedge_project::records::Criterion;
+use std::sync::Arc;
+
+use selvedge_project::records::{Criterion, Expert, Scoring};
 use selvedge_project::{Edit, Id, Snapshot};
-use selvedge_workflow::evaluate;
+use selvedge_workflow::evaluate::{self, Assessment, Speaker, words};
 
-use crate::egui::{RichText, Ui};
+use crate::egui::{self, RichText, Ui};
 use crate::session::Session;
-use crate::{theme, widgets};
+use crate::widgets;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Judge,
+    Prototype,
+    Results,
+}
 
 #[derive(Default)]
 pub struct EvaluateTab {
+    page: Page,
     criterion: Option<Id<Criterion>>,
     /// Indices into what the criterion compares. `None` takes the first unanswered pair.
     pair: Option<(usize, usize)>,
+    /// Until one is chosen, the first expert answers.
+    speaker: Option<Speaker>,
+    /// With the revision that it is of.
+    worked_out: Option<(i64, Option<Arc<WorkedOut>>)>,
+}
+
+/// What is too slow to work out at every frame.
+struct WorkedOut {
+    assessment: Assessment,
+    cautions: Vec<String>,
+}
+
+/// The criterion in hand, and who is answering.
+#[derive(Clone, Copy)]
+struct Asked<'a> {
+    assessment: &'a Assessment,
+    at: usize,
+    speaker: Speaker,
+}
+
+impl<'a> Asked<'a> {
+    fn question(self) -> &'a evaluate::Question {
+        &self.assessment.questions[self.at]
+    }
+
+    fn weighed(self) -> &'a selvedge_ahp::WeighedCriterion {
+        &self.assessment.evaluation.criteria[self.at]
+    }
+
+    fn own_answers(self) -> selvedge_ahp::Comparisons {
+        self.question().answers_of(self.assessment.number_of(self.speaker))
+    }
 }
 
 impl EvaluateTab {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        let snapshot = session.snapshot();
-        let Some(goal) = evaluate::goal(&snapshot) else {
+        let Some(worked_out) = self.work_out(&session.snapshot()) else {
             return widgets::middle(ui, |ui| begin(ui, session));
         };
-        let criterion = self.criterion.filter(|&id| snapshot.get(id).is_some()).unwrap_or(goal);
+        let WorkedOut { assessment, cautions } = &*worked_out;
+        let exists = |speaker: &Speaker| speaker.is_none() || assessment.number_of(*speaker).is_some();
+        let speaker = self.speaker.filter(exists).unwrap_or(assessment.experts.first().map(|(id, _)| *id));
+        let asked = Asked { assessment, at: self.criterion.and_then(|id| assessment.index_of(id)).unwrap_or(0), speaker };
+
         widgets::left_panel(ui, "evaluate", |ui| {
-            widgets::scrolling(ui, |ui| self.hierarchy(ui, session, goal, criterion))
+            widgets::scrolling(ui, |ui| {
+                if let Some(chosen) = hierarchy::show(ui, session, asked) {
+                    (self.criterion, self.pair) = (Some(chosen), None);
+                    self.page = if self.page == Page::Prototype { Page::Judge } else { self.page };
+                }
+            });
         });
-        let question = evaluate::question(&snapshot, criterion);
         widgets::right_panel(ui, "evaluate", |ui| {
-            if let Ok(question) = &question {
-                self.pair = results::weights(ui, question).or(self.pair);
+            results::summary(ui, session, assessment, cautions.len());
+            self.experts(ui, session, asked);
+            if let Some(pair) = weights::show(ui, session, asked) {
+                (self.pair, self.page) = (Some(pair), Page::Judge);
             }
-            results::ranking(ui, &snapshot);
         });
-        widgets::middle(ui, |ui| match &question {
-            Ok(question) => pair::show(ui, session, criterion, question, &mut self.pair),
-            Err(error) => drop(widgets::empty(ui, "Too many to compare", &error.to_string(), None)),
+        widgets::middle(ui, |ui| {
+            widgets::toolbar(ui, "evaluate", |ui| {
+                let pages = [(Page::Judge, "Judge"), (Page::Prototype, "Prototype"), (Page::Results, "Results")];
+                widgets::switch(ui, &mut self.page, pages);
+            });
+            ui.push_id(self.page as u8, |ui| {
+                widgets::scrolling(ui, |ui| _ = egui::Frame::new().inner_margin(18).show(ui, |ui| self.page(ui, session, asked, cautions)));
+            });
         });
     }
 
-    fn hierarchy(&mut self, ui: &mut Ui, session: &mut Session, goal: Id<Criterion>, selected: Id<Criterion>) {
-        let snapshot = session.snapshot();
-        widgets::section(ui, "Criteria");
-        self.branch(ui, &snapshot, goal, selected);
-        widgets::section(ui, "This criterion");
-        session.text_field(ui, "Name", selected, |criterion| &mut criterion.name);
-        if widgets::wide_button(ui, true, "Add a criterion under it").clicked() {
-            match evaluate::add_criterion(&snapshot, selected) {
-                Ok((edit, added)) => (self.criterion, self.pair) = (session.apply(edit).then_some(added), None),
-                Err(error) => session.notices.error(error),
+    fn page(&mut self, ui: &mut Ui, session: &mut Session, asked: Asked, cautions: &[String]) {
+        match (self.page, asked.question().scoring) {
+            (Page::Prototype, _) => prototype::show(ui, session),
+            (Page::Results, _) => results::show(ui, asked, cautions),
+            (Page::Judge, _) if asked.question().things.is_empty() => {
+                widgets::empty(ui, "Nothing to score yet", "This indicator scores reconstructions. Make them in the Garment tab.", None);
+            }
+            (Page::Judge, Scoring::Compared) => pair::show(ui, session, asked, &mut self.pair),
+            (Page::Judge, Scoring::Graded) => graded::show(ui, session, asked),
+            (Page::Judge, Scoring::Measured(measure)) => {
+                if measured::show(ui, session, asked, measure) {
+                    self.page = Page::Prototype;
+                }
             }
         }
-        if widgets::wide_button(ui, selected != goal, "Remove it").clicked() {
-            session.edit("Remove a criterion", |edit| edit.remove(selected));
-        }
-        ui.add_space(6.0);
-        load_button(ui, session);
     }
 
-    fn branch(&mut self, ui: &mut Ui, snapshot: &Snapshot, id: Id<Criterion>, selected: Id<Criterion>) {
-        let name = snapshot.get(id).map_or("", |criterion| &criterion.name);
-        let progress = evaluate::question(snapshot, id).map_or_else(
-            |_| RichText::default(),
-            |question| {
-                let all = &question.comparisons;
-                let (answered, pairs) =
-                    (all.pairs().filter(|&(a, b)| all.get(a, b).is_some()).count(), all.pairs().count());
-                let text = if pairs == 0 { String::new() } else { format!("{answered}/{pairs}") };
-                RichText::new(text).color(if all.first_unlinked().is_some() { theme::CAUTION } else { theme::FAINT })
-            },
+    fn work_out(&mut self, snapshot: &Snapshot) -> Option<Arc<WorkedOut>> {
+        self.worked_out.take_if(|(revision, _)| *revision != snapshot.revision());
+        let work_out = || Assessment::of(snapshot).map(|assessment| Arc::new(WorkedOut { cautions: assessment.cautions(), assessment }));
+        self.worked_out.get_or_insert_with(|| (snapshot.revision(), work_out())).1.clone()
+    }
+
+    fn experts(&mut self, ui: &mut Ui, session: &mut Session, Asked { assessment, speaker, .. }: Asked) {
+        widgets::section(ui, "Experts");
+        let named = assessment.experts.iter().map(|(id, name)| (Some(*id), name.as_str()));
+        let shown = assessment.expert_name(assessment.number_of(speaker));
+        if let Some(other) = widgets::pick(ui, "Answering as", &speaker, shown, named.chain([(None, words::UNNAMED)])) {
+            (self.speaker, self.pair) = (Some(other), None);
+        }
+        if let Some(id) = speaker {
+            session.text_field(ui, "Expert's name", id, |expert: &mut Expert| &mut expert.name);
+        }
+        let [add, remove] = widgets::buttons(
+            ui,
+            [
+                ("Add an expert", "Experts answer apart, and are combined by the geometric mean", true),
+                ("Remove this expert", "Their answers go too. Undo brings them back", speaker.is_some()),
+            ],
         );
-        if widgets::list_item(ui, id == selected, name, progress).on_hover_text("Pairs answered").clicked() {
-            (self.criterion, self.pair) = (Some(id), None);
+        if add {
+            let mut edit = Edit::new(&session.snapshot(), "Add an expert");
+            let added = evaluate::add_expert(&mut edit);
+            (self.speaker, self.pair) = (added.as_ref().ok().map(|&id| Some(id)), None);
+            session.attempt(added.map(|_| edit));
         }
-        let children = evaluate::children(snapshot, id);
-        if !children.is_empty() {
-            ui.indent(id, |ui| children.into_iter().for_each(|(child, _)| self.branch(ui, snapshot, child, selected)));
+        if let Some(id) = speaker.filter(|_| remove) {
+            session.edit(format!("Remove {shown}"), |edit| edit.remove(id));
         }
     }
 }
 
 fn begin(ui: &mut Ui, session: &mut Session) {
-    let advice = "Rival reconstructions are ranked by comparing them, two at a time, under criteria that you weigh the same way. \
-                  Begin with shape, structure and fabric, or drop a study (JSON) or a comparison matrix (CSV) here.";
+    let advice = "Rival reconstructions are ranked under criteria that you weigh two at a time. Begin with shape, structure, \
+                  fabric and fit to the evidence, or drop a study (JSON) or a comparison matrix (CSV) here.";
     if widgets::empty(ui, "No criteria yet", advice, Some("Begin with the ready criteria")) {
-        let mut edit = Edit::new(&session.snapshot(), "Begin with the ready criteria");
-        match evaluate::use_ready_hierarchy(&mut edit) {
-            Ok(()) => drop(session.apply(edit)),
-            Err(error) => session.notices.error(error),
-        }
+        hierarchy::use_ready(session);
     }
 }
 
-fn load_button(ui: &mut Ui, session: &mut Session) {
-    let button = widgets::wide_button(ui, true, "Load a study or matrix…");
-    if button.on_hover_text("It takes the place of these criteria. Undo brings them back.").clicked() {
-        session.ask_to_open(
-            "Load a study or matrix",
-            &[("AHP study or matrix", vec!["json", "csv", "tsv"])],
-            Session::open_files,
-        );
-    }
+/// At the head of a page.
+fn title(ui: &mut Ui, heading: impl Into<RichText>, remark: &str) {
+    ui.vertical_centered(|ui| {
+        ui.heading(heading);
+        widgets::remark(ui, remark);
+    });
+    ui.add_space(4.0);
 }

@@ -1,58 +1,61 @@
-use selvedge_ahp::{ACCEPTABLE_RATIO, RANDOM_INDEX_SOURCE};
-use selvedge_project::Snapshot;
-use selvedge_workflow::evaluate::{self, Question};
+//! The ranking, what it is made of, and how firm it is.
 
-use super::pair::in_words;
-use crate::egui::{self, Ui};
+use selvedge_workflow::evaluate::{self, Assessment, measure};
+use selvedge_workflow::wording;
+
+use super::{Asked, charts, title};
+use crate::egui::{RichText, Ui};
+use crate::session::{Lane, Session};
 use crate::{theme, widgets};
 
-/// Gives back a pair that the user wants to look at again.
-pub fn weights(ui: &mut Ui, question: &Question) -> Option<(usize, usize)> {
-    if question.things.is_empty() {
-        return None;
-    }
-    widgets::section(ui, "Weights under this criterion");
-    let Some(priorities) = question.comparisons.priorities() else {
-        widgets::remark(ui, "They appear once everything here has been compared, directly or through others.");
-        return None;
-    };
-    question.things.iter().zip(&priorities.weights).for_each(|((_, name), &weight)| bar(ui, name, weight));
-    let ratio = priorities.consistency_ratio;
-    widgets::row(ui, "Consistency ratio", |ui| {
-        ui.label(format!("{ratio:.3}"))
-            .on_hover_text(format!("Acceptable below {ACCEPTABLE_RATIO}. Random index: {RANDOM_INDEX_SOURCE}."));
-    });
-    let misfit = question.comparisons.misfit().filter(|_| ratio > ACCEPTABLE_RATIO)?;
-    let implied = in_words(question, misfit.a, misfit.b, misfit.implied);
-    widgets::verdict(
-        ui,
-        theme::CAUTION,
-        format!("These answers disagree with each other. One is most at odds: by the rest, {implied}."),
-    );
-    widgets::wide_button(ui, true, "Look at that pair").clicked().then_some((misfit.a, misfit.b))
-}
-
-pub fn ranking(ui: &mut Ui, snapshot: &Snapshot) {
+/// For the side panel, where it is always in view.
+pub fn summary(ui: &mut Ui, session: &mut Session, assessment: &Assessment, cautions: usize) {
     widgets::section(ui, "Ranking");
-    let evaluation = match evaluate::evaluate(snapshot) {
-        Ok(evaluation) => evaluation,
-        Err(why) => return widgets::remark(ui, format!("None yet: {why}.")),
-    };
-    if evaluation.ranking.is_empty() {
-        return widgets::remark(ui, "There are no reconstructions to rank. Make them in the Garment tab.");
+    let verdict = assessment.verdict();
+    ui.colored_label(if verdict.is_firm { theme::GOOD } else { theme::CAUTION }, verdict.headline).on_hover_text(verdict.grounds);
+    charts::bars(ui, &evaluate::charts::contributions(assessment));
+    let counts = [(assessment.evaluation.left_out().count(), "left out"), (cautions, "to be cautious of")];
+    let said = Vec::from_iter(counts.into_iter().filter(|one| one.0 > 0).map(|(count, what)| format!("{} {what}", wording::count(count, "thing"))));
+    if !said.is_empty() {
+        widgets::verdict(ui, theme::CAUTION, format!("Under Results: {}.", said.join(", and ")));
     }
-    evaluation.ranking.iter().for_each(|rank| bar(ui, &rank.name, rank.score));
-    evaluate::outdated(snapshot).into_iter().for_each(|warning| widgets::verdict(ui, theme::CAUTION, warning));
-    for doubtful in evaluation.criteria.iter().filter(|criterion| criterion.consistency_ratio > Some(ACCEPTABLE_RATIO))
-    {
-        widgets::verdict(ui, theme::CAUTION, format!("It rests on inconsistent answers under “{}”.", doubtful.name));
+    if assessment.is_measuring_due {
+        let button = widgets::main_button(ui, !session.jobs.is_busy(Lane::Main), "Measure now");
+        if button.on_hover_text("Some measures are not yet taken, or are out of date").clicked() {
+            session.start_edit("Measuring the reconstructions", measure::take);
+        }
     }
 }
 
-fn bar(ui: &mut Ui, name: &str, share: f64) {
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        widgets::fact(ui, name, format!("{:.1}%", 100.0 * share));
-        ui.add(egui::ProgressBar::new(share as f32).desired_height(6.0).fill(theme::MARK));
-    });
+pub fn show(ui: &mut Ui, Asked { assessment, at, .. }: Asked, cautions: &[String]) {
+    let (evaluation, verdict) = (&assessment.evaluation, assessment.verdict());
+    title(ui, RichText::new(verdict.headline).color(if verdict.is_firm { theme::GOOD } else { theme::CAUTION }), &verdict.grounds);
+    if !evaluation.ranking.is_empty() {
+        widgets::section(ui, "What each criterion contributes");
+        charts::bars(ui, &evaluate::charts::contributions(assessment));
+    }
+    cautions.iter().for_each(|caution| widgets::verdict(ui, theme::CAUTION, format!("{caution}.")));
+    for (criterion, why) in evaluation.left_out() {
+        widgets::verdict(ui, theme::CAUTION, format!("“{}” is left out: {why}.", criterion.name));
+    }
+    let chosen = evaluation.sensitivities.iter().find(|one| one.criterion == at);
+    if let Some(shown) = chosen.or(evaluation.most_sensitive()).or(evaluation.sensitivities.first()) {
+        widgets::section(ui, "How far a weight must move to change the winner");
+        widgets::remark(ui, "Each bar is a criterion's share among its siblings, from none to all, in the colour of the winner. The mark is where it stands.");
+        charts::bars(ui, &evaluate::charts::sensitivity(assessment));
+        widgets::section(ui, &format!("Scores as “{}” is weighed otherwise", evaluation.criteria[shown.criterion].name));
+        let upset = assessment.upset(shown).unwrap_or("No share of it changes the winner.".into());
+        widgets::remark(ui, format!("{upset} Choose another criterion on the left."));
+        charts::lines(ui, &evaluate::charts::scores_against(assessment, shown));
+    }
+    for (heading, chart) in [
+        ("How each criterion is shared", evaluate::charts::by_criterion(assessment)),
+        ("Grades, weighted up the tree", evaluate::charts::grades(assessment, 0)),
+        ("On each expert's word alone", evaluate::charts::by_expert(assessment)),
+    ] {
+        if !chart.bars.is_empty() && !evaluation.ranking.is_empty() {
+            widgets::section(ui, heading);
+            charts::bars(ui, &chart);
+        }
+    }
 }
