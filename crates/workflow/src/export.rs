@@ -71,7 +71,7 @@ pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOpt
     }
     match format {
         Format::Scene => write_scene(work, path, contents, options),
-        Format::Dossier => dossier::write(work, path),
+        Format::Dossier => dossier::write(work, path, &options.journal, options.disclosure),
         _ if let Some(which) = contents.table => table::export::write(work, path, which),
         Format::Picture => write_picture(work, path, contents),
         Format::Pattern => write_pattern(work, path, contents, options),
@@ -97,6 +97,7 @@ pub fn spare_originals(snapshot: &Snapshot, path: &Path) -> Result<()> {
     };
     let of_captures = snapshot.all::<Capture>().map(|(_, capture)| capture.source.original.clone());
     let files = of_captures
+        .chain(evaluate::prototype::of(snapshot).picture.map(|picture| picture.original))
         .chain(snapshot.all::<Underlay>().map(|(_, underlay)| underlay.original.clone()))
         .chain(snapshot.all::<Outfit>().flat_map(|(_, outfit)| of_outfit(outfit)))
         .flat_map(|original| original.files);

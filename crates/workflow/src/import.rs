@@ -183,7 +183,7 @@ impl<'a> Importer<'a> {
                         format!("it takes the place of the criteria, and of {}", wording::count(replaced, "judgement")),
                     );
                 }
-                evaluate::adopt(edit, &study::parse(&name, &bytes).about(path.display())?);
+                evaluate::adopt(edit, &study::parse(&name, &bytes).about(path.display())?).about(path.display())?;
                 self.imported.has_study = true;
             }
             Read::Document(bytes) => {

@@ -19,14 +19,18 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked, chosen: &mut Optio
     let wanted = pairs.iter().position(|&pair| Some(pair) == *chosen).or_else(|| pairs.iter().position(is_open));
     let Some((at, &(a, b))) = pairs.iter().enumerate().nth(wanted.unwrap_or(0)) else {
         let advice = match question.compares_criteria {
-            _ if things.len() > MOST_COMPARED => format!("At most {MOST_COMPARED} things can be compared in pairs. Score this by grades."),
+            _ if things.len() > MOST_COMPARED => {
+                format!("At most {MOST_COMPARED} things can be compared in pairs. Score this by grades.")
+            }
             true => "One criterion stands under this one, so it takes the whole weight.".into(),
             false => "This criterion compares reconstructions. Make two or more in the Garment tab.".into(),
         };
-        return _ = widgets::empty(ui, "Nothing to compare here", &advice, None);
+        widgets::empty(ui, "Nothing to compare here", &advice, None);
+        return;
     };
     let asking = if question.compares_criteria { "Which matters more to" } else { "Which is better in" };
-    let progress = format!("Pair {} of {}, {} answered. A pair may be left unanswered.", at + 1, pairs.len(), answers.answered());
+    let progress =
+        format!("Pair {} of {}, {} answered. A pair may be left unanswered.", at + 1, pairs.len(), answers.answered());
     title(ui, format!("{asking} “{name}”?"), &progress);
 
     let reference = prototype::of(&session.snapshot()).picture.filter(|_| !question.compares_criteria);
@@ -38,12 +42,17 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked, chosen: &mut Optio
     });
     let current = answers.get(a, b);
     let given = scale(ui, [&things[a].1, &things[b].1], current);
-    let said = current.map_or("Not yet answered".to_owned(), |ratio| words::comparison(&question.names(), (a, b), ratio));
+    let said =
+        current.map_or("Not yet answered".to_owned(), |ratio| words::comparison(&question.names(), (a, b), ratio));
     ui.vertical_centered(|ui| ui.label(said));
     ui.add_space(6.0);
     let [previous, withdraw, next] = widgets::buttons(
         ui,
-        [("Previous pair", "", at > 0), ("Withdraw this answer", "", current.is_some()), ("Next pair", "", at + 1 < pairs.len())],
+        [
+            ("Previous pair", "", at > 0),
+            ("Withdraw this answer", "", current.is_some()),
+            ("Next pair", "", at + 1 < pairs.len()),
+        ],
     );
     if previous || next {
         *chosen = Some(pairs[if next { at + 1 } else { at - 1 }]);
@@ -76,12 +85,17 @@ fn scale(ui: &mut Ui, [left, right]: [&str; 2], current: Option<f64>) -> Option<
             let ratio = (1.0 + away as f64).powi(-step.signum());
             let (word, width, label) = match away % 2 {
                 0 => (WORDS[away / 2], worded_width, format!("{} {side}", WORDS[away / 2])),
-                _ => ("", BETWEEN_WIDTH, format!("{} to {} {side}", WORDS[away / 2], WORDS[away / 2 + 1].to_lowercase())),
+                _ => {
+                    ("", BETWEEN_WIDTH, format!("{} to {} {side}", WORDS[away / 2], WORDS[away / 2 + 1].to_lowercase()))
+                }
             };
             let is_current = current.is_some_and(|current| (current / ratio - 1.0).abs() < 1e-6);
-            let button = Button::selectable(is_current, RichText::new(word).size(12.5)).frame_when_inactive(true).wrap();
+            let button =
+                Button::selectable(is_current, RichText::new(word).size(12.5)).frame_when_inactive(true).wrap();
             let response = ui.add_sized([width, if word.is_empty() { 24.0 } else { 46.0 }], button);
-            response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_current, label.trim_end()));
+            response.widget_info(|| {
+                egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_current, label.trim_end())
+            });
             clicked = if response.on_hover_text(&label).clicked() { Some(ratio) } else { clicked };
         }
     });
@@ -94,17 +108,23 @@ fn matrix(ui: &mut Ui, asked: Asked, shown: (usize, usize)) -> Option<(usize, us
     let whose = asked.assessment.expert_name(asked.assessment.number_of(asked.speaker));
     widgets::section(ui, &format!("{whose}: each row against each column"));
     let width = (ui.available_width() / (names.len() + 1) as f32 - 4.0).min(150.0);
-    let name = |ui: &mut Ui, name: &str| ui.add_sized([width, 24.0], egui::Label::new(RichText::new(name).size(13.0).weak()).truncate());
+    let name = |ui: &mut Ui, name: &str| {
+        ui.add_sized([width, 24.0], egui::Label::new(RichText::new(name).size(13.0).weak()).truncate())
+    };
     egui::Grid::new("answers").spacing([3.0, 3.0]).min_col_width(0.0).show(ui, |ui| {
         [""].iter().chain(&names).for_each(|heading| _ = name(ui, heading));
         ui.end_row();
         for (row, heading) in names.iter().enumerate() {
             name(ui, heading);
             for column in 0..names.len() {
-                let (pair, said) = ((row.min(column), row.max(column)), answers.get(row, column).map_or("–".into(), words::ratio));
+                let (pair, said) =
+                    ((row.min(column), row.max(column)), answers.get(row, column).map_or("–".into(), words::ratio));
                 if row == column {
                     name(ui, "1");
-                } else if ui.add_sized([width, 24.0], Button::selectable(pair == shown, said).frame_when_inactive(true)).clicked() {
+                } else if ui
+                    .add_sized([width, 24.0], Button::selectable(pair == shown, said).frame_when_inactive(true))
+                    .clicked()
+                {
                     clicked = Some(pair);
                 }
             }

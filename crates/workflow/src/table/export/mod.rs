@@ -10,6 +10,7 @@ use selvedge_formats::arrangement::{self, Outlined, Plan};
 use selvedge_formats::extension_of;
 use selvedge_project::records::{Arrangement, Form, JoinStanding};
 
+pub(crate) use picture::of_solids;
 pub use surfaces::write_placed;
 pub(crate) use surfaces::{UNCONFIRMED, nodes};
 

@@ -20,7 +20,8 @@ const SOLIDS_PIXELS: u32 = 1600;
 /// Flat fragments keep the fineness of the finest of them, where the picture's size allows.
 pub(super) fn write(work: &Work, path: &Path, table: &Table) -> Result<()> {
     if table.form == Form::Solid {
-        return of_solids(work, path, table);
+        let (picture, mask) = collage::parted(of_solids(work, table)?);
+        return Ok(selvedge_formats::photo::write(path, &picture, Some(&mask))?);
     }
     let plan = super::plan(work, table, path)?;
     let (corner, size) = plan.page();
@@ -37,14 +38,13 @@ pub(super) fn write(work: &Work, path: &Path, table: &Table) -> Result<()> {
     Ok(arrangement::write_picture(path, &plan, canvas, zoom)?)
 }
 
-fn of_solids(work: &Work, path: &Path, table: &Table) -> Result<()> {
+pub(crate) fn of_solids(work: &Work, table: &Table) -> Result<RgbaImage> {
     let placed = |node: &selvedge_formats::scan::Node| Scan {
         mesh: node.scan.mesh.transformed(&node.placement),
         materials: node.scan.materials.clone(),
     };
     let mut scans = super::nodes(work, table, |_| true)?.into_iter().flatten().map(|node| placed(&node));
-    let mut whole = scans.next().ok_or_else(|| WorkError::about(path.display(), "nothing lies on the table"))?;
+    let mut whole = scans.next().ok_or_else(|| WorkError::about("The picture", "nothing lies on the table"))?;
     scans.for_each(|scan| whole.append(&scan));
-    let (picture, mask) = collage::parted(still::of_scan(work, &whole, SOLIDS_PIXELS)?);
-    Ok(selvedge_formats::photo::write(path, &picture, Some(&mask))?)
+    still::of_scan(work, &whole, SOLIDS_PIXELS)
 }

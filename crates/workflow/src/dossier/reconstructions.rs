@@ -1,0 +1,127 @@
+//! Each rival: how it looks, its pattern, and the evidence that it rests on.
+
+use selvedge_formats::dossier::{Block, Figure, Table};
+use selvedge_pattern::{Draft, Evidence, Standing};
+use selvedge_project::Id;
+use selvedge_project::records::{Garment, Reconstruction};
+
+use super::{capitalised, facts, patterns, plate, private};
+use crate::exhibit::Disclosure;
+use crate::laying::{Dressing, Laid};
+use crate::{Result, Work, drape, evidence, outfit, still, support, wording};
+
+const VIEW_PX: u32 = 800;
+
+/// `None` until it is draped.
+pub fn frontispiece(work: &Work, rival: Id<Reconstruction>) -> Result<Option<Figure>> {
+    let Some((_, stored)) = drape::of(&work.snapshot, rival) else { return Ok(None) };
+    let doubt = drape::mark_of(work, stored).map(|mark| format!(" The drape is {mark}.")).unwrap_or_default();
+    let caption = format!("{}: a reconstruction.{doubt}", work.get(rival)?.name);
+    plate::figure(&still::of_drape(work, rival, &[still::THREE_QUARTER], VIEW_PX)?, caption).map(Some)
+}
+
+pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
+    let (rivals, mut blocks): (Vec<_>, _) = (work.snapshot.all::<Reconstruction>().collect(), Vec::new());
+    for (done, &(id, rival)) in rivals.iter().enumerate() {
+        work.progress.report("Picturing the reconstructions", done as f32 / rivals.len() as f32)?;
+        let (outfit, dressing) = (outfit::of(&work.snapshot, id)?.1, Dressing::of(work, id)?);
+        if outfit.garments.is_empty() {
+            continue;
+        }
+        blocks.extend([Block::Heading(rival.name.clone()), Block::Paragraph(private(&rival.notes, disclosure.notes))]);
+        blocks.extend(views(work, id)?);
+        for (index, garment) in outfit.garments.iter().enumerate() {
+            let draft = outfit::draft(work, garment)?;
+            let figure = Block::Figures(patterns::figure(work, outfit, index, &dressing)?.into_iter().collect());
+            blocks.extend([
+                Block::Together(vec![figure, key(evidence::pale)]),
+                Block::Paragraph(draft.description().to_owned()),
+            ]);
+            blocks.push(cloth(garment, &draft, support::name(&outfit.support)));
+            blocks.push(Block::Cautions(garment.doubts.iter().map(|doubt| capitalised(doubt)).collect()));
+            blocks.extend([
+                laid(&draft, dressing.laid.iter().filter(|laid| laid.garment == index)),
+                dimensions(&draft),
+                pieces(&draft),
+            ]);
+        }
+        let lapsed = wording::count(dressing.lapsed.len(), "fragment");
+        blocks.extend(
+            (!dressing.lapsed.is_empty())
+                .then(|| Block::Cautions(vec![format!("Not shown, as out of date: {lapsed}.")])),
+        );
+    }
+    Ok(blocks)
+}
+
+pub fn key(colour: fn(Standing) -> [u8; 3]) -> Block {
+    Block::Key(Standing::ALL.map(|standing| (capitalised(standing.word()), colour(standing))).into())
+}
+
+fn views(work: &Work, rival: Id<Reconstruction>) -> Result<Vec<Block>> {
+    let Some((_, stored)) = drape::of(&work.snapshot, rival) else {
+        return Ok(vec![Block::Remark("It has not been draped.".into())]);
+    };
+    let picture = still::of_drape(work, rival, &[still::FRONT, still::SIDE, still::BACK], VIEW_PX)?;
+    let doubt = drape::mark_of(work, stored).map(|mark| format!("This drape is {mark}."));
+    Ok(vec![
+        Block::Figures(vec![plate::figure(&picture, "From the front, the side and the back.")?]),
+        Block::Cautions(doubt.into_iter().collect()),
+    ])
+}
+
+fn cloth(garment: &Garment, draft: &Draft, support: &str) -> Block {
+    let (fabric, pattern) = (&garment.fabric, draft.pattern());
+    let cut =
+        [wording::count(pattern.pieces.len(), "piece"), wording::count(pattern.seams.len(), "seam")].join(" and ");
+    facts([
+        ("Garment", garment.name.clone()),
+        ("Cut", format!("{cut}, from {} m² of cloth", wording::figure(pattern.area()))),
+        ("Fabric", format!("{}, {} g/m²", capitalised(&fabric.name), wording::figure(1000.0 * fabric.mass_kg_m2))),
+        ("Its figures", capitalised(&fabric.source)),
+        ("Shown on", support.to_owned()),
+    ])
+}
+
+fn grounds(evidence: &Evidence) -> [String; 2] {
+    [capitalised(evidence.standing.word()), evidence.source.clone()]
+}
+
+fn laid<'a>(draft: &Draft, all: impl Iterator<Item = &'a Laid>) -> Block {
+    let row = |laid: &Laid| {
+        let pieces = laid
+            .parts
+            .iter()
+            .filter(|part| !part.triangles.is_empty())
+            .filter_map(|part| draft.pattern().piece(part.piece));
+        let mut names: Vec<_> = pieces.map(|piece| piece.name.as_str()).collect();
+        names.dedup();
+        let [standing, source] = grounds(&laid.evidence);
+        vec![laid.name.clone(), names.join(", "), standing, source, capitalised(&laid.objections().join("; "))]
+    };
+    Block::Table(Table::new(["Fragment", "Lies on", "Its place is", "Grounds", "Against it"], all.map(row)))
+}
+
+fn dimensions(draft: &Draft) -> Block {
+    let rows = draft.dimensions().iter().map(|dimension| {
+        let name = if dimension.label.is_empty() { &dimension.name } else { &dimension.label };
+        let value = format!("{}\u{a0}{}", wording::figure(dimension.value), outfit::unit_of(draft, dimension));
+        [[name.clone(), value], grounds(&dimension.evidence())].concat()
+    });
+    Block::Table(Table::new(["Dimension", "Value", "Standing", "Grounds"], rows))
+}
+
+/// Pieces and seams that stand alike share a row.
+fn pieces(draft: &Draft) -> Block {
+    let pieces = draft.pattern().pieces.iter().map(|piece| (piece.name.clone(), &piece.evidence));
+    let mut alike: Vec<(Vec<String>, &Evidence)> = Vec::new();
+    for (name, evidence) in pieces.chain(draft.pattern().seams.iter().map(|seam| (seam.label(), &seam.evidence))) {
+        match alike.iter_mut().find(|(_, other)| *other == evidence) {
+            Some((names, _)) => names.push(name),
+            None => alike.push((vec![name], evidence)),
+        }
+    }
+    let rows =
+        alike.into_iter().map(|(names, evidence)| [names.join(", ")].into_iter().chain(grounds(evidence)).collect());
+    Block::Table(Table::new(["Pieces and seams", "Standing", "Grounds"], rows))
+}
