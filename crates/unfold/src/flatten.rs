@@ -92,7 +92,15 @@ pub fn unfold(
     let mut whole = sew::whole(mesh, &welding);
     let Guided { drawn, anatomy, bare_top } = guide.cut(mesh, &welding, &mut whole, progress)?;
     progress.report("Flattening", 0.1)?;
-    let job = Job { mesh, options: *options, progress, area, triangles_done: &0.into(), is_planned: false };
+    let job = Job {
+        mesh,
+        options: *options,
+        progress,
+        area,
+        triangles_done: &0.into(),
+        is_planned: false,
+        is_guided: whole.is_cut,
+    };
     let mut layouts = job.lay_out(whole.parts())?;
     if layouts.is_empty() {
         return Err(UnfoldError::NoArea);
@@ -142,7 +150,9 @@ impl Flattening {
         }
 
         let (mut pieces, rims): (Vec<_>, Vec<_>) = layouts.iter().map(|layout| piece_of(layout, welding)).unzip();
-        let lies = anatomy.into_iter().flat_map(|anatomy| lies(input, layouts, anatomy));
+        let cuts = lips::cuts(&rims, drawn);
+        let groups = lips::groups(pieces.len(), cuts.iter().map(|cut| cut.lips.map(|lip| lip.piece)));
+        let lies = anatomy.into_iter().flat_map(|anatomy| lies(input, layouts, &groups, anatomy));
         pieces.iter_mut().zip(lies).for_each(|(piece, lie)| piece.lie = lie);
         corners.iter().enumerate().for_each(|(at, spots)| pieces[spots[0].1 as usize].triangles.push(at as u32));
         let (mut total, mut max_strain, mut turned_over) = (0.0, 0.0_f64, 0);
@@ -163,17 +173,7 @@ impl Flattening {
         let sums = spots.iter().map(|&(_, piece, node)| around[piece as usize][node as usize]);
         let strain = Field::new("Strain", "%", sums.map(|(sum, area)| (100.0 * sum / area) as f32).collect());
         let mean_strain = total / pieces.iter().map(|piece| piece.area).sum::<f64>();
-        Self {
-            mesh,
-            sources,
-            pieces,
-            mean_strain,
-            max_strain,
-            strain,
-            turned_over,
-            cuts: lips::cuts(&rims, drawn),
-            bare_top: None,
-        }
+        Self { mesh, sources, pieces, mean_strain, max_strain, strain, turned_over, cuts, bare_top: None }
     }
 }
 

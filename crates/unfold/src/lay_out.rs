@@ -19,6 +19,8 @@ use crate::{FlattenOptions, UnfoldError, sew};
 
 /// The lips of a tear may cross by this share of a piece's area, which a cut would do more harm to mend.
 const MOST_DOUBLED_SHARE: f64 = 0.002;
+/// Cloth that has hung or lain is sheared, so the lips of a slit between chosen seams may cross by more.
+const MOST_DOUBLED_BETWEEN_SEAMS: f64 = 0.02;
 /// A dart is kept if it leaves no more than this share of the strain.
 const DART_GAIN: f64 = 0.93;
 /// After this many seams and darts a piece is halved, which bounds the work.
@@ -42,6 +44,8 @@ pub struct Job<'a> {
     pub triangles_done: &'a AtomicUsize,
     /// Whether its patches were cut as a stand-in showed.
     pub is_planned: bool,
+    /// Whether a person or a tailor's rule has cut them.
+    pub is_guided: bool,
 }
 
 /// A layout, with what is wrong with it.
@@ -139,7 +143,8 @@ impl Job<'_> {
     fn trial(&self, patch: Patch) -> Result<Trial, UnfoldError> {
         let layout = Layout::new(self.mesh, patch, self.progress)?;
         let turned = layout.turned_over();
-        let is_folded = layout.share_of(&turned) > HOPELESS_SHARE || doubled_share(&layout) > MOST_DOUBLED_SHARE;
+        let most_doubled = if self.is_guided { MOST_DOUBLED_BETWEEN_SEAMS } else { MOST_DOUBLED_SHARE };
+        let is_folded = layout.share_of(&turned) > HOPELESS_SHARE || doubled_share(&layout) > most_doubled;
         Ok(Trial { strain: BroadStrain::of(&layout), layout, turned, is_folded })
     }
 

@@ -1,6 +1,6 @@
 //! Tells a garment's hem, neck, cuffs and sleeves by its openings.
 
-use nalgebra::{Matrix3, Point3};
+use nalgebra::{Matrix3, Point3, Vector2};
 use selvedge_geometry::Bounds;
 
 use super::{OUTWARD, most};
@@ -16,6 +16,9 @@ const BAND: f64 = 0.012;
 const SLEEVE_FLARE: f64 = 1.2;
 /// Openings within this share of the height of the top or the bottom count as lying there.
 const END_SHARE: f64 = 0.2;
+
+/// Of a wrap's area, more than the first share stands upright, and less than the second faces any one way on balance.
+const WRAP: (f64, f64) = (0.8, 0.3);
 
 pub struct Arm {
     /// The border that is its cuff, or its armhole.
@@ -36,6 +39,8 @@ pub struct Anatomy {
     pub places: Vec<Point3<f64>>,
     pub top: usize,
     pub bottom: Bottom,
+    /// One sheet that goes round the body, as a cloak does.
+    pub is_wrap: bool,
     /// Left, then right.
     pub arms: [Option<Arm>; 2],
     /// For each fan in a sleeve, how far it is from the cuff. Infinite elsewhere.
@@ -48,7 +53,7 @@ pub struct Anatomy {
 }
 
 impl Anatomy {
-    /// `None` for what has no neck or waist above a hem, as a fragment has not.
+    /// `None` for what has no neck or waist above a hem and is no wrap, as a fragment is not.
     pub fn of(surface: &Surface, patch: &Patch, vertices: usize, upright_from_scan: Matrix3<f64>) -> Option<Self> {
         let mut places: Vec<_> = surface.places.iter().map(|place| upright_from_scan * place).collect();
         let extent = Bounds::around(places.iter().copied())?;
@@ -77,10 +82,12 @@ impl Anatomy {
             !is_leg && aside(side, at) > 0.15 * extent.size().x && boxes[at].size().z > 0.04 * length(at)
         };
         let openings = [0, 1].map(|side| most(on_side(side).filter(|&at| is_armhole(side, at)), |at| aside(side, at)));
-        let is_sheet = matches!(bottom, Bottom::Hem(hem) if hem == top) && openings.contains(&None);
-        if is_sheet {
+        let is_open = matches!(bottom, Bottom::Hem(hem) if hem == top);
+        let is_wrap = is_open && openings.contains(&None);
+        if is_wrap && !goes_round(surface, &places) {
             return None;
         }
+        let openings = if is_wrap { [None; 2] } else { openings };
 
         let trunk = if let Bottom::Hem(hem) = bottom { boxes[hem].union(boxes[top]) } else { boxes[top] };
         let middle = Point3::new(boxes[top].centre().x, extent.max.y, trunk.centre().z);
@@ -95,13 +102,27 @@ impl Anatomy {
         for (corner, &vertex) in patch.vertices.iter().enumerate() {
             vertex_from_cuff[vertex as usize] = from_cuff[surface.fan(corner)] as f32;
         }
-        Some(Self { places, top, bottom, arms, from_cuff, vertex_from_cuff, upright_from_scan, middle })
+        Some(Self { places, top, bottom, is_wrap, arms, from_cuff, vertex_from_cuff, upright_from_scan, middle })
     }
 
     /// The girth of the top opening of what has no armholes, which tells a skirt from a cape.
     pub fn bare_top(&self, surface: &Surface) -> Option<f64> {
-        self.arms.iter().all(Option::is_none).then(|| surface.borders[self.top].length)
+        let top = &surface.borders[self.top];
+        let on_top = top.fans.iter().map(|&fan| self.places[fan]).filter(|place| place.y > -BAND * surface.size);
+        let wrapped = Bounds::around(on_top).map_or(0.0, |extent| std::f64::consts::PI * extent.size().xz().mean());
+        self.arms.iter().all(Option::is_none).then_some(if self.is_wrap { wrapped } else { top.length })
     }
+}
+
+/// Whether the surface stands upright and faces every way alike.
+fn goes_round(surface: &Surface, places: &[Point3<f64>]) -> bool {
+    let (mut sum, mut upright, mut whole) = (Vector2::zeros(), 0.0, 0.0);
+    for fans in surface.fans.of_corner.as_chunks::<3>().0 {
+        let [a, b, c] = fans.map(|fan| places[fan as usize]);
+        let normal = (b - a).cross(&(c - a));
+        (sum, upright, whole) = (sum + normal.xz(), upright + normal.xz().norm(), whole + normal.norm());
+    }
+    upright > WRAP.0 * whole && sum.norm() < WRAP.1 * whole
 }
 
 /// Goes up from the cuff until the girth suddenly grows. Fills in the distances within the sleeve, and gives its length.

@@ -16,6 +16,8 @@ use crate::arap::Layout;
 const MINOR_SHARE: f64 = 0.25;
 /// A piece is a front, a back or a leg if this share of it lies there.
 const MOSTLY: f64 = 0.7;
+/// The mean of the ways up a half circle is 0.64 of their length.
+const CUT_ROUND: f64 = 0.7;
 /// How far the midline and the ridge of the shoulders reach, as a share of the root of the whole area.
 const LINE_WIDTH: f64 = 0.03;
 /// Raising this narrows the strip that counts as the top of a sleeve or the outside of a leg.
@@ -44,7 +46,8 @@ impl Default for Lie {
     }
 }
 
-pub fn lies(mesh: &Mesh, layouts: &[Layout], anatomy: &Anatomy) -> Vec<Lie> {
+/// `groups` gives, for each piece, the first that it is joined to.
+pub fn lies(mesh: &Mesh, layouts: &[Layout], groups: &[usize], anatomy: &Anatomy) -> Vec<Lie> {
     let swatches: Vec<_> = layouts.iter().map(|layout| Swatch::of(mesh, layout, anatomy)).collect();
     let width = LINE_WIDTH * swatches.iter().map(|swatch| swatch.area).sum::<f64>().sqrt();
     let bulge =
@@ -54,28 +57,39 @@ pub fn lies(mesh: &Mesh, layouts: &[Layout], anatomy: &Anatomy) -> Vec<Lie> {
         |swatch| Lie { turned_over: outside < 0.0, ..lie_of(swatch, site_of(swatch, anatomy, width), width, outside) };
     let mut lies: Vec<_> = swatches.iter().map(lie).collect();
 
-    // The largest comes first, so each is judged against those before it.
+    let mut order: Vec<_> = (0..lies.len()).collect();
+    order.sort_by_key(|&piece| groups[piece]);
+    for group in order.chunk_by(|&a, &b| groups[a] == groups[b]) {
+        leave_minor_pieces_to_follow(&mut lies, &swatches, group, width);
+        share_out_the_girth(&mut lies, &swatches, group);
+    }
+    lies
+}
+
+/// The largest comes first, so each is judged against those before it.
+fn leave_minor_pieces_to_follow(lies: &mut [Lie], swatches: &[Swatch], group: &[usize], width: f64) {
     let mut leaders: Vec<(Site, &Swatch)> = Vec::new();
-    for (lie, swatch) in lies.iter_mut().zip(&swatches) {
-        let Some(site) = lie.site else { continue };
-        let is_trunk = |site| matches!(site, Site::Front | Site::Back | Site::OverShoulders | Site::RoundBody);
-        let is_inset =
-            is_trunk(site) && leaders.iter().any(|&(other, _)| other == Site::OverShoulders && other != site);
-        let leader = leaders.iter().find(|(other, _)| *other == site).map(|(_, leader)| leader);
-        let top =
-            |swatch: &Swatch| swatch.span(|at| if at.from_cuff.is_finite() { at.from_cuff } else { at.place.y })[1];
-        let is_minor = |leader: &&Swatch| {
-            swatch.area < MINOR_SHARE * leader.area
-                || !matches!(site, Site::Front | Site::Back) && (top(leader) - top(swatch)).abs() > 3.0 * width
+    for &piece in group {
+        let (Some(site), swatch) = (lies[piece].site, &swatches[piece]) else { continue };
+        let is_panel = matches!(site, Site::Front | Site::Back);
+        let is_inset = (is_panel || site == Site::RoundBody) && leaders.iter().any(|one| one.0 == Site::OverShoulders);
+        let is_limb = matches!(site, Site::LeftArm | Site::RightArm);
+        let reach = |swatch: &Swatch| {
+            swatch.span(|at| {
+                if is_limb { Some(at.from_cuff).filter(|far| far.is_finite()).unwrap_or(f64::NAN) } else { at.place.y }
+            })
         };
-        match leader {
-            _ if is_inset || leader.is_some_and(is_minor) => lie.site = None,
+        let is_minor = |leader: &Swatch| {
+            let ([bottom, top], [own_bottom, own_top]) = (reach(leader), reach(swatch));
+            let is_beside = own_top.min(top) - own_bottom.max(bottom) > 3.0 * width;
+            swatch.area < MINOR_SHARE * leader.area || top - own_top > 3.0 * width && (is_beside || !is_panel)
+        };
+        match leaders.iter().find(|(other, _)| *other == site).map(|(_, leader)| is_minor(leader)) {
+            _ if is_inset => lies[piece].site = None,
+            Some(is_minor) => lies[piece].site = Some(site).filter(|_| !is_minor),
             None => leaders.push((site, swatch)),
-            Some(_) => {}
         }
     }
-    share_out_the_girth(&mut lies, &swatches);
-    lies
 }
 
 fn site_of(swatch: &Swatch, anatomy: &Anatomy, width: f64) -> Option<Site> {
@@ -94,8 +108,12 @@ fn site_of(swatch: &Swatch, anatomy: &Anatomy, width: f64) -> Option<Site> {
     let [before, behind] =
         [1.0, -1.0].map(|side| swatch.mean(|at| f64::from(side * at.place.z > 0.0), |at| at.leftwards));
     let is_at_top = swatch.span(|at| at.place.y)[1] > -2.0 * width;
+    // A cloak is cut round its neck, so its ways up come from all sides.
+    let [together, apart] =
+        [swatch.mean(|_| 1.0, |at| at.upwards), swatch.mean(|_| 1.0, |at| at.upwards.norm().into())];
+    let is_cut_round = together.norm() < CUT_ROUND * apart.re;
     match mostly(front, [Site::Front, Site::Back]) {
-        None if is_at_top && (before * behind.conj()).re > 0.0 => Some(Site::OverShoulders),
+        None if is_at_top && ((before * behind.conj()).re > 0.0 || is_cut_round) => Some(Site::OverShoulders),
         _ if anatomy.arms.iter().all(Option::is_none) => Some(Site::RoundBody),
         None if mostly(left, [Site::Front; 2]).is_none() => Some(Site::RoundBody),
         panel => panel,
@@ -149,8 +167,8 @@ fn lie_of(swatch: &Swatch, site: Option<Site>, width: f64, outside: f64) -> Lie 
 }
 
 /// The panels of a skirt go round in the order in which they lay, each with room for its own width.
-fn share_out_the_girth(lies: &mut [Lie], swatches: &[Swatch]) {
-    let mut panels: Vec<_> = (0..lies.len()).filter(|&at| lies[at].site == Some(Site::RoundBody)).collect();
+fn share_out_the_girth(lies: &mut [Lie], swatches: &[Swatch], group: &[usize]) {
+    let mut panels: Vec<_> = group.iter().copied().filter(|&at| lies[at].site == Some(Site::RoundBody)).collect();
     let Some(first) = most(panels.iter().copied(), |at| swatches[at].area).map(|at| lies[at]) else { return };
     panels.sort_by_key(|&at| (1e6 * (lies[at].round - first.round).rem_euclid(TAU)) as u32);
     let width = |&at: &usize| swatches[at].span(|spot| (spot.flat * Planar::cis(-lies[at].up)).im);

@@ -13,6 +13,7 @@ const NECK_AND_HEM: f64 = 0.15;
 pub fn add_seams(net: &mut Net, anatomy: &Anatomy, surface: &Surface, router: &mut Router) {
     let mut tailor = Tailor { net, anatomy, surface, router };
     match anatomy.bottom {
+        _ if anatomy.is_wrap => {}
         Bottom::Hem(hem) => (0..2).for_each(|side| _ = tailor.side(side, hem)),
         Bottom::Legs(ankles) => _ = tailor.legs(ankles),
     }

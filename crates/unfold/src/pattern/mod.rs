@@ -126,10 +126,14 @@ impl Shape {
         let upright = |outline: usize| panel.outlines[outline].iter().map(|point| linear * point).collect::<Vec<_>>();
         let step = STEP.0.min(STEP.1 * tidy::girth(&upright(0))).max(1e-5 * tidy::girth(&upright(0)));
         let tidied = |&outline: &usize| {
-            let (ring, lips) = (upright(outline), cuts.iter().flat_map(|cut| cut.lips));
-            let own = lips.filter(|lip| (lip.piece, lip.outline) == (index, outline));
-            let breaks: Vec<_> = own.flat_map(|lip| [lip.start, (lip.start + lip.steps) % ring.len()]).collect();
-            (outline, tidy::runs(&ring, &breaks, step))
+            let (ring, lips) = (upright(outline), cuts.iter().flat_map(|cut| cut.lips.map(|lip| (lip, cut.line))));
+            let lips: Vec<_> = lips.filter(|(lip, _)| (lip.piece, lip.outline) == (index, outline)).collect();
+            let breaks: Vec<_> =
+                lips.iter().flat_map(|(lip, _)| [lip.start, (lip.start + lip.steps) % ring.len()]).collect();
+            let is_own_cut = |at: usize| {
+                lips.iter().any(|(lip, line)| line.is_none() && (at + ring.len() - lip.start) % ring.len() < lip.steps)
+            };
+            (outline, tidy::runs(&ring, &breaks, is_own_cut, step))
         };
         let mut rings: Vec<_> = outlines.iter().map(tidied).collect();
         let whole = |(_, runs): &(usize, Vec<Run>)| runs.iter().flat_map(|run| run.points.iter().copied()).collect();

@@ -4,6 +4,7 @@ use nalgebra::Matrix3;
 use selvedge_pattern::{BodyPlace, Level, Pattern, Place, Site};
 
 use super::{Drafting, Panel};
+use crate::lips;
 
 /// `sources` is as in [`super::Drafted`], and `joins` holds the two pieces of each seam.
 pub fn place(
@@ -13,20 +14,17 @@ pub fn place(
     joins: &[[usize; 2]],
     drafting: &Drafting,
 ) {
-    let mut sites: Vec<_> = sources.iter().map(|&(panel, _)| panels[panel].lie.site).collect();
+    let is_skirt = |site: Site| drafting.level == Level::Waist && matches!(site, Site::OverShoulders | Site::RoundBody);
+    let sites = sources.iter().map(|&(panel, _)| panels[panel].lie.site);
+    let mut sites: Vec<_> =
+        sites.map(|site| site.map(|site| if is_skirt(site) { Site::RoundBody } else { site })).collect();
     let sewn_to =
         |piece: usize| joins.iter().filter(move |pair| pair.contains(&piece)).map(move |[a, b]| a + b - piece);
     // A piece can follow its seams only if they lead to one that has a place.
-    let mut is_held = vec![false; sites.len()];
-    let (placed, loose): (Vec<_>, Vec<_>) = (0..sites.len()).partition(|&at| sites[at].is_some());
-    for first in placed.into_iter().chain(loose) {
-        if !is_held[first] {
-            sites[first] = sites[first].or(Some(Site::Front));
-        }
-        let mut waiting = vec![first];
-        while let Some(piece) = waiting.pop() {
-            waiting
-                .extend((!std::mem::replace(&mut is_held[piece], true)).then(|| sewn_to(piece)).into_iter().flatten());
+    let groups = lips::groups(sites.len(), joins.iter().copied());
+    for first in (0..sites.len()).filter(|&piece| groups[piece] == piece) {
+        if !groups.iter().zip(&sites).any(|(&group, site)| group == first && site.is_some()) {
+            sites[first] = Some(Site::Front);
         }
     }
 
@@ -38,6 +36,8 @@ pub fn place(
             1 => word.to_owned(),
             _ => format!("{word} {}", namesakes(&sites[..=index])),
         };
+        // What is not sewn to the rest, as a belt is not, could only be scanned because it lay outside.
+        piece.layer = i32::from(groups[index] != 0);
         let Some(site) = site else { continue };
         // Panels that are sewn together and have no anchor are set edge to edge.
         let is_panel = matches!(site, Site::Front | Site::Back)
@@ -45,7 +45,7 @@ pub fn place(
         let usual = BodyPlace::at(site);
         piece.place = Place::Body(BodyPlace {
             anchor: lie.anchor.filter(|_| !is_panel).map(|anchor| piece_from_flat.transform_point(&anchor)),
-            level: if site == Site::RoundBody && drafting.level == Level::Waist { Level::Waist } else { usual.level },
+            level: if is_skirt(site) { Level::Waist } else { usual.level },
             drop_m: if is_panel { 0.0 } else { lie.drop * drafting.metres_per_unit },
             round: lie.round,
             turned_over: lie.turned_over,

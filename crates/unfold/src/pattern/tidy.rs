@@ -4,6 +4,8 @@ use nalgebra::{Point2, Vector2};
 
 /// Smoothing reaches this many of the outline's own steps, and no further than this in metres.
 const SMOOTHING: (f64, f64) = (1.5, 0.025);
+/// The course of a cut that the program chose means nothing, and is smoothed this many times as far.
+const FAIRING: f64 = 2.2;
 /// A corner is judged over this many of its steps each way, within these lengths in metres.
 const CORNER_REACH: (f64, [f64; 2]) = (3.0, [0.015, 0.06]);
 /// The zigzag alone turns the line by up to about 30° over that reach.
@@ -18,8 +20,9 @@ pub struct Run {
     pub points: Vec<Point2<f64>>,
 }
 
-/// At least two runs, in order. One starts at each of the indices in `breaks`.
-pub fn runs(ring: &[Point2<f64>], breaks: &[usize], step: f64) -> Vec<Run> {
+/// At least two runs, in order. One starts at each of the indices in `breaks`. `is_own_cut` tells, by its start,
+/// whether a run lies on a cut that the program chose.
+pub fn runs(ring: &[Point2<f64>], breaks: &[usize], is_own_cut: impl Fn(usize) -> bool, step: f64) -> Vec<Run> {
     let count = ring.len();
     let mut starts = corners(ring, breaks);
     starts.extend(starts.is_empty().then_some(0));
@@ -27,7 +30,14 @@ pub fn runs(ring: &[Point2<f64>], breaks: &[usize], step: f64) -> Vec<Run> {
     starts.sort_unstable();
     let run = |(index, &start): (usize, &usize)| {
         let end = starts.get(index + 1).copied().unwrap_or(starts[0] + count);
-        Run { start, points: smoothed(&(start..=end).map(|at| ring[at % count]).collect::<Vec<_>>(), step) }
+        Run {
+            start,
+            points: smoothed(
+                &(start..=end).map(|at| ring[at % count]).collect::<Vec<_>>(),
+                step,
+                if is_own_cut(start) { FAIRING } else { 1.0 },
+            ),
+        }
     };
     starts.iter().enumerate().map(run).collect()
 }
@@ -64,13 +74,13 @@ fn corners(ring: &[Point2<f64>], breaks: &[usize]) -> Vec<usize> {
     (0..count).filter(|&at| is_corner[at]).collect()
 }
 
-fn smoothed(line: &[Point2<f64>], step: f64) -> Vec<Point2<f64>> {
+fn smoothed(line: &[Point2<f64>], step: f64, fairing: f64) -> Vec<Point2<f64>> {
     let (start, end, whole) = (line[0], line[line.len() - 1], length(line.iter().copied()));
     let (own_step, count) = (whole / (line.len() - 1) as f64, (whole / step).ceil().max(2.0) as usize);
     let on_chord = |at: usize| start.lerp(&end, at as f64 / count as f64);
     let offsets: Vec<_> = evenly(line, count).iter().enumerate().map(|(at, point)| point - on_chord(at)).collect();
     // Blurring flattens a true curve too. Adding back the blur of what was lost restores it (Tukey's twicing).
-    let width = ((SMOOTHING.0 * own_step).min(SMOOTHING.1) / step).max(1.0);
+    let width = fairing * ((SMOOTHING.0 * own_step).min(SMOOTHING.1) / step).max(1.0);
     let once = blurred(&offsets, width);
     let lost = blurred(&offsets.iter().zip(&once).map(|(all, kept)| all - kept).collect::<Vec<_>>(), width);
     let offsets: Vec<_> = once.iter().zip(lost).map(|(kept, lost)| kept + lost).collect();

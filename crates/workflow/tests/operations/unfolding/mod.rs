@@ -1,0 +1,3 @@
+mod correcting;
+mod round_trip;
+mod seams;
