@@ -2,11 +2,15 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use clap::{Args, Parser};
+use selvedge_formats::scan::Budget;
 use selvedge_geometry::Unit;
+use selvedge_workflow::exhibit::{Disclosure, Preset, Staging, Variant};
+use selvedge_workflow::export::ExportOptions;
 use selvedge_workflow::import::ImportOptions;
 
 use crate::verbs::Verb;
 
+pub const EXHIBIT: &str = "For an exhibit";
 const EXAMPLES: &str = "\
 Examples:
   selvedge                                      open the window
@@ -16,7 +20,9 @@ Examples:
   selvedge assemble photographs/ -o assembled.png -o find.selvedge
   selvedge unfold scan.obj --unit mm -o flat.png -o outline.svg
   selvedge drape bocksten-tunic -o tunic.glb
-  selvedge evaluate study.json";
+  selvedge evaluate study.json
+  selvedge convert find.selvedge --preset web -o exhibit.glb --web-page exhibit.html
+  selvedge present exhibit.glb";
 
 /// Rebuilds archaeological garments from their fragments.
 #[derive(Parser)]
@@ -71,12 +77,66 @@ pub struct Outputs {
     /// Reduce its textures to this many pixels a side
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub max_texture: Option<u32>,
-    /// Let glTF, a web page or a dossier say where each fragment was found
-    #[arg(long)]
-    pub with_findspots: bool,
-    /// Let them hold the private notes
-    #[arg(long)]
-    pub with_notes: bool,
+    /// Fit it for the web, for a phone's AR viewer or for an archive: web, ar or archive
+    #[arg(long, value_name = "NAME", value_parser = preset, help_heading = EXHIBIT)]
+    pub preset: Option<Preset>,
+    /// Show a garment in this one way: as-found, reconstructed or evidence [default for glTF: all three]
+    #[arg(long, value_name = "NAME", value_parser = variant, help_heading = EXHIBIT)]
+    pub variant: Option<Variant>,
+    /// Beside NAME.glb, write a plain NAME-as-found.glb, NAME-reconstructed.glb and NAME-evidence.glb
+    #[arg(long, conflicts_with = "variant", help_heading = EXHIBIT)]
+    pub each_variant: bool,
+    /// Leave the animations out of glTF
+    #[arg(long, help_heading = EXHIBIT)]
+    pub no_animations: bool,
+    #[command(flatten)]
+    pub private: Private,
+}
+
+impl Outputs {
+    /// With no journal.
+    pub fn options(&self) -> ExportOptions {
+        let budget = Budget { max_triangles: self.max_triangles, max_texture: self.max_texture };
+        let Self { preset, variant, no_animations: is_without_animations, .. } = *self;
+        ExportOptions {
+            staging: Staging { preset, budget, variant, is_without_animations, ..Staging::default() },
+            has_file_for_each_variant: self.each_variant,
+            is_tiled: self.tiled,
+            disclosure: self.private.disclosure(),
+            ..ExportOptions::default()
+        }
+    }
+}
+
+#[derive(Args, Default, PartialEq)]
+pub struct Private {
+    /// Let an exhibit or a dossier say where each fragment was found
+    #[arg(long, help_heading = EXHIBIT)]
+    with_findspots: bool,
+    /// Let it hold the private notes
+    #[arg(long, help_heading = EXHIBIT)]
+    with_notes: bool,
+}
+
+impl Private {
+    pub fn disclosure(&self) -> Disclosure {
+        Disclosure { findspots: self.with_findspots, notes: self.with_notes }
+    }
+}
+
+/// Names are compared by their letters alone.
+fn letters(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase()
+}
+
+pub fn preset(text: &str) -> Result<Preset, &'static str> {
+    let is_it = |preset: &Preset| [letters(preset.name()), letters(&format!("{preset:?}"))].contains(&letters(text));
+    Preset::ALL.into_iter().find(is_it).ok_or("use web, ar or archive")
+}
+
+fn variant(text: &str) -> Result<Variant, &'static str> {
+    let is_it = |variant: &Variant| letters(variant.name()) == letters(text);
+    Variant::ALL.into_iter().find(is_it).ok_or("use as-found, reconstructed or evidence")
 }
 
 fn thread_count(text: &str) -> Result<u16, String> {

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use selvedge_formats::scan::Budget;
 use selvedge_geometry::Progress;
 use selvedge_project::records::{Capture, Fragment, Reconstruction};
 use selvedge_project::{Draft, Edit, Id, Project, Snapshot};
-use selvedge_workflow::exhibit::{Contents, Disclosure};
+use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::export::{self, ExportOptions, Format};
 use selvedge_workflow::{Cache, Work, captures, import, input, projects, scale};
 
@@ -159,10 +158,7 @@ impl<'a> Run<'a> {
 
     /// Writes the outputs, and adds the warnings to the report.
     pub fn finish(mut self, outputs: &Outputs, contents: &Contents, report: Report) -> Result<Report> {
-        let budget = Budget { max_triangles: outputs.max_triangles, max_texture: outputs.max_texture };
-        let disclosure = Disclosure { findspots: outputs.with_findspots, notes: outputs.with_notes };
-        let options =
-            ExportOptions { budget, is_tiled: outputs.tiled, disclosure, journal: self.project.journal().to_vec() };
+        let options = ExportOptions { journal: self.project.journal().to_vec(), ..outputs.options() };
         let (projects, exports): (Vec<_>, Vec<_>) =
             outputs.outputs.iter().partition(|output| input::is_project(output));
         // One output that fails must not cost the others, or the work.

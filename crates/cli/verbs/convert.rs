@@ -1,16 +1,17 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use selvedge_project::Edit;
 use selvedge_project::records::{Capture, Fragment};
-use selvedge_workflow::exhibit::Contents;
-use selvedge_workflow::{captures, crop, evaluate, input, outfit, photograph, wording};
+use selvedge_workflow::exhibit::{self, Contents};
+use selvedge_workflow::{captures, crop, evaluate, export, input, outfit, photograph, wording};
 
-use crate::arguments::{Common, Outputs};
+use crate::arguments::{Common, EXHIBIT, Outputs};
 use crate::report::Report;
 use crate::run::Run;
 
 #[derive(clap::Args)]
-#[command(mut_arg("outputs", |outputs| outputs.required(true)))]
+#[command(mut_arg("outputs", |outputs| outputs.required_unless_present("web_page")))]
 pub struct Convert {
     /// Files, folders, the names of templates, and at most one project
     #[arg(value_name = "FILE", required = true)]
@@ -38,6 +39,58 @@ pub struct Convert {
     /// Leave out the mannequin or stand
     #[arg(long)]
     no_support: bool,
+    /// Write a web page that shows the exhibit, as one file
+    #[arg(long, value_name = "FILE.html", help_heading = EXHIBIT)]
+    web_page: Option<PathBuf>,
+    /// Put this copy of model-viewer.min.js into the page, which then needs no network
+    #[arg(long, value_name = "FILE.js", requires = "web_page", help_heading = EXHIBIT)]
+    model_viewer: Option<PathBuf>,
+    #[command(flatten)]
+    labels: Labels,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "What visitors are told, in place of what the project says")]
+struct Labels {
+    /// The exhibit's title [default: the find's]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// A few sentences on the whole exhibit
+    #[arg(long, value_name = "TEXT")]
+    caption: Option<String>,
+    /// Who holds the find, and who made the pictures and the reconstruction
+    #[arg(long, value_name = "TEXT")]
+    credit: Option<String>,
+    /// The terms of use, such as "CC BY 4.0"
+    #[arg(long, alias = "license", value_name = "TEXT")]
+    licence: Option<String>,
+    /// A fragment's caption, which gives it a hotspot. May be repeated
+    #[arg(long, value_name = "NAME=TEXT", value_parser = named_text)]
+    caption_of: Vec<(String, String)>,
+}
+
+fn named_text(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(name, text)| (name.trim().to_owned(), text.trim().to_owned()))
+        .ok_or("it must be NAME=TEXT")
+}
+
+impl Labels {
+    fn apply(self, run: &mut Run) -> Result<()> {
+        if self == Self::default() {
+            return Ok(());
+        }
+        let mut edit = Edit::new(run.snapshot(), "Label the exhibit");
+        exhibit::relabel(&mut edit, None, |label| {
+            let entries = [&mut label.title, &mut label.caption, &mut label.credit, &mut label.licence];
+            let given = entries.into_iter().zip([self.title, self.caption, self.credit, self.licence]);
+            given.for_each(|(entry, text)| text.into_iter().for_each(|text| *entry = text));
+        });
+        for (name, caption) in self.caption_of {
+            exhibit::relabel(&mut edit, Some(run.fragment_named(&name)?), |label| label.caption = caption);
+        }
+        run.apply(edit)
+    }
 }
 
 impl Convert {
@@ -48,7 +101,11 @@ impl Convert {
                 "a project holds the whole find and its journal, so --fragment and --reconstruction cannot apply to one",
             );
         }
-        let mut run = Run::begin(common, &self.inputs, &[], &self.outputs.outputs)?;
+        if self.web_page.as_ref().is_some_and(|page| !selvedge_formats::extension_of(page).starts_with("htm")) {
+            crate::wrong_usage("--web-page writes an .html file");
+        }
+        let written: Vec<_> = self.outputs.outputs.iter().chain(&self.web_page).cloned().collect();
+        let mut run = Run::begin(common, &self.inputs, self.model_viewer.as_deref().as_slice(), &written)?;
         let before = run.snapshot().clone();
         for name in run.files.extract_if(.., |name| outfit::template(name).is_some()).collect::<Vec<_>>() {
             run.edit(|work| Ok(outfit::begin_or_add(work, None, &name, None)?.0))?;
@@ -70,16 +127,20 @@ impl Convert {
             }
         }
 
+        self.labels.apply(&mut run)?;
+
         let fragments = match is_choosing {
             true => self.fragment.iter().map(|name| run.fragment_named(name)).collect::<Result<Vec<_>>>()?,
             false => run.snapshot().all::<Fragment>().map(|(id, _)| id).collect(),
         };
         let reconstruction = match &self.reconstruction {
             Some(name) => Some(run.reconstruction_named(name)?),
-            None if is_choosing || self.outputs.outputs.iter().all(|output| input::is_project(output)) => None,
+            None if is_choosing || written.iter().all(|output| input::is_project(output)) => None,
             None => run.work(|work| Ok(evaluate::best(work)))?,
         };
+        let others = run.snapshot().all::<Fragment>().map(|(id, _)| id).filter(|id| !fragments.contains(id));
         let contents = Contents {
+            left_off: others.filter(|_| !self.fragment.is_empty()).collect(),
             flattened: self.flat,
             with_support: !self.no_support,
             ..Contents::of(run.snapshot(), &fragments, reconstruction)
@@ -87,6 +148,15 @@ impl Convert {
         let mut report = Report::default();
         let fragments = run.snapshot().all::<Fragment>().count();
         report.fact("fragments", fragments, wording::grouped(fragments)).field("failures", failures);
-        run.finish(&self.outputs, &contents, report)
+        let write = |page: &PathBuf| {
+            report.field("web_page", page.display().to_string()).row("wrote", page.display().to_string());
+            run.work(|work| {
+                export::web_page(work, page, &contents, &self.outputs.options(), self.model_viewer.as_deref())
+            })
+        };
+        // A page that fails must not cost the other outputs.
+        let page = self.web_page.as_ref().map_or(Ok(()), write);
+        let report = run.finish(&self.outputs, &contents, report)?;
+        page.map(|()| report)
     }
 }

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use selvedge_formats::web_page::IDLE_SECONDS;
+
 use crate::controls_file::ControlsFile;
 use crate::egui::{self, Align, Button, Frame, Key, KeyboardShortcut, Layout, Margin, Modifiers, Panel, RichText, Ui};
+use crate::kiosk::Kiosk;
 use crate::preferences::Preferences;
 use crate::session::{Lane, Notice, Session};
 use crate::tabs::{Tab, Tabs};
@@ -20,6 +23,8 @@ struct Command {
 pub struct Workbench {
     pub session: Session,
     pub wants_to_quit: bool,
+    /// While there is one, it has the whole window.
+    pub kiosk: Option<Kiosk>,
     tabs: Tabs,
     generation: Option<u64>,
     shows_history: bool,
@@ -34,6 +39,7 @@ impl Workbench {
         Self {
             session,
             wants_to_quit: false,
+            kiosk: None,
             tabs: Tabs::default(),
             generation: None,
             shows_history: false,
@@ -60,13 +66,24 @@ impl Workbench {
         if self.generation.replace(self.session.generation) != Some(self.session.generation) {
             (self.tabs, self.history) = Default::default();
         }
+        let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
+        let ui = &mut Ui::new(context.clone(), "window".into(), whole);
+        if let Some(piece) = self.session.stage.to_present.take() {
+            self.kiosk.insert(Kiosk::new(piece, IDLE_SECONDS)).is_trial = true;
+        }
+        if let Some(kiosk) = &mut self.kiosk {
+            let goes_on = kiosk.show(ui, &mut self.session.stage);
+            self.wants_to_quit |= !goes_on && !kiosk.is_trial;
+            if self.kiosk.take_if(|kiosk| !goes_on && kiosk.is_trial).is_some() {
+                context.request_repaint();
+            }
+            return self.session.end_frame();
+        }
         let dropped =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         self.session.open_files(dropped);
 
         let before = (self.session.project().snapshot().revision(), self.session.generation);
-        let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
-        let ui = &mut Ui::new(context.clone(), "window".into(), whole);
         let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 5));
         Panel::top("menus").frame(bar).show(ui, |ui| self.top_bar(ui));
         Panel::bottom("status").frame(bar).exact_size(34.0).show(ui, |ui| status_bar(ui, &mut self.session));

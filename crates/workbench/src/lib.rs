@@ -6,6 +6,7 @@ mod engine;
 mod fonts;
 mod frame;
 mod history;
+mod kiosk;
 mod offscreen;
 mod preferences;
 mod session;
@@ -15,7 +16,7 @@ mod view;
 mod welcome;
 mod widgets;
 
-pub use engine::{NoWindow, run};
+pub use engine::{NoWindow, present, run};
 pub use offscreen::Offscreen;
 
 use bevy_egui::egui;

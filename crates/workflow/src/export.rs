@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use selvedge_formats::pattern::{Paper, WriteOptions};
-use selvedge_formats::scan::{Budget, Node};
 use selvedge_formats::{self as formats, extension_of};
 use selvedge_imaging::collage;
 use selvedge_pattern::Draft;
@@ -13,7 +12,7 @@ use selvedge_project::{Digest, Entry, Snapshot};
 
 use crate::catalogue::Catalogue;
 use crate::error::About;
-use crate::exhibit::{self, Contents, Disclosure, Units};
+use crate::exhibit::{self, Contents, Disclosure, Preset, Staging, Units};
 use crate::flat::Recipe;
 use crate::{Result, Work, WorkError, captures, dossier, drape, evaluate, flatten, input, outfit, still, table};
 
@@ -21,7 +20,9 @@ const STILL_HEIGHT: u32 = 1400;
 
 #[derive(Clone, Debug, Default)]
 pub struct ExportOptions {
-    pub budget: Budget,
+    pub staging: Staging,
+    /// Beside a glTF file with variants, a plain one is written for each.
+    pub has_file_for_each_variant: bool,
     /// A PDF is cut into A4 sheets.
     pub is_tiled: bool,
     pub disclosure: Disclosure,
@@ -54,12 +55,6 @@ impl Format {
     }
 }
 
-/// The nodes that a 3D file will hold.
-pub fn scene(work: &Work, contents: &Contents, options: &ExportOptions, units: Units) -> Result<Vec<Node>> {
-    formats::scan::fit_budget(&exhibit::nodes(work, contents, units)?, options.budget, &work.progress)
-        .about("The export")
-}
-
 pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {
     let format = Format::of(path)?;
     spare_originals(&work.snapshot, path)?;
@@ -73,7 +68,7 @@ pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOpt
         Format::Scene => write_scene(work, path, contents, options),
         Format::Dossier => dossier::write(work, path, &options.journal, options.disclosure),
         _ if let Some(which) = contents.table => table::export::write(work, path, which),
-        Format::Picture => write_picture(work, path, contents),
+        Format::Picture => write_picture(work, path, contents, options),
         Format::Pattern => write_pattern(work, path, contents, options),
         Format::Table if !contents.is_of_evaluation => {
             let fragments: BTreeSet<_> =
@@ -87,6 +82,21 @@ pub fn export(work: &Work, path: &Path, contents: &Contents, options: &ExportOpt
             Ok(formats::study::write_evaluation(path, &evaluate::evaluate(&work.snapshot).about(path.display())?)?)
         }
     }
+}
+
+/// For the web, unless another preset is asked for. `viewer` is a copy of model-viewer's script, to go into the page.
+pub fn web_page(
+    work: &Work,
+    path: &Path,
+    contents: &Contents,
+    options: &ExportOptions,
+    viewer: Option<&Path>,
+) -> Result<()> {
+    spare_originals(&work.snapshot, path)?;
+    let staging = Staging { preset: options.staging.preset.or(Some(Preset::Web)), ..options.staging };
+    let show = exhibit::show(work, contents, &staging, options.disclosure)?;
+    work.progress.report("Writing", 0.8)?;
+    Ok(formats::web_page::write(path, &show, viewer)?)
 }
 
 /// Refuses to replace a file that came into the project, such as the texture beside a scan.
@@ -117,20 +127,39 @@ fn write_scene(work: &Work, path: &Path, contents: &Contents, options: &ExportOp
     if let Some(rival) = contents.reconstruction.filter(|_| contents.captures.is_empty()) {
         let stored = drape::required(work, rival)?;
         if extension == "obj" {
-            if options.budget.max_triangles.is_some() {
+            if options.staging.limits().max_triangles.is_some() {
                 work.warn(path.display(), "a drape as OBJ keeps every triangle, each with its place on the pattern");
             }
             return drape::write_obj(work, stored, path, drape::Moment::Hanging);
         }
     }
-    let units = if extension.starts_with("gl") { Units::Metres } else { Units::Own };
-    let nodes = scene(work, contents, options, units)?;
+    if extension.starts_with("gl") {
+        return write_gltf(work, path, contents, options);
+    }
+    let nodes = exhibit::nodes(work, contents, &options.staging, Units::Own)?;
     work.progress.report("Writing", 0.8)?;
     let marks =
         exhibit::MARKS.into_iter().filter(|mark| nodes.iter().any(|node| node.name.contains(&format!("({mark})"))));
-    let unit = exhibit::unit_of(work, contents, units).map(|unit| format!("Units: {unit}"));
+    let unit = exhibit::unit_of(work, contents, Units::Own).map(|unit| format!("Units: {unit}"));
     let comments: Vec<_> = unit.into_iter().chain(marks.map(|mark| format!("Marked: {mark}"))).collect();
     Ok(formats::scan::write_with_comments(path, &nodes, &comments)?)
+}
+
+fn write_gltf(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {
+    let show = exhibit::show(work, contents, &options.staging, options.disclosure)?;
+    work.progress.report("Writing", 0.8)?;
+    show.write(path)?;
+    if options.has_file_for_each_variant && show.variants.is_empty() {
+        work.warn(path.display(), "only a draped garment has variants, so this is the one file");
+    }
+    for (index, variant) in show.variants.iter().enumerate().filter(|_| options.has_file_for_each_variant) {
+        let (ending, mut plain) = (variant.name.to_lowercase().replace(' ', "-"), show.clone());
+        let own = path.with_file_name(format!("{}-{ending}.{}", input::stem_of(path), extension_of(path)));
+        spare_originals(&work.snapshot, &own)?;
+        plain.keep_only(index);
+        plain.write(&own)?;
+    }
+    Ok(())
 }
 
 /// The one scan that the contents show flat, if that is what they are.
@@ -143,13 +172,15 @@ fn lone_flattening<'a>(work: &'a Work, contents: &Contents) -> Option<&'a Flatte
     Some(flattening)
 }
 
-fn write_picture(work: &Work, path: &Path, contents: &Contents) -> Result<()> {
+fn write_picture(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {
     let drawn = match (contents.reconstruction, lone_flattening(work, contents), &contents.captures[..]) {
         (Some(rival), ..) => {
             drape::mark_of(work, drape::required(work, rival)?)
                 .into_iter()
                 .for_each(|mark| work.warn(path.display(), format!("the drape in it is marked \"{mark}\"")));
-            still::of_drape(work, rival, &[still::FRONT, still::SIDE, still::BACK], STILL_HEIGHT)?
+            let directions = [still::FRONT, still::SIDE, still::BACK];
+            let views = still::of_garment(work, contents, options.staging.variant, &directions, STILL_HEIGHT)?;
+            return Ok(formats::photo::write_at_scale(path, &views, None)?);
         }
         (_, Some(flattening), _) => {
             let (picture, pixels_per_metre) = flatten::picture(work, flattening)?;

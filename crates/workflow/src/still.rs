@@ -2,15 +2,17 @@
 
 use image::{RgbaImage, imageops};
 use nalgebra::{Matrix3, Vector3, vector};
-use selvedge_geometry::{Bounds, Mesh};
+use selvedge_geometry::Mesh;
 use selvedge_imaging::render::{Lighting, View, render};
 use selvedge_imaging::{Frame, Mask, Picture, Scan, shrunk};
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, Medium, Reconstruction, Source};
+use selvedge_project::records::{Capture, Medium, Source};
 
 use crate::error::About;
+pub(crate) use crate::exhibit::views::of_garment;
+pub use crate::exhibit::views::{of_drape, of_variant};
 use crate::flat::{Flat, Recipe};
-use crate::{Result, Work, WorkError, drape, scan};
+use crate::{Result, Work, scan};
 
 // Directions towards the viewer.
 pub const FRONT: Vector3<f64> = vector![0.0, 0.0, 1.0];
@@ -79,7 +81,7 @@ pub fn broad_side(mesh: &Mesh) -> Vector3<f64> {
     if axes.eigenvalues.min() > 0.15 { Vector3::z() } else { thinnest * thinnest.dot(&facing).signum() }
 }
 
-fn trimmed(picture: &RgbaImage) -> RgbaImage {
+pub(crate) fn trimmed(picture: &RgbaImage) -> RgbaImage {
     let drawn = Mask::from_fn(picture.width(), picture.height(), |x, y| picture.get_pixel(x, y)[3] > 0).bounds();
     drawn.map_or_else(
         || picture.clone(),
@@ -115,27 +117,4 @@ pub fn tile(
         CUT_AWAY_ALPHA
     };
     Ok(with_alpha(&colours, &mask.cropped(Frame { left, top, width, height }), outside))
-}
-
-/// The garment on its support, from each direction in turn, side by side at one scale.
-pub fn of_drape(work: &Work, rival: Id<Reconstruction>, directions: &[Vector3<f64>], height: u32) -> Result<RgbaImage> {
-    let stored = drape::required(work, rival)?;
-    let scans = [drape::cloth(work, stored)?.into(), drape::support(work, stored)?];
-    let bounds = scans.iter().filter_map(|scan| scan.mesh.bounds()).reduce(Bounds::union).ok_or(WorkError::Gone)?;
-    let is_lying = stored.made_from.support == selvedge_project::records::Support::Table;
-    let view = |towards: &Vector3<f64>| match is_lying {
-        true => View::framing(&bounds, towards + 2.0 * Vector3::y(), Vector3::y(), 6 * height, 2 * height),
-        false => View::framing(&bounds, *towards, Vector3::y(), 6 * height, 2 * height),
-    };
-    let views: Vec<_> = directions
-        .iter()
-        .map(|towards| trimmed(&render(&[&scans[0], &scans[1]], &view(towards), Lighting::Soft)))
-        .collect();
-    let gap = height / 10;
-    let mut sheet = RgbaImage::new(views.iter().map(|view| view.width() + gap).sum::<u32>() + gap, 2 * height);
-    views.iter().fold(gap, |left, view| {
-        imageops::replace(&mut sheet, view, left.into(), (2 * height - view.height()) as i64 / 2);
-        left + view.width() + gap
-    });
-    Ok(imageops::thumbnail(&sheet, sheet.width() / 2, height))
 }

@@ -10,6 +10,7 @@ mod obj;
 mod ply;
 mod polygon;
 mod repair;
+pub mod show;
 mod side_file;
 mod stl;
 #[cfg(test)]
@@ -85,7 +86,7 @@ pub fn write_with_comments(path: &Path, nodes: &[Node], comments: &[String]) -> 
         "obj" => obj::write(path, nodes, comments),
         "ply" => ply::write(path, nodes, comments),
         "stl" => stl::write(path, nodes),
-        "glb" | "gltf" => gltf::write(path, nodes),
+        "glb" | "gltf" => show::Show::of(nodes).write(path),
         other => Err(unknown_kind(other).in_file(path)),
     }
 }

@@ -5,15 +5,15 @@ use std::sync::{Arc, Weak};
 use bevy::camera::{RenderTarget, ScalingMode};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap, NotShadowCaster, NotShadowReceiver};
+use bevy::mesh::UvChannel;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureFormat};
+use bevy::render::render_resource::{Extent3d, Face, TextureFormat};
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy_egui::{EguiTextureHandle, EguiUserTextures};
 use nalgebra::Matrix4;
 
 use super::{SETTLING_FRAMES, Settling};
 use crate::frame::Workbench;
-use crate::theme;
 use crate::view::{Model, Part, Setting};
 
 /// The scene is scaled to a radius of 1, whatever its units, and the camera stands this far from its middle.
@@ -73,12 +73,11 @@ pub fn set_up(
     };
     let (minimum_distance, maximum_distance) = (CAMERA_DISTANCE - 1.05, CAMERA_DISTANCE + 1.05);
     let cascades = CascadeShadowConfigBuilder { num_cascades: 1, minimum_distance, maximum_distance, ..default() };
-    let [red, green, blue, _] = theme::STAGE.to_array();
     commands.insert_resource(GlobalAmbientLight { brightness: AMBIENT_LUX, ..default() });
     commands.spawn((
         StageCamera,
         Camera3d::default(),
-        Camera { order: -1, is_active: false, clear_color: Color::srgb_u8(red, green, blue).into(), ..default() },
+        Camera { order: -1, is_active: false, ..default() },
         RenderTarget::Image(picture.clone().into()),
         Tonemapping::None,
         samples,
@@ -130,6 +129,8 @@ pub fn mirror(
         });
         let raking = setting.raking_deg.map(|degrees| Vec2::from_angle(-degrees.to_radians()).extend(RAKING_RISE));
         **key_light = Transform::default().looking_to(-raking.unwrap_or(KEY_FROM), Vec3::Y);
+        let [red, green, blue, _] = setting.backdrop.to_array();
+        camera.clear_color = Color::srgb_u8(red, green, blue).into();
         mirror.shown = Some(setting);
     }
     // The picture keeps what was last drawn, so the stage costs nothing while only the panels change.
@@ -166,18 +167,20 @@ impl Mirror {
 }
 
 impl Shelves<'_> {
-    fn upload(&mut self, part: Part, is_sheer: bool) -> (Handle<Mesh>, Handle<StandardMaterial>) {
-        let [red, green, blue] = part.colour;
+    fn upload(&mut self, Part { mesh, coat }: Part, is_sheer: bool) -> (Handle<Mesh>, Handle<StandardMaterial>) {
+        let ([red, green, blue], opacity) = (coat.colour, if is_sheer { SHEER_ALPHA } else { coat.opacity });
         let material = StandardMaterial {
-            base_color: Color::srgb_u8(red, green, blue).with_alpha(if is_sheer { SHEER_ALPHA } else { 1.0 }),
-            alpha_mode: if is_sheer { AlphaMode::Blend } else { AlphaMode::Opaque },
-            base_color_texture: part.texture.map(|texture| self.images.add(texture)),
+            base_color: Color::srgb_u8(red, green, blue).with_alpha(opacity),
+            alpha_mode: if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+            base_color_texture: coat.picture.map(|pixels| pixels.handle(&mut self.images)),
+            normal_map_channel: if coat.relief.is_some() { UvChannel::Uv1 } else { UvChannel::Uv0 },
+            normal_map_texture: coat.relief.map(|pixels| pixels.handle(&mut self.images)),
             perceptual_roughness: 0.9,
             reflectance: 0.1,
-            double_sided: true,
-            cull_mode: None,
+            double_sided: coat.is_two_sided,
+            cull_mode: (!coat.is_two_sided).then_some(Face::Back),
             ..default()
         };
-        (self.meshes.add(part.mesh), self.materials.add(material))
+        (self.meshes.add(mesh), self.materials.add(material))
     }
 }

@@ -4,14 +4,20 @@ mod canvas;
 mod legend;
 mod model;
 mod orbit;
+mod pixels;
 mod scale_bar;
+mod showpiece;
+mod signs;
 mod stage;
 
 pub use canvas::{Canvas, CanvasView};
 pub use legend::Ramp;
 pub use model::{Model, Part};
 pub use orbit::Orbit;
+use pixels::Pixels;
 pub use scale_bar::Ruler;
+pub use showpiece::{Playback, Showpiece};
+pub use signs::{hotspots, legend_of};
 pub use stage::{Prop, Setting, Shown, Stage, StageView};
 
 use crate::egui::{Key, Response, Ui};
@@ -20,7 +26,7 @@ use crate::egui::{Key, Response, Ui};
 const ZOOM_A_POINT: f32 = 0.0025;
 
 /// By the wheel or a pinch, while the pointer is over the view. Above 1 is closer.
-fn zoom(ui: &Ui, response: &Response) -> f64 {
+pub fn zoom(ui: &Ui, response: &Response) -> f64 {
     let asked = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y * ZOOM_A_POINT).exp());
     if response.hovered() { asked.into() } else { 1.0 }
 }

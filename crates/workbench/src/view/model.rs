@@ -1,31 +1,52 @@
 //! A scan made ready for the graphics card. This is slow enough to belong in the background.
 
 use std::borrow::Cow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{Image, ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::mesh::{Indices, Mesh as GpuMesh, PrimitiveTopology};
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use nalgebra::{Point3, Vector3};
 use selvedge_geometry::{Bounds, Field, Mesh, Wedges};
 use selvedge_imaging::render::Paint;
-use selvedge_imaging::{Scan, Texture, shrunk, srgb};
+use selvedge_imaging::{Scan, srgb};
 use selvedge_workflow::Footprint;
 
-use super::Ramp;
+use super::{Pixels, Ramp};
 
 /// What a laptop's built-in graphics turn smoothly. A larger scan is shown by a sample of its points.
 const MOST_TRIANGLES: usize = 3_000_000;
 const MOST_TILES: usize = 700_000;
-/// Every graphics card takes this.
-const LONGEST_TEXTURE: u32 = 8192;
 const BARE: [u8; 3] = [205, 200, 190];
 
+#[derive(Clone)]
 pub struct Part {
     pub mesh: GpuMesh,
-    pub texture: Option<Image>,
+    pub coat: Coat,
+}
+
+#[derive(Clone)]
+pub struct Coat {
     pub colour: [u8; 3],
+    pub opacity: f32,
+    pub picture: Option<Arc<Pixels>>,
+    /// A map of normals, by the mesh's second texture coordinates.
+    pub relief: Option<Arc<Pixels>>,
+    pub is_two_sided: bool,
+}
+
+impl Coat {
+    pub fn plain(colour: [u8; 3]) -> Self {
+        Self { colour, opacity: 1.0, picture: None, relief: None, is_two_sided: true }
+    }
+}
+
+impl Part {
+    /// The same triangles and colours in another shape.
+    pub fn moved_to(&self, positions: &[Point3<f32>], normals: &[Vector3<f32>]) -> Self {
+        let mut moved = self.clone();
+        shape(&mut moved.mesh, positions, normals);
+        moved
+    }
 }
 
 pub struct Model {
@@ -50,7 +71,7 @@ impl Footprint for Model {
 impl Model {
     pub fn of(scan: &Scan) -> Self {
         let mesh = &scan.mesh;
-        let is_tiled = mesh.is_cloud() || mesh.triangles.len() > MOST_TRIANGLES;
+        let is_tiled = Self::needs_tiles(mesh);
         let parts = match is_tiled {
             true => {
                 let points =
@@ -59,14 +80,21 @@ impl Model {
             }
             false => parts_of(scan),
         };
-        let bytes = |part: &Part| {
-            60 * part.mesh.count_vertices()
-                + part.texture.as_ref().and_then(|image| image.data.as_ref()).map_or(0, Vec::len)
-        };
+        let bounds = mesh.bounds().unwrap_or(Bounds { min: Point3::origin(), max: Point3::origin() });
+        Self { origin: mesh.origin, takes_shadows: !is_tiled, ..Self::of_parts(parts, bounds) }
+    }
+
+    pub fn needs_tiles(mesh: &Mesh) -> bool {
+        mesh.is_cloud() || mesh.triangles.len() > MOST_TRIANGLES
+    }
+
+    pub fn of_parts(parts: Vec<Part>, bounds: Bounds) -> Self {
+        let bytes =
+            |part: &Part| 60 * part.mesh.count_vertices() + part.coat.picture.as_ref().map_or(0, |one| one.bytes);
         Self {
-            origin: mesh.origin,
-            bounds: mesh.bounds().unwrap_or(Bounds { min: Point3::origin(), max: Point3::origin() }),
-            takes_shadows: !is_tiled,
+            origin: Vector3::zeros(),
+            bounds,
+            takes_shadows: parts.iter().all(|part| part.coat.opacity >= 1.0),
             is_sheer: false,
             ramp: None,
             bytes: parts.iter().map(bytes).sum(),
@@ -124,57 +152,41 @@ fn parts_of(scan: &Scan) -> Vec<Part> {
     }
     let part = |(index, (own, indices)): (usize, (Vec<usize>, Vec<u32>))| {
         let vertices = || own.iter().map(|&wedge| wedges.vertices[wedge] as usize);
-        let normal = |vertex: usize| normals[vertex].try_normalize(0.0).unwrap_or(Vector3::z()).into();
-        let mut gpu = GpuMesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-            .with_inserted_attribute(
-                GpuMesh::ATTRIBUTE_POSITION,
-                vertices().map(|at| mesh.positions[at].into()).collect::<Vec<[f32; 3]>>(),
-            )
-            .with_inserted_attribute(GpuMesh::ATTRIBUTE_NORMAL, vertices().map(normal).collect::<Vec<[f32; 3]>>())
-            .with_inserted_attribute(
-                GpuMesh::ATTRIBUTE_UV_0,
-                own.iter().map(|&wedge| wedges.uvs[wedge]).collect::<Vec<_>>(),
-            )
-            .with_inserted_indices(Indices::U32(indices));
-        // Every part has the same attributes, so that one pipeline draws them all and no new one is compiled mid-work.
-        let linear = |[red, green, blue]: [u8; 3]| [red, green, blue, 255].map(srgb::to_linear);
-        let colours = vertices().map(|at| mesh.colours.get(at).map_or([1.0; 4], |&colour| linear(colour)));
-        gpu.insert_attribute(GpuMesh::ATTRIBUTE_COLOR, colours.collect::<Vec<_>>());
+        let split = Mesh {
+            normals: vertices().map(|at| normals[at]).collect(),
+            colours: vertices().filter_map(|at| mesh.colours.get(at).copied()).collect(),
+            ..Mesh::new(vertices().map(|at| mesh.positions[at]).collect(), indices.as_chunks().0.to_vec())
+        };
         let material = scan.materials.get(index);
         let unpainted = if mesh.colours.is_empty() { BARE } else { [255; 3] };
         let texture = material.and_then(|material| material.texture.as_ref()).filter(|_| !mesh.corner_uvs.is_empty());
+        let coat = Coat::plain(material.map_or(unpainted, |material| material.colour));
         Part {
-            mesh: gpu,
-            texture: texture.and_then(with_mipmaps),
-            colour: material.map_or(unpainted, |material| material.colour),
+            mesh: gpu_mesh(&split, own.iter().map(|&wedge| wedges.uvs[wedge]).collect()),
+            coat: Coat { picture: texture.and_then(|texture| Pixels::of(texture, true)), ..coat },
         }
     };
     members.into_iter().enumerate().filter(|(_, (_, indices))| !indices.is_empty()).map(part).collect()
 }
 
-/// Without smaller copies to draw from, a weave shimmers with moiré.
-fn with_mipmaps(texture: &Texture) -> Option<Image> {
-    let top = shrunk(&texture.decode().ok()?, LONGEST_TEXTURE);
-    let (width, height) = top.dimensions();
-    let halved = |level: &image::RgbImage| {
-        let (width, height) = level.dimensions();
-        (width.max(height) > 1).then(|| image::imageops::thumbnail(level, (width / 2).max(1), (height / 2).max(1)))
-    };
-    let levels: Vec<_> = std::iter::successors(Some(top), halved).collect();
-    let size = Extent3d { width, height, depth_or_array_layers: 1 };
-    let mut image =
-        Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
-    image.data = Some(
-        levels.iter().flat_map(|level| level.pixels()).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect(),
-    );
-    image.texture_descriptor.mip_level_count = levels.len() as u32;
-    let (address_mode_u, address_mode_v) = (ImageAddressMode::Repeat, ImageAddressMode::Repeat);
-    let sampler = ImageSamplerDescriptor {
-        address_mode_u,
-        address_mode_v,
-        anisotropy_clamp: 4,
-        ..ImageSamplerDescriptor::linear()
-    };
-    image.sampler = ImageSampler::Descriptor(sampler);
-    Some(image)
+/// Of a mesh that has one pair of texture coordinates for each vertex.
+pub(super) fn gpu_mesh(mesh: &Mesh, uvs: Vec<[f32; 2]>) -> GpuMesh {
+    // Every part has these attributes, so that one pipeline draws them all and no new one is compiled mid-work.
+    let linear = |&[red, green, blue]: &[u8; 3]| [red, green, blue, 255].map(srgb::to_linear);
+    let mut colours: Vec<_> = mesh.colours.iter().map(linear).collect();
+    colours.resize(mesh.positions.len(), [1.0; 4]);
+    let mut gpu = GpuMesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+        .with_inserted_attribute(GpuMesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_attribute(GpuMesh::ATTRIBUTE_COLOR, colours)
+        .with_inserted_indices(Indices::U32(mesh.triangles.as_flattened().to_vec()));
+    shape(&mut gpu, &mesh.positions, &mesh.normals);
+    gpu
+}
+
+fn shape(gpu: &mut GpuMesh, positions: &[Point3<f32>], normals: &[Vector3<f32>]) {
+    let mut normals: Vec<[f32; 3]> =
+        normals.iter().map(|one| one.try_normalize(0.0).unwrap_or(Vector3::z()).into()).collect();
+    normals.resize(positions.len(), [0.0, 0.0, 1.0]);
+    gpu.insert_attribute(GpuMesh::ATTRIBUTE_POSITION, positions.iter().map(|&at| at.into()).collect::<Vec<[f32; 3]>>());
+    gpu.insert_attribute(GpuMesh::ATTRIBUTE_NORMAL, normals);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Point3, Vector3};
 use selvedge_geometry::Bounds;
 
-use super::{Model, Orbit, Ruler};
+use super::{Model, Orbit, Ruler, Showpiece};
 use crate::egui::{self, Color32, Painter, PointerButton, Pos2, Rect, Response, Sense, TextureId, Ui, pos2};
 use crate::theme;
 
@@ -43,6 +43,7 @@ pub struct Setting {
     /// How much of the world the picture takes in from top to bottom.
     pub height: f64,
     pub raking_deg: Option<f32>,
+    pub backdrop: Color32,
 }
 
 #[derive(Default)]
@@ -51,6 +52,29 @@ pub struct Stage {
     pub setting: Option<Setting>,
     /// Cleared by the engine when it has taken the setting.
     pub has_changed: bool,
+    /// Set by a tab to give the whole window over to an exhibit.
+    pub to_present: Option<Arc<Showpiece>>,
+}
+
+impl Stage {
+    /// Fills `rect` with the props. The engine draws them by the next frame.
+    pub fn draw(
+        &mut self,
+        painter: &Painter,
+        rect: Rect,
+        props: Vec<Prop>,
+        orbit: Orbit,
+        raking_deg: Option<f32>,
+        backdrop: Color32,
+    ) {
+        let Some(bounds) = props.iter().map(Prop::bounds).reduce(Bounds::union) else { return };
+        let pixels = (rect.size() * painter.pixels_per_point()).round();
+        let (pixels, height) = ([pixels.x as u32, pixels.y as u32], orbit.units_per_point * f64::from(rect.height()));
+        let setting = Some(Setting { props, bounds, orbit, pixels, height, raking_deg, backdrop });
+        self.has_changed |= self.setting != setting;
+        self.setting = setting;
+        painter.image(self.picture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+    }
 }
 
 /// One tab's camera on the stage.
@@ -128,13 +152,8 @@ impl StageView {
         }
         self.is_held |= self.holds_still;
 
-        let pixels = (rect.size() * ui.ctx().pixels_per_point()).round();
-        let (pixels, height) = ([pixels.x as u32, pixels.y as u32], orbit.units_per_point * f64::from(rect.height()));
         let ramp = props.iter().find_map(|prop| prop.model.ramp.clone());
-        let setting = Some(Setting { props, bounds, orbit: *orbit, pixels, height, raking_deg: self.raking_deg });
-        stage.has_changed |= stage.setting != setting;
-        stage.setting = setting;
-        painter.image(stage.picture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        stage.draw(&painter, rect, props, *orbit, self.raking_deg, theme::STAGE);
         ramp.iter().for_each(|ramp| ramp.paint(&painter));
         ruler.paint(&painter, orbit.units_per_point);
         theme::paint_hint(&painter, HINT);

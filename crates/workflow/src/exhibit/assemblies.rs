@@ -1,15 +1,14 @@
 //! Fragments that are joined, as they lie on the table.
 
 use nalgebra::Matrix4;
-use selvedge_formats::scan::Node;
 use selvedge_project::records::{Arrangement, Form, Fragment, Join, Place, Reconstruction};
 use selvedge_project::{Id, Snapshot};
 
-use super::{Contents, SCALE_UNKNOWN, guessed_scale};
+use super::loose::guessed_scale;
+use super::{Contents, Group, SCALE_UNKNOWN};
 use crate::{Result, Work, table};
 
-/// Each holds together.
-type Groups = Vec<Vec<Node>>;
+type Groups = Vec<Group>;
 
 pub(super) fn held_joins(snapshot: &Snapshot, arrangement: Arrangement) -> impl Iterator<Item = &Join> {
     let joins = snapshot.all::<Join>().map(|(_, join)| join).filter(move |join| join.arrangement == arrangement);
@@ -41,19 +40,29 @@ pub(super) fn table_groups(
         (false, true) => 1.0,
         (false, false) => guessed_scale(work, capture) / own_unit,
     };
-    for node in groups.iter_mut().flatten() {
+    for (_, node) in groups.iter_mut().flatten() {
         node.placement = Matrix4::new_scaling(zoom) * node.placement;
         node.name.extend(is_guessed.then(|| format!(" ({SCALE_UNKNOWN})")));
     }
     Ok(groups)
 }
 
-/// The assemblies among the contents, and the fragments that they take in.
-pub(super) fn assemblies(work: &Work, contents: &Contents) -> Result<(Groups, Vec<Id<Fragment>>)> {
+/// The assemblies among the contents that are not `laid`, and the fragments that they take in.
+pub(super) fn assemblies(
+    work: &Work,
+    contents: &Contents,
+    laid: &[Id<Fragment>],
+) -> Result<(Groups, Vec<Id<Fragment>>)> {
     let (mut groups, mut taken) = (Vec::new(), Vec::new());
-    let wanted: Vec<_> = contents.captures.iter().filter_map(|&id| Some(work.snapshot.get(id)?.fragment)).collect();
+    let wanted: Vec<_> = contents
+        .captures
+        .iter()
+        .filter_map(|&id| Some(work.snapshot.get(id)?.fragment))
+        .filter(|id| !laid.contains(id))
+        .collect();
     let arrangement = arrangement_for(&work.snapshot, contents.reconstruction);
-    let is_wanted = contents.assembled && held_joins(&work.snapshot, arrangement).next().is_some();
+    let is_wanted =
+        contents.assembled && !wanted.is_empty() && held_joins(&work.snapshot, arrangement).next().is_some();
     for form in [Form::Flat, Form::Solid].into_iter().filter(|_| is_wanted) {
         let table = table::export::table_of(work, (arrangement, form))?;
         let is_wanted = |at: usize| table.group_of(at).len() > 1 && wanted.contains(&table.items[at].piece.fragment());

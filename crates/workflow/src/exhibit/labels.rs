@@ -1,9 +1,18 @@
 //! What visitors are told.
 
-use selvedge_project::records::{Exhibit, Find, Fragment};
+use nalgebra::Vector3;
+use selvedge_formats::scan::show::{Hotspot, Label, Part, Show};
+use selvedge_geometry::SurfaceTree;
+use selvedge_project::records::{Exhibit, Find, Fragment, Reconstruction};
 use selvedge_project::{Edit, Id, Snapshot};
 
-use crate::input;
+use super::garment::sureness;
+use super::show::Subject;
+use super::{NOT_AT_REST, OUT_OF_DATE};
+use crate::{Result, Work, input};
+
+/// More would hide the cloth.
+const USUAL_HOTSPOTS: usize = 6;
 
 /// What an export may say that is otherwise kept from the public.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,4 +47,79 @@ pub fn relabel(edit: &mut Edit, fragment: Option<Id<Fragment>>, change: impl FnO
     let mut label = typed_label(&snapshot, fragment);
     change(&mut label);
     edit.put_or_insert(snapshot.find(|label: &Exhibit| label.fragment == fragment).map(|(id, _)| id), label);
+}
+
+/// Labels the show and each of its parts.
+pub(super) fn attach(
+    work: &Work,
+    show: &mut Show,
+    subjects: &[Subject],
+    rival: Option<Id<Reconstruction>>,
+    disclosure: Disclosure,
+) -> Result<()> {
+    let told = |text: &str, may_be: bool| if may_be { text.to_owned() } else { String::new() };
+    let public = |fragment| {
+        let Exhibit { title, caption, credit, licence, .. } = label(&work.snapshot, fragment);
+        Label { title, caption, credit, licence, ..Label::default() }
+    };
+    let of_fragment = |id: Id<Fragment>, evidence: String| -> Result<Label> {
+        let Fragment { inventory_number, date, fibre, context, notes, .. } = work.get(id)?.clone();
+        let (findspot, notes) = (told(&context, disclosure.findspots), told(&notes, disclosure.notes));
+        Ok(Label { inventory_number, date, fibre, evidence, findspot, notes, ..public(Some(id)) })
+    };
+    let rival = rival.map(|rival| work.get(rival)).transpose()?;
+    for (part, subject) in show.parts.iter_mut().zip(subjects) {
+        part.label = match (*subject, rival) {
+            (Subject::Garment, Some(Reconstruction { name, notes, .. })) => {
+                let (evidence, notes) = ("A reconstruction.".to_owned(), told(notes, disclosure.notes));
+                Label { title: name.clone(), evidence, notes, ..Label::default() }
+            }
+            (Subject::Laid(id, place), _) => {
+                of_fragment(id, format!("It survives. Its place on the garment is {}.", sureness(place)))?
+            }
+            (Subject::Loose(id), Some(_)) => of_fragment(id, "It survives, and has no place on this garment.".into())?,
+            (Subject::Loose(id), None) => of_fragment(id, String::new())?,
+            _ => Label::default(),
+        };
+    }
+    let notes = work.snapshot.all::<Find>().next().map(|(_, find)| told(&find.notes, disclosure.notes));
+    show.label = Label { notes: notes.unwrap_or_default(), ..public(None) };
+    if let Some(first) = show.parts.first().filter(|_| show.label.title.is_empty()) {
+        show.label.title = first.label.title.clone();
+    }
+    // A doubt about the drape is in its node's name, which a visitor never sees.
+    let name = show.parts.first().filter(|_| rival.is_some()).map_or("", |garment| &garment.name);
+    if let Some(mark) = [OUT_OF_DATE, NOT_AT_REST].into_iter().find(|mark| name.ends_with(&format!("({mark})"))) {
+        show.label.evidence = format!("The drape is {mark}.");
+    }
+    Ok(())
+}
+
+/// On every fragment that has a caption, and then on the largest of the others.
+pub(super) fn hotspots(show: &Show, subjects: &[Subject]) -> Vec<Hotspot> {
+    let area = |part: &Part| part.surfaces.iter().map(|surface| surface.mesh.area()).sum::<f64>();
+    let fragments = subjects.iter().enumerate().filter(|(_, one)| matches!(one, Subject::Laid(..) | Subject::Loose(_)));
+    let mut ranked: Vec<_> =
+        fragments.map(|(at, _)| (at, show.parts[at].label.caption.is_empty(), area(&show.parts[at]))).collect();
+    ranked.sort_by(|a, b| a.1.cmp(&b.1).then(b.2.total_cmp(&a.2)));
+    let mut chosen: Vec<usize> = Vec::new();
+    for (at, is_uncaptioned, _) in ranked {
+        if (!is_uncaptioned || chosen.len() < USUAL_HOTSPOTS)
+            && chosen.iter().all(|&other| subjects[other] != subjects[at])
+        {
+            chosen.push(at);
+        }
+    }
+    chosen.sort_unstable();
+    let hotspot = |at: usize| {
+        let (part, mesh) = (&show.parts[at], &show.parts[at].surfaces.first()?.mesh);
+        let middle = mesh.bounds()?.centre().cast::<f32>();
+        let off = |vertex: &usize| (mesh.positions[*vertex] - middle).norm_squared();
+        let vertex = (0..mesh.positions.len()).min_by(|a, b| off(a).total_cmp(&off(b)))?;
+        let on_surface = SurfaceTree::new(mesh).map_or(mesh.positions[vertex], |tree| tree.nearest(&middle).point);
+        let outwards = mesh.normals.get(vertex).filter(|_| matches!(subjects[at], Subject::Laid(..)));
+        let facing = outwards.map_or(Vector3::z(), |normal| normal.cast());
+        Some(Hotspot { place: on_surface.cast() + part.origin, facing, label: part.label.clone() })
+    };
+    chosen.into_iter().filter_map(hotspot).collect()
 }

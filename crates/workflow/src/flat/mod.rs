@@ -93,10 +93,17 @@ impl Recipe {
         self.is_of_scan().then(|| unfolded(work, self).map(heights)).transpose()
     }
 
+    /// See [`Flat::trimmed`].
+    pub fn trimmed(&self, work: &Work) -> Result<(Picture, Mask)> {
+        self.flat(work)?.trimmed(work)
+    }
+}
+
+impl Flat {
     /// The picture and the mask, both trimmed to the fragment. What is cut away is painted over in the cloth's mean colour,
     /// so that a label or a neighbour does not travel unseen in an export.
     pub fn trimmed(&self, work: &Work) -> Result<(Picture, Mask)> {
-        let Flat { picture, mask, .. } = self.flat(work)?;
+        let Flat { picture, mask, .. } = self;
         let frame = mask.bounds().ok_or_else(|| work.damaged("cut-out"))?;
         let middles = mask.runs().map(|(row, run)| picture.get_pixel(run.start.midpoint(run.end), row).0);
         let (sum, count) = middles

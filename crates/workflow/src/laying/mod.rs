@@ -23,6 +23,7 @@ pub use follow::{follow_garments, follow_pattern};
 pub(crate) use ground::fitted;
 pub use hold::{Hold, Motion};
 pub use laid::{Dressing, Laid, Part};
+pub(crate) use overlay::cut;
 pub use region::Region;
 pub use snap::Snap;
 pub use worn::{LIFT_M, Worn};
@@ -66,5 +67,8 @@ pub fn piece_named(work: &Work, rival: Id<Reconstruction>, name: &str) -> Result
             names.push(piece.name.clone());
         }
     }
-    Err(WorkError::about(&work.get(rival)?.name, format!("no piece is named \"{name}\"; it has {}", wording::some_of(&names, 20))))
+    Err(WorkError::about(
+        &work.get(rival)?.name,
+        format!("no piece is named \"{name}\"; it has {}", wording::some_of(&names, 20)),
+    ))
 }

@@ -5,7 +5,7 @@ use spade::{ConstrainedDelaunayTriangulation, Triangulation};
 
 use super::region::{Region, Segment};
 
-pub(super) struct Triangles {
+pub(crate) struct Triangles {
     pub points: Vec<Point2<f64>>,
     pub corners: Vec<[usize; 3]>,
 }
@@ -17,7 +17,7 @@ impl Triangles {
 }
 
 /// Where two of the lines cross each other, only the earlier is followed.
-pub(super) fn cut(region: &Region, lines: impl Iterator<Item = Segment>) -> Triangles {
+pub(crate) fn cut(region: &Region, lines: impl Iterator<Item = Segment>) -> Triangles {
     let mut rims: Vec<Vec<Point2<f64>>> = region.edges.iter().map(|edge| edge.to_vec()).collect();
     let mut inner = Vec::new();
     for line in lines.filter(|line| region.may_touch(line)) {

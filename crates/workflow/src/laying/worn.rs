@@ -64,7 +64,7 @@ impl Laid {
                 let place = chart.within(triangle, &part.piece_from_pixels.transform_point(&cut.points[corner]));
                 let (point, normal) = (chart.point(&place), chart.normal(&place));
                 // The lips of a slit are one line on the flat, and two on the drape.
-                let key = (corner, point.map(|along| (along / ON_THE_MESH_M).round() as i64));
+                let key = (corner, std::ptr::from_ref(part), point.map(|along| (along / ON_THE_MESH_M).round() as i64));
                 *numbers.entry(key).or_insert_with(|| {
                     worn.mesh.positions.push((point + LIFT_M * normal).cast());
                     worn.mesh.normals.push(normal.cast());

@@ -16,6 +16,8 @@ use crate::{Cause, text_of};
 pub struct Document<'a> {
     pub root: Root,
     pub scene: Scene,
+    /// The members of the description that tell of variants, animations and labels.
+    pub for_show: Value,
     /// `None` for one that only stands for what a compressed view holds.
     buffers: Vec<Option<Cow<'a, [u8]>>>,
     /// For each view, what it holds once it is decompressed.
@@ -39,6 +41,8 @@ impl<'a> Document<'a> {
         }
         // The crate's own nodes are `f32`, which would lose survey coordinates.
         let scene = serde::Deserialize::deserialize(&json).map_err(not_gltf)?;
+        let for_show = ["asset", "extras", "nodes", "meshes", "materials", "animations"];
+        let for_show = for_show.into_iter().map(|name| (name, json[name].clone())).collect();
         if let Some(members) = json.as_object_mut() {
             members.retain(|name, _| !["nodes", "scenes", "animations", "skins", "cameras"].contains(&name.as_str()));
         }
@@ -54,7 +58,7 @@ impl<'a> Document<'a> {
         };
         let buffers = root.buffers.iter().map(|each| buffer(&each.uri)).collect::<Result<_, _>>()?;
         let unpacked = root.buffer_views.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { root, scene, buffers, unpacked })
+        Ok(Self { root, scene, for_show, buffers, unpacked })
     }
 
     /// A view's bytes, and the stride of its elements if it states one.

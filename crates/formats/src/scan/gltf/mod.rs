@@ -7,6 +7,7 @@ mod materials;
 mod meshopt;
 mod primitive;
 mod scene;
+mod show;
 mod write;
 
 use gltf::json::mesh::Primitive;
@@ -17,6 +18,7 @@ use selvedge_imaging::Scan;
 
 use self::document::{Document, cited};
 use self::materials::Palette;
+pub(super) use self::show::read as read_show;
 pub(super) use self::write::write;
 use super::bundle::Reader;
 use super::draft::{Draft, origin_for};

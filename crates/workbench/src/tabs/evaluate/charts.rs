@@ -28,12 +28,22 @@ pub fn bars(ui: &mut Ui, chart: &BarChart) {
 
 fn bar(ui: &mut Ui, bar: &Bar) {
     let is_wide = ui.available_width() > WIDE;
-    let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), if is_wide { 18.0 } else { 30.0 }), Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{}: {}", bar.label, bar.note)));
-    let (painter, note_width) = (ui.painter(), if is_wide { NOTE_WIDTH } else { (7.0 * bar.note.chars().count() as f32).min(row.width() / 2.0) });
-    let (label, note) = (row.with_min_x(row.left() + 12.0 * bar.indent.min(8) as f32), row.with_min_x(row.right() - note_width));
+    let (row, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), if is_wide { 18.0 } else { 30.0 }), Sense::hover());
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{}: {}", bar.label, bar.note))
+    });
+    let (painter, note_width) = (
+        ui.painter(),
+        if is_wide { NOTE_WIDTH } else { (7.0 * bar.note.chars().count() as f32).min(row.width() / 2.0) },
+    );
+    let (label, note) =
+        (row.with_min_x(row.left() + 12.0 * bar.indent.min(8) as f32), row.with_min_x(row.right() - note_width));
     let (label, track) = match is_wide {
-        true => (label.with_max_x(row.left() + LABEL_WIDTH - 6.0), row.with_min_x(row.left() + LABEL_WIDTH).with_max_x(note.left() - 8.0).shrink2(vec2(0.0, 2.0))),
+        true => (
+            label.with_max_x(row.left() + LABEL_WIDTH - 6.0),
+            row.with_min_x(row.left() + LABEL_WIDTH).with_max_x(note.left() - 8.0).shrink2(vec2(0.0, 2.0)),
+        ),
         false => (label.with_max_x(note.left() - 6.0), row.with_min_y(row.top() + 18.0).with_max_y(row.bottom() - 3.0)),
     };
     theme::paint_line(painter, label, &bar.label, LETTERING, theme::TEXT);
@@ -43,7 +53,8 @@ fn bar(ui: &mut Ui, bar: &Bar) {
     for stretch in &bar.stretches {
         let part = Rect::from_x_y_ranges(left..=left + track.width() * stretch.length as f32, track.y_range());
         painter.rect_filled(part.with_max_x((part.right() - 1.0).max(left)), 0.0, colour(stretch.colour));
-        pointed_at = response.hover_pos().filter(|at| part.x_range().contains(at.x)).map(|_| &stretch.words).or(pointed_at);
+        pointed_at =
+            response.hover_pos().filter(|at| part.x_range().contains(at.x)).map(|_| &stretch.words).or(pointed_at);
         left = part.right();
     }
     if let Some(marker) = bar.marker {
@@ -60,9 +71,18 @@ pub fn key(ui: &mut Ui, entries: &[(String, [u8; 3])]) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(12.0, 0.0);
         for (name, tint) in entries {
-            let galley = ui.painter().layout(name.clone(), FontId::proportional(12.0), theme::FAINT, ui.max_rect().width() - 16.0);
+            let galley = ui.painter().layout(
+                name.clone(),
+                FontId::proportional(12.0),
+                theme::FAINT,
+                ui.max_rect().width() - 16.0,
+            );
             let (rect, _) = ui.allocate_exact_size(galley.size() + vec2(14.0, 0.0), Sense::hover());
-            ui.painter().rect_filled(Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(9.0, 9.0)), 1.0, colour(*tint));
+            ui.painter().rect_filled(
+                Rect::from_min_size(rect.min + vec2(0.0, 3.0), vec2(9.0, 9.0)),
+                1.0,
+                colour(*tint),
+            );
             ui.painter().galley(rect.min + vec2(14.0, 0.0), galley, theme::FAINT);
         }
     });
@@ -90,7 +110,10 @@ pub fn lines(ui: &mut Ui, chart: &LineChart) {
         painter.extend(egui::Shape::dashed_line(&ends, Stroke::new(1.0, theme::TEXT), 4.0, 3.0));
     }
     for line in &chart.lines {
-        painter.line_segment([pos2(x(0.0), y(line.ends[0])), pos2(x(1.0), y(line.ends[1]))], Stroke::new(2.5, colour(line.colour)));
+        painter.line_segment(
+            [pos2(x(0.0), y(line.ends[0])), pos2(x(1.0), y(line.ends[1]))],
+            Stroke::new(2.5, colour(line.colour)),
+        );
     }
     key(ui, &chart.key());
 }

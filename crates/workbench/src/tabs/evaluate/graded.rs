@@ -10,7 +10,11 @@ use crate::widgets;
 
 pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) {
     let (things, name) = (&asked.question().things, &asked.weighed().name);
-    title(ui, format!("How good is each in “{name}”?"), "It counts once every reconstruction has a grade. Click a grade again to withdraw it.");
+    title(
+        ui,
+        format!("How good is each in “{name}”?"),
+        "It counts once every reconstruction has a grade. Click a grade again to withdraw it.",
+    );
     let reference = prototype::of(&session.snapshot()).picture;
     let (first, height) = (usize::from(reference.is_some()), (ui.clip_rect().height() - 420.0).clamp(140.0, 380.0));
     let across = (first + things.len()).min(cards::MOST_IN_A_ROW);
@@ -34,9 +38,15 @@ fn grades(ui: &mut Ui, session: &mut Session, asked: Asked, alternative: usize) 
     let expert = asked.assessment.number_of(asked.speaker);
     ui.spacing_mut().item_spacing.y = 3.0;
     for grade in Grade::ALL.into_iter().rev() {
-        let is_given = question.ratings.iter().any(|one| (one.alternative, one.expert, one.grade) == (alternative, expert, grade));
-        let response = ui.add_sized([ui.available_width(), 24.0], Button::selectable(is_given, grade.word()).frame_when_inactive(true));
-        response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_given, format!("{} {name}", grade.word())));
+        let is_given =
+            question.ratings.iter().any(|one| (one.alternative, one.expert, one.grade) == (alternative, expert, grade));
+        let response = ui.add_sized(
+            [ui.available_width(), 24.0],
+            Button::selectable(is_given, grade.word()).frame_when_inactive(true),
+        );
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_given, format!("{} {name}", grade.word()))
+        });
         if response.clicked() {
             session.edit(format!("Grade {name} under {}", asked.weighed().name), |edit| {
                 evaluate::rate(edit, question.criterion, asked.speaker, *rival, (!is_given).then_some(grade));

@@ -38,7 +38,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<Id<Crite
 
 fn is_ours(assessment: &Assessment, at: usize) -> bool {
     let criteria = &assessment.evaluation.criteria;
-    criteria[at].parent.is_some_and(|parent| criteria[parent].authority != Some(Authority::Experts)) && criteria[at].share.is_some()
+    criteria[at].parent.is_some_and(|parent| criteria[parent].authority != Some(Authority::Experts))
+        && criteria[at].share.is_some()
 }
 
 /// Beside its name, and in its tooltip.
@@ -63,7 +64,10 @@ fn editor(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<Id<Criteri
     let (id, name) = (question.criterion, &asked.weighed().name);
     widgets::section(ui, "This criterion");
     session.text_field(ui, "Name", id, |criterion| &mut criterion.name);
-    let [add, remove] = widgets::buttons(ui, [("Add one under it", "", true), ("Remove it", "With all that is under it", asked.at > 0)]);
+    let [add, remove] = widgets::buttons(
+        ui,
+        [("Add one under it", "", true), ("Remove it", "With all that is under it", asked.at > 0)],
+    );
     if !question.compares_criteria {
         widgets::wide_menu(ui, &evaluate::scoring_name(question.scoring), |ui| {
             for scoring in [Scoring::Compared, Scoring::Graded].into_iter().chain(measure::ALL.map(Scoring::Measured)) {

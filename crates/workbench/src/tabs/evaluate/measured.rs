@@ -17,7 +17,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked, which: Measure) ->
     let (about, readings) = (measure::about(which), &asked.assessment.readings[asked.at]);
     title(ui, format!("“{}” is measured by the program", asked.weighed().name), about.method);
     if let Err(why) = &asked.weighed().scores {
-        ui.vertical_centered(|ui| widgets::verdict(ui, theme::CAUTION, format!("Left out, and not scored as zero: {why}.")));
+        ui.vertical_centered(|ui| {
+            widgets::verdict(ui, theme::CAUTION, format!("Left out, and not scored as zero: {why}."))
+        });
     }
     let (snapshot, things) = (session.snapshot(), &asked.question().things);
     let across = things.len().clamp(2, cards::MOST_IN_A_ROW);
@@ -27,8 +29,13 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked, which: Measure) ->
                 let (rival, name) = (asked.assessment.rivals[at].0, &things[at].1);
                 if which == Measure::Silhouette && !readings.is_empty() {
                     let room = cards::blank(ui, name, CARD_HEIGHT);
-                    let inputs = (prototype::of(&snapshot).picture, drape::of(&snapshot, rival).map(|(_, stored)| &stored.positions));
-                    thumbnail::show(ui, session, ("outlines", rival), inputs, room, move |work| measure::overlay(work, rival));
+                    let inputs = (
+                        prototype::of(&snapshot).picture,
+                        drape::of(&snapshot, rival).map(|(_, stored)| &stored.positions),
+                    );
+                    thumbnail::show(ui, session, ("outlines", rival), inputs, room, move |work| {
+                        measure::overlay(work, rival)
+                    });
                 } else {
                     cards::of_thing(ui, session, &things[at], CARD_HEIGHT);
                 }
@@ -45,6 +52,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked, which: Measure) ->
         charts::key(ui, &measure::OVERLAY_KEY.map(|(name, colour)| (name.to_owned(), colour)));
     }
     ui.add_space(6.0);
-    let is_against_record = matches!(which, Measure::Silhouette | Measure::Dimensions | Measure::Mass | Measure::Colour);
+    let is_against_record =
+        matches!(which, Measure::Silhouette | Measure::Dimensions | Measure::Mass | Measure::Colour);
     is_against_record && widgets::wide_button(ui, true, "Say what is on record…").clicked()
 }

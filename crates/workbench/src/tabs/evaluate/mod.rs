@@ -76,7 +76,8 @@ impl EvaluateTab {
         let WorkedOut { assessment, cautions } = &*worked_out;
         let exists = |speaker: &Speaker| speaker.is_none() || assessment.number_of(*speaker).is_some();
         let speaker = self.speaker.filter(exists).unwrap_or(assessment.experts.first().map(|(id, _)| *id));
-        let asked = Asked { assessment, at: self.criterion.and_then(|id| assessment.index_of(id)).unwrap_or(0), speaker };
+        let asked =
+            Asked { assessment, at: self.criterion.and_then(|id| assessment.index_of(id)).unwrap_or(0), speaker };
 
         widgets::left_panel(ui, "evaluate", |ui| {
             widgets::scrolling(ui, |ui| {
@@ -99,7 +100,9 @@ impl EvaluateTab {
                 widgets::switch(ui, &mut self.page, pages);
             });
             ui.push_id(self.page as u8, |ui| {
-                widgets::scrolling(ui, |ui| _ = egui::Frame::new().inner_margin(18).show(ui, |ui| self.page(ui, session, asked, cautions)));
+                widgets::scrolling(ui, |ui| {
+                    _ = egui::Frame::new().inner_margin(18).show(ui, |ui| self.page(ui, session, asked, cautions))
+                });
             });
         });
     }
@@ -109,7 +112,12 @@ impl EvaluateTab {
             (Page::Prototype, _) => prototype::show(ui, session),
             (Page::Results, _) => results::show(ui, asked, cautions),
             (Page::Judge, _) if asked.question().things.is_empty() => {
-                widgets::empty(ui, "Nothing to score yet", "This indicator scores reconstructions. Make them in the Garment tab.", None);
+                widgets::empty(
+                    ui,
+                    "Nothing to score yet",
+                    "This indicator scores reconstructions. Make them in the Garment tab.",
+                    None,
+                );
             }
             (Page::Judge, Scoring::Compared) => pair::show(ui, session, asked, &mut self.pair),
             (Page::Judge, Scoring::Graded) => graded::show(ui, session, asked),
@@ -123,7 +131,10 @@ impl EvaluateTab {
 
     fn work_out(&mut self, snapshot: &Snapshot) -> Option<Arc<WorkedOut>> {
         self.worked_out.take_if(|(revision, _)| *revision != snapshot.revision());
-        let work_out = || Assessment::of(snapshot).map(|assessment| Arc::new(WorkedOut { cautions: assessment.cautions(), assessment }));
+        let work_out = || {
+            Assessment::of(snapshot)
+                .map(|assessment| Arc::new(WorkedOut { cautions: assessment.cautions(), assessment }))
+        };
         self.worked_out.get_or_insert_with(|| (snapshot.revision(), work_out())).1.clone()
     }
 

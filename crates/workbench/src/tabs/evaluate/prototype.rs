@@ -21,7 +21,11 @@ impl Footprint for Gauges {
 }
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
-    title(ui, "The garment as it is recorded", "Reconstructions are measured against this. What is not known is left out of the ranking.");
+    title(
+        ui,
+        "The garment as it is recorded",
+        "Reconstructions are measured against this. What is not known is left out of the ranking.",
+    );
     let recorded = prototype::of(&session.snapshot());
     ui.columns_const(|[left, right]| {
         picture(left, session, &recorded);
@@ -45,12 +49,15 @@ fn picture(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
         Some(picture) => cards::of_reference(ui, session, picture, CARD_HEIGHT),
         None => _ = cards::blank(ui, "No reference picture", CARD_HEIGHT),
     }
-    let [choose, remove] = widgets::buttons(ui, [("Choose a picture…", "", true), ("Remove the picture", "", recorded.picture.is_some())]);
+    let [choose, remove] =
+        widgets::buttons(ui, [("Choose a picture…", "", true), ("Remove the picture", "", recorded.picture.is_some())]);
     let seen_from = recorded.picture.as_ref().map(|picture| picture.seen_from);
     if choose {
         let kinds = [("Pictures", selvedge_formats::photo::EXTENSIONS.to_vec())];
         session.ask_to_open("Choose a reference picture", &kinds, move |session, paths| {
-            session.start_edit("Reading the picture", move |work| prototype::set_picture(work, &paths[0], seen_from.unwrap_or_default()));
+            session.start_edit("Reading the picture", move |work| {
+                prototype::set_picture(work, &paths[0], seen_from.unwrap_or_default())
+            });
         });
     }
     if remove {
@@ -78,23 +85,36 @@ fn dimensions(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
     let is_recorded = |gauge: &Gauge| recorded.dimensions.iter().any(|one| one.gauge == *gauge);
     let wanted_id = ui.id().with("wanted");
     let mut wanted: Vec<Gauge> = ui.data_mut(|data| data.get_temp(wanted_id)).unwrap_or(prototype::GAUGES.to_vec());
-    wanted.extend(Vec::from_iter(recorded.dimensions.iter().map(|one| one.gauge.clone()).filter(|gauge| !wanted.contains(gauge))));
+    wanted.extend(Vec::from_iter(
+        recorded.dimensions.iter().map(|one| one.gauge.clone()).filter(|gauge| !wanted.contains(gauge)),
+    ));
     for gauge in &wanted {
         let (name, (unit, times)) = (prototype::gauge_name(gauge), prototype::unit_of(gauge));
-        let value = recorded.dimensions.iter().find(|one| one.gauge == *gauge).map(|RecordedDimension { value, .. }| value * times);
+        let value = recorded
+            .dimensions
+            .iter()
+            .find(|one| one.gauge == *gauge)
+            .map(|RecordedDimension { value, .. }| value * times);
         if let Some(typed) = optional_number(ui, name, value, unit) {
-            change(session, format!("Record the dimension {name}"), |prototype| prototype::record(prototype, gauge, typed));
+            change(session, format!("Record the dimension {name}"), |prototype| {
+                prototype::record(prototype, gauge, typed)
+            });
         }
     }
     let stamp = session.snapshot().stamp::<Outfit>();
     let offered = session.fetch("gauges", stamp, |work| prototype::gauges(work).map(Gauges)).value;
-    let others: Vec<_> = offered.iter().flat_map(|all| &all.0).filter(|gauge| !wanted.contains(gauge) && !is_recorded(gauge)).collect();
+    let others: Vec<_> =
+        offered.iter().flat_map(|all| &all.0).filter(|gauge| !wanted.contains(gauge) && !is_recorded(gauge)).collect();
     if !others.is_empty() {
         widgets::wide_menu(ui, "Add one that a pattern names", |ui| {
-            wanted.extend(others.into_iter().filter(|gauge| ui.button(prototype::gauge_name(gauge)).clicked()).cloned());
+            wanted
+                .extend(others.into_iter().filter(|gauge| ui.button(prototype::gauge_name(gauge)).clicked()).cloned());
         });
     }
-    widgets::remark(ui, "Overall sizes are taken from the drapes. A named one counts only if every rival's pattern has it.");
+    widgets::remark(
+        ui,
+        "Overall sizes are taken from the drapes. A named one counts only if every rival's pattern has it.",
+    );
     ui.data_mut(|data| data.insert_temp(wanted_id, wanted));
 }
 
@@ -104,11 +124,17 @@ fn cloth(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
         change(session, "Record the mass", |prototype| prototype.mass_kg = grams.map(|grams| grams / 1000.0));
     }
     let stored = recorded.colour;
-    session.text_field_of(ui, "Colour of the ground, as #RRGGBB", "prototype", &stored.map(words::hex).unwrap_or_default(), move |edit, text| {
-        // What is neither a colour nor blank changes nothing.
-        let typed = words::from_hex(&text).or(stored.filter(|_| !text.trim().is_empty()));
-        prototype::change(edit, |prototype| prototype.colour = typed);
-    });
+    session.text_field_of(
+        ui,
+        "Colour of the ground, as #RRGGBB",
+        "prototype",
+        &stored.map(words::hex).unwrap_or_default(),
+        move |edit, text| {
+            // What is neither a colour nor blank changes nothing.
+            let typed = words::from_hex(&text).or(stored.filter(|_| !text.trim().is_empty()));
+            prototype::change(edit, |prototype| prototype.colour = typed);
+        },
+    );
     if let Some([red, green, blue]) = stored {
         let (swatch, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 26.0), egui::Sense::hover());
         ui.painter().rect_filled(swatch, 4.0, Color32::from_rgb(red, green, blue));
@@ -128,7 +154,8 @@ fn cloth(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
 /// Gives back a number that was typed, or `Some(None)` where it was cleared.
 fn optional_number(ui: &mut Ui, name: &str, value: Option<f64>, unit: &str) -> Option<Option<f64>> {
     widgets::row(ui, name, |ui| {
-        let is_cleared = ui.add_enabled(value.is_some(), egui::Button::new("×")).on_hover_text("It is not known").clicked();
+        let is_cleared =
+            ui.add_enabled(value.is_some(), egui::Button::new("×")).on_hover_text("It is not known").clicked();
         let typed = widgets::settled(ui, name, value.unwrap_or(0.0), |ui, shown| {
             let response = ui.add_sized([92.0, 22.0], widgets::number_field(shown, 0.01..=1e5, unit));
             response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::DragValue, true, name));

@@ -12,10 +12,16 @@ use crate::{theme, widgets};
 pub fn summary(ui: &mut Ui, session: &mut Session, assessment: &Assessment, cautions: usize) {
     widgets::section(ui, "Ranking");
     let verdict = assessment.verdict();
-    ui.colored_label(if verdict.is_firm { theme::GOOD } else { theme::CAUTION }, verdict.headline).on_hover_text(verdict.grounds);
+    ui.colored_label(if verdict.is_firm { theme::GOOD } else { theme::CAUTION }, verdict.headline)
+        .on_hover_text(verdict.grounds);
     charts::bars(ui, &evaluate::charts::contributions(assessment));
     let counts = [(assessment.evaluation.left_out().count(), "left out"), (cautions, "to be cautious of")];
-    let said = Vec::from_iter(counts.into_iter().filter(|one| one.0 > 0).map(|(count, what)| format!("{} {what}", wording::count(count, "thing"))));
+    let said = Vec::from_iter(
+        counts
+            .into_iter()
+            .filter(|one| one.0 > 0)
+            .map(|(count, what)| format!("{} {what}", wording::count(count, "thing"))),
+    );
     if !said.is_empty() {
         widgets::verdict(ui, theme::CAUTION, format!("Under Results: {}.", said.join(", and ")));
     }
@@ -29,7 +35,11 @@ pub fn summary(ui: &mut Ui, session: &mut Session, assessment: &Assessment, caut
 
 pub fn show(ui: &mut Ui, Asked { assessment, at, .. }: Asked, cautions: &[String]) {
     let (evaluation, verdict) = (&assessment.evaluation, assessment.verdict());
-    title(ui, RichText::new(verdict.headline).color(if verdict.is_firm { theme::GOOD } else { theme::CAUTION }), &verdict.grounds);
+    title(
+        ui,
+        RichText::new(verdict.headline).color(if verdict.is_firm { theme::GOOD } else { theme::CAUTION }),
+        &verdict.grounds,
+    );
     if !evaluation.ranking.is_empty() {
         widgets::section(ui, "What each criterion contributes");
         charts::bars(ui, &evaluate::charts::contributions(assessment));
@@ -41,9 +51,15 @@ pub fn show(ui: &mut Ui, Asked { assessment, at, .. }: Asked, cautions: &[String
     let chosen = evaluation.sensitivities.iter().find(|one| one.criterion == at);
     if let Some(shown) = chosen.or(evaluation.most_sensitive()).or(evaluation.sensitivities.first()) {
         widgets::section(ui, "How far a weight must move to change the winner");
-        widgets::remark(ui, "Each bar is a criterion's share among its siblings, from none to all, in the colour of the winner. The mark is where it stands.");
+        widgets::remark(
+            ui,
+            "Each bar is a criterion's share among its siblings, from none to all, in the colour of the winner. The mark is where it stands.",
+        );
         charts::bars(ui, &evaluate::charts::sensitivity(assessment));
-        widgets::section(ui, &format!("Scores as “{}” is weighed otherwise", evaluation.criteria[shown.criterion].name));
+        widgets::section(
+            ui,
+            &format!("Scores as “{}” is weighed otherwise", evaluation.criteria[shown.criterion].name),
+        );
         let upset = assessment.upset(shown).unwrap_or("No share of it changes the winner.".into());
         widgets::remark(ui, format!("{upset} Choose another criterion on the left."));
         charts::lines(ui, &evaluate::charts::scores_against(assessment, shown));

@@ -14,7 +14,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<(usize, 
     let Asked { assessment, at, .. } = asked;
     let (question, weighed, names) = (asked.question(), asked.weighed(), asked.question().names());
     names.first()?;
-    widgets::section(ui, if question.compares_criteria { "Weights under this criterion" } else { "Scores under this criterion" });
+    widgets::section(
+        ui,
+        if question.compares_criteria { "Weights under this criterion" } else { "Scores under this criterion" },
+    );
     let shares = match question.compares_criteria {
         true => assessment.children(at).map(|child| assessment.evaluation.criteria[child].share).collect(),
         false => weighed.scores.clone().ok(),
@@ -25,7 +28,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<(usize, 
         Bar { label: (*name).to_owned(), stretches, note: words::percent(length), ..Bar::default() }
     };
     match (shares, &weighed.scores) {
-        (Some(shares), _) => charts::bars(ui, &BarChart { bars: names.iter().zip(shares).enumerate().map(bar).collect(), key: Vec::new() }),
+        (Some(shares), _) => charts::bars(
+            ui,
+            &BarChart { bars: names.iter().zip(shares).enumerate().map(bar).collect(), key: Vec::new() },
+        ),
         (None, Err(why)) => widgets::remark(ui, format!("None yet: {why}.")),
         (None, Ok(_)) => {}
     }
@@ -38,8 +44,11 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<(usize, 
     for (label, ratio) in [("Consistency ratio", own.consistency_ratio()), ("Of all the experts together", together)] {
         let Some(ratio) = ratio else { continue };
         widgets::row(ui, label, |ui| {
-            ui.colored_label(if ratio > ACCEPTABLE_RATIO { theme::CAUTION } else { theme::GOOD }, format!("{ratio:.3}"))
-                .on_hover_text(format!("Acceptable below {ACCEPTABLE_RATIO}. Random index: {RANDOM_INDEX_SOURCE}."));
+            ui.colored_label(
+                if ratio > ACCEPTABLE_RATIO { theme::CAUTION } else { theme::GOOD },
+                format!("{ratio:.3}"),
+            )
+            .on_hover_text(format!("Acceptable below {ACCEPTABLE_RATIO}. Random index: {RANDOM_INDEX_SOURCE}."));
         });
     }
     let revisited = words::advice(&names, &own).and_then(|(misfit, advice)| {

@@ -43,7 +43,7 @@ pub(crate) fn of_solids(work: &Work, table: &Table) -> Result<RgbaImage> {
         mesh: node.scan.mesh.transformed(&node.placement),
         materials: node.scan.materials.clone(),
     };
-    let mut scans = super::nodes(work, table, |_| true)?.into_iter().flatten().map(|node| placed(&node));
+    let mut scans = super::nodes(work, table, |_| true)?.into_iter().flatten().map(|(_, node)| placed(&node));
     let mut whole = scans.next().ok_or_else(|| WorkError::about("The picture", "nothing lies on the table"))?;
     scans.for_each(|scan| whole.append(&scan));
     still::of_scan(work, &whole, SOLIDS_PIXELS)

@@ -22,7 +22,7 @@ fn upright(form: Form) -> Matrix4<f64> {
 
 /// For each group, those of its pieces that are on show and wanted, in the table's units. A piece outside its
 /// group's largest confirmed part says so in its name.
-pub(crate) fn nodes(work: &Work, table: &Table, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<Vec<Node>>> {
+pub(crate) fn nodes(work: &Work, table: &Table, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<exhibit::Group>> {
     let mut vouched = table.clone();
     vouched.joins.retain(|one| one.standing == JoinStanding::Confirmed);
     vouched.regroup();
@@ -45,7 +45,7 @@ pub(crate) fn nodes(work: &Work, table: &Table, is_wanted: impl Fn(usize) -> boo
         let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| format!(" ({})", mark.1)).collect();
         for mut node in nodes_of(work, &table.items[at].piece, &pose)? {
             node.name = format!("{}{marks}", table.name(at));
-            groups[table.items[at].group].push(node);
+            groups[table.items[at].group].push((table.items[at].piece.fragment(), node));
         }
     }
     groups.retain(|nodes| !nodes.is_empty());

@@ -31,7 +31,12 @@ pub struct Offsets<'a> {
 
 impl Offsets<'_> {
     /// From a frame on a piece to the screen. The sheet has y up.
-    fn to_screen<'a>(&self, canvas: &'a Canvas, piece: PieceId, way: &Matrix3<f64>) -> Option<impl Fn(&Point2<f64>) -> Pos2 + use<'a>> {
+    fn to_screen<'a>(
+        &self,
+        canvas: &'a Canvas,
+        piece: PieceId,
+        way: &Matrix3<f64>,
+    ) -> Option<impl Fn(&Point2<f64>) -> Pos2 + use<'a>> {
         let on_sheet = way.append_translation(&(self.of)(piece)?);
         Some(move |at: &Point2<f64>| {
             let place = on_sheet.transform_point(at);
@@ -50,13 +55,21 @@ pub fn paint(canvas: &Canvas, session: &mut Session, chosen: &Chosen, offsets: &
         let parts = laid.parts.iter().map(|part| (part, &part.triangles, tint));
         for (part, triangles, tint) in parts.chain([(&laid.parts[0], &laid.overhang, OVERHANG)]) {
             if let Some(on_screen) = offsets.to_screen(canvas, part.piece, &part.piece_from_pixels) {
-                paint_triangles(canvas, (&laid.fragment, texture.as_deref()), triangles.as_flattened(), on_screen, tint);
+                paint_triangles(
+                    canvas,
+                    (&laid.fragment, texture.as_deref()),
+                    triangles.as_flattened(),
+                    on_screen,
+                    tint,
+                );
             }
         }
         // A real fragment in a guessed place must not pass for certain.
         match session.selection.fragments.contains(&laid.fragment.fragment()) {
             true => paint_outline(canvas, offsets, laid, Stroke::new(2.0, theme::MARK)),
-            false if laid.evidence.standing != Standing::Surviving => paint_outline(canvas, offsets, laid, Stroke::new(1.0, standing)),
+            false if laid.evidence.standing != Standing::Surviving => {
+                paint_outline(canvas, offsets, laid, Stroke::new(1.0, standing))
+            }
             false => {}
         }
     }
@@ -126,12 +139,25 @@ impl LayingTool {
             canvas.painter.extend(rings.map(|ring| Shape::closed_line(ring, Stroke::new(1.0, theme::MARK))));
         }
         if let Some(pointer) = canvas.response.hover_pos().filter(|_| !ghost.snaps.is_empty()) {
-            theme::paint_tag(&canvas.painter, pointer + vec2(18.0, 18.0), Align2::LEFT_TOP, &ghost.words(), theme::GOOD);
+            theme::paint_tag(
+                &canvas.painter,
+                pointer + vec2(18.0, 18.0),
+                Align2::LEFT_TOP,
+                &ghost.words(),
+                theme::GOOD,
+            );
         }
     }
 
     /// Round the selection, to turn it by.
-    fn ring(&mut self, ui: &Ui, canvas: &Canvas, session: &mut Session, chosen: &Chosen, offsets: &Offsets) -> Option<()> {
+    fn ring(
+        &mut self,
+        ui: &Ui,
+        canvas: &Canvas,
+        session: &mut Session,
+        chosen: &Chosen,
+        offsets: &Offsets,
+    ) -> Option<()> {
         let dressing = dressing(session, chosen).filter(|_| self.gesture.is_none() || self.is_turning())?;
         let (laid, pointer) = (selected(session, chosen, Some(&dressing))?, ui.input(|input| input.pointer.clone()));
         let (part, bundle) = (&laid.parts[0], self.bundle(session, chosen, laid.fragment.fragment())?);

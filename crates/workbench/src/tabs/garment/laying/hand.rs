@@ -97,7 +97,13 @@ impl LayingTool {
 
     pub(super) fn bundle(&self, session: &mut Session, chosen: &Chosen, fragment: Id<Fragment>) -> Option<Arc<Bundle>> {
         let (snapshot, worn, is_alone) = (session.snapshot(), (chosen.rival, chosen.index), self.is_alone);
-        let stamps = [snapshot.stamp::<Place>(), snapshot.stamp::<Join>(), snapshot.stamp::<Mark>(), snapshot.stamp::<Weave>(), snapshot.stamp::<Ruling>()];
+        let stamps = [
+            snapshot.stamp::<Place>(),
+            snapshot.stamp::<Join>(),
+            snapshot.stamp::<Mark>(),
+            snapshot.stamp::<Weave>(),
+            snapshot.stamp::<Ruling>(),
+        ];
         let inputs = (&chosen.outfit.garments.get(chosen.index)?.pattern, stamps, Stock::key(&snapshot));
         session.fetch((worn, fragment, is_alone), inputs, move |work| Bundle::of(work, worn, fragment, is_alone)).value
     }
@@ -120,9 +126,17 @@ impl LayingTool {
     }
 
     /// `spot` is what lies under the pointer in the view that `response` is of.
-    pub(super) fn point(&mut self, ui: &Ui, session: &mut Session, chosen: &Chosen, response: &Response, spot: Option<Spot>) {
+    pub(super) fn point(
+        &mut self,
+        ui: &Ui,
+        session: &mut Session,
+        chosen: &Chosen,
+        response: &Response,
+        spot: Option<Spot>,
+    ) {
         let dressing = dressing(session, chosen);
-        let (is_pressed, is_plain) = ui.input(|input| (input.pointer.button_pressed(PointerButton::Primary), !input.modifiers.shift));
+        let (is_pressed, is_plain) =
+            ui.input(|input| (input.pointer.button_pressed(PointerButton::Primary), !input.modifiers.shift));
         let is_let_go = response.clicked() || response.drag_stopped();
         match self.gesture.as_mut().map(|gesture| &mut gesture.step) {
             Some(Step::Fresh(at)) if response.hovered() => {
@@ -160,11 +174,21 @@ impl LayingTool {
     pub fn keys(&mut self, ui: &Ui, session: &mut Session, chosen: &Chosen) {
         let dressing = dressing(session, chosen);
         let Some(laid) = selected(session, chosen, dressing.as_deref()) else { return };
-        let ways = [(Key::ArrowLeft, -Vector2::x()), (Key::ArrowRight, Vector2::x()), (Key::ArrowUp, Vector2::y()), (Key::ArrowDown, -Vector2::y())];
+        let ways = [
+            (Key::ArrowLeft, -Vector2::x()),
+            (Key::ArrowRight, Vector2::x()),
+            (Key::ArrowUp, Vector2::y()),
+            (Key::ArrowDown, -Vector2::y()),
+        ];
         for (modifiers, step_m) in [(Modifiers::NONE, NUDGE_M), (Modifiers::SHIFT, LONG_NUDGE_M)] {
             for (_, way) in ways.iter().filter(|(key, _)| widgets::is_pressed(ui, modifiers, *key)) {
                 let to = Spot { piece: laid.parts[0].piece, point: (way * step_m).into() };
-                self.finish(session, chosen, Gesture::moving(laid, 0, Motion::Carry { grip: Point2::origin(), to }), false);
+                self.finish(
+                    session,
+                    chosen,
+                    Gesture::moving(laid, 0, Motion::Carry { grip: Point2::origin(), to }),
+                    false,
+                );
             }
         }
         if widgets::is_pressed(ui, Modifiers::NONE, Key::Delete) {

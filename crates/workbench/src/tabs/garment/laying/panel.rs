@@ -38,7 +38,11 @@ impl LayingTool {
         let names = dressing.as_ref().map(|dressing| dressing.lapsed_names(&session.snapshot())).unwrap_or_default();
         if !names.is_empty() {
             let names = wording::some_of(&names, 4);
-            widgets::verdict(ui, theme::CAUTION, format!("To be laid again, since the picture or the scale has changed: {names}"));
+            widgets::verdict(
+                ui,
+                theme::CAUTION,
+                format!("To be laid again, since the picture or the scale has changed: {names}"),
+            );
         }
         if let Some(laid) = selected(session, chosen, dressing.as_deref()) {
             self.place(ui, session, chosen, laid);
@@ -48,7 +52,9 @@ impl LayingTool {
     fn tray(&mut self, ui: &mut Ui, session: &mut Session, chosen: &Chosen, dressing: Option<&Dressing>) {
         let (snapshot, rival) = (session.snapshot(), chosen.rival);
         let inputs = (Stock::key(&snapshot), snapshot.stamp::<Place>(), snapshot.stamp::<Join>());
-        let make = move |work: &_| Ok(Tray { table: laying::table_of(work, rival)?, unflattened: Stock::of(work)?.unflattened });
+        let make = move |work: &_| {
+            Ok(Tray { table: laying::table_of(work, rival)?, unflattened: Stock::of(work)?.unflattened })
+        };
         let Some(tray) = session.fetch(rival, inputs, make).value else { return widgets::remark(ui, "Loading…") };
         let Tray { table, unflattened } = &*tray;
         let advice = match self.gesture {
@@ -73,7 +79,9 @@ impl LayingTool {
                 };
                 let names: Vec<_> = group.iter().map(|&piece| table.name(piece).to_owned()).collect();
                 let is_selected = fragments.iter().any(|id| session.selection.fragments.contains(id));
-                let item = ui.add_enabled_ui(is_scaled, |ui| widgets::list_item(ui, is_selected, &wording::some_of(&names, 2), state));
+                let item = ui.add_enabled_ui(is_scaled, |ui| {
+                    widgets::list_item(ui, is_selected, &wording::some_of(&names, 2), state)
+                });
                 if item.inner.on_disabled_hover_text("Set its scale in the Find tab").clicked() {
                     self.gesture = (count == 0).then(|| Gesture::fresh(fragments[0]));
                     session.selection.fragments = fragments;
@@ -81,7 +89,9 @@ impl LayingTool {
             }
         });
         let label = format!("Lay {} flat", wording::count(unflattened.len(), "scan"));
-        if !unflattened.is_empty() && widgets::wide_button(ui, true, &label).on_hover_text("Only then can they lie on a garment").clicked() {
+        if !unflattened.is_empty()
+            && widgets::wide_button(ui, true, &label).on_hover_text("Only then can they lie on a garment").clicked()
+        {
             let scans = unflattened.clone();
             session.start_edit("Flattening", move |work| {
                 let mut edit = work.edit(label);
@@ -110,7 +120,9 @@ impl LayingTool {
                 ("Take off", "Delete", true),
             ],
         );
-        for (_, motion) in [(turns, Motion::Turn(FRAC_PI_2)), (turns_over, Motion::TurnOver)].into_iter().filter(|one| one.0) {
+        for (_, motion) in
+            [(turns, Motion::Turn(FRAC_PI_2)), (turns_over, Motion::TurnOver)].into_iter().filter(|one| one.0)
+        {
             self.finish(session, chosen, Gesture::moving(laid, 0, motion), !self.is_free);
         }
         if takes_off {
@@ -122,7 +134,10 @@ impl LayingTool {
         if let Some(standing) = widgets::pick(ui, "Its place is", standing, standing.word(), standings) {
             session.apply(laying::vouch(&snapshot, rival, &fragments, &Evidence { standing, source: source.clone() }));
         }
-        let ids: Vec<_> = laying::of(&snapshot, rival).filter(|(_, one)| fragments.contains(&one.fragment)).map(|(id, _)| id).collect();
+        let ids: Vec<_> = laying::of(&snapshot, rival)
+            .filter(|(_, one)| fragments.contains(&one.fragment))
+            .map(|(id, _)| id)
+            .collect();
         let stored = snapshot.get(laid.id).map_or("", |laying| &laying.source);
         session.text_field_of(ui, "Grounds for this place", laid.id, stored, move |edit, text| {
             ids.into_iter().for_each(|id| edit.update(id, |laying| laying.source.clone_from(&text)));

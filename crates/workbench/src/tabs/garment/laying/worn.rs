@@ -20,7 +20,8 @@ const OUTLINE_POINTS: usize = 150;
 pub fn props(session: &mut Session, chosen: &Chosen, stored: &Drape, look: Look) -> Vec<Prop> {
     let Some(dressing) = dressing(session, chosen) else { return Vec::new() };
     let model = |index: usize| {
-        let (laid, dressing, owned): (_, std::sync::Arc<Dressing>, _) = (&dressing.laid[index], dressing.clone(), stored.clone());
+        let (laid, dressing, owned): (_, std::sync::Arc<Dressing>, _) =
+            (&dressing.laid[index], dressing.clone(), stored.clone());
         let ways: Vec<_> = laid.parts.iter().map(|part| (part.piece, part.piece_from_pixels)).collect();
         let standing = Some(laid.evidence.standing).filter(|_| look == Look::Evidence);
         let make = move |work: &Work| {
@@ -54,7 +55,8 @@ impl LayingTool {
     /// While it is the tool in hand.
     pub fn on_drape(&mut self, ui: &Ui, shown: &Shown, session: &mut Session, chosen: &Chosen, chart: &Chart) {
         let pointer = shown.response.interact_pointer_pos().or(shown.response.hover_pos());
-        let under = pointer.map(|pointer| shown.ray_at(pointer)).and_then(|(from, way)| chart.spot(&chart.along(&from, &way)?));
+        let under =
+            pointer.map(|pointer| shown.ray_at(pointer)).and_then(|(from, way)| chart.spot(&chart.along(&from, &way)?));
         let spot = under.filter(|(garment, _)| *garment == chosen.index).map(|(_, spot)| spot);
         self.point(ui, session, chosen, &shown.response, spot);
 
@@ -69,7 +71,13 @@ impl LayingTool {
                 member.shape.rings.iter().for_each(|ring| outline(ring, &spot_of));
             }
             if let Some(pointer) = pointer.filter(|_| !ghost.snaps.is_empty()) {
-                theme::paint_tag(&shown.painter, pointer + vec2(18.0, 18.0), Align2::LEFT_TOP, &ghost.words(), theme::GOOD);
+                theme::paint_tag(
+                    &shown.painter,
+                    pointer + vec2(18.0, 18.0),
+                    Align2::LEFT_TOP,
+                    &ghost.words(),
+                    theme::GOOD,
+                );
             }
         } else {
             let dressing = dressing(session, chosen);

@@ -48,7 +48,9 @@ impl LightTable {
             }
         }
         let hint = "Keeps each photograph whole and upright, and fills the grid even where that is a guess";
-        if table.may_be_tiles() && widgets::wide_button(ui, is_ready, "Assemble as square tiles").on_hover_text(hint).clicked() {
+        if table.may_be_tiles()
+            && widgets::wide_button(ui, is_ready, "Assemble as square tiles").on_hover_text(hint).clicked()
+        {
             self.assemble(session, scene, Options::for_tiles());
         }
         if is_begun {
