@@ -43,7 +43,9 @@ pub struct Question {
 pub fn question(snapshot: &Snapshot, criterion: Id<Criterion>) -> Result<Question> {
     let (record, children) = (snapshot.get(criterion).ok_or(WorkError::Gone)?, children(snapshot, criterion));
     let (things, scoring): (Vec<_>, _) = match children.is_empty() {
-        true => (snapshot.all::<Reconstruction>().map(|(id, one)| (id.any(), one.name.clone())).collect(), record.scoring),
+        true => {
+            (snapshot.all::<Reconstruction>().map(|(id, one)| (id.any(), one.name.clone())).collect(), record.scoring)
+        }
         false => (children.iter().map(|(id, child)| (id.any(), child.name.clone())).collect(), Scoring::Compared),
     };
     let experts: Vec<_> = snapshot.all::<Expert>().map(|(id, _)| id).collect();
@@ -53,7 +55,9 @@ pub fn question(snapshot: &Snapshot, criterion: Id<Criterion>) -> Result<Questio
     let blank = Comparisons::unanswered(things.len()).ok().filter(|_| scoring == Scoring::Compared);
     let mut by_expert = BTreeMap::new();
     for (_, said) in snapshot.all::<Judgement>().filter(|(_, said)| said.criterion == criterion && said.a != said.b) {
-        if let (Some(blank), Some(a), Some(b), true) = (&blank, index(said.a), index(said.b), Comparisons::is_ratio(said.ratio)) {
+        if let (Some(blank), Some(a), Some(b), true) =
+            (&blank, index(said.a), index(said.b), Comparisons::is_ratio(said.ratio))
+        {
             by_expert.entry(number(said.expert)).or_insert_with(|| blank.clone()).set(a, b, said.ratio);
         }
     }
@@ -63,7 +67,12 @@ pub fn question(snapshot: &Snapshot, criterion: Id<Criterion>) -> Result<Questio
     let rating = |(_, said): (_, &Rating)| {
         let is_wanted = said.criterion == criterion && scoring == Scoring::Graded && said.raters > 0.0;
         let grade = *Grade::ALL.get(usize::from(said.grade).checked_sub(1)?).filter(|_| is_wanted)?;
-        Some(ahp::Rating { alternative: index(said.reconstruction.any())?, expert: number(said.expert), grade, raters: said.raters })
+        Some(ahp::Rating {
+            alternative: index(said.reconstruction.any())?,
+            expert: number(said.expert),
+            grade,
+            raters: said.raters,
+        })
     };
     let ratings = snapshot.all().filter_map(rating).collect();
     Ok(Question { criterion, things, compares_criteria: !children.is_empty(), scoring, comparisons, opinions, ratings })
@@ -72,7 +81,8 @@ pub fn question(snapshot: &Snapshot, criterion: Id<Criterion>) -> Result<Questio
 impl Question {
     /// One expert's own, which may be blank.
     pub fn answers_of(&self, expert: Option<usize>) -> Comparisons {
-        let own = self.opinions.iter().find(|opinion| opinion.expert == expert).map(|opinion| opinion.comparisons.clone());
+        let own =
+            self.opinions.iter().find(|opinion| opinion.expert == expert).map(|opinion| opinion.comparisons.clone());
         own.unwrap_or_else(|| Comparisons::unanswered(self.comparisons.count()).unwrap_or_default())
     }
 
@@ -84,19 +94,31 @@ impl Question {
 /// Says that the first of two criteria or reconstructions outweighs the second by `ratio`. `None` withdraws what was said.
 pub fn judge(edit: &mut Edit, criterion: Id<Criterion>, expert: Speaker, [a, b]: [AnyId; 2], ratio: Option<f64>) {
     let snapshot = edit.preview();
-    let is_same = |old: &Judgement| (old.criterion, old.expert) == (criterion, expert) && [(a, b), (b, a)].contains(&(old.a, old.b));
+    let is_same = |old: &Judgement| {
+        (old.criterion, old.expert) == (criterion, expert) && [(a, b), (b, a)].contains(&(old.a, old.b))
+    };
     match (snapshot.find(is_same).map(|(id, _)| id), ratio) {
-        (old, Some(ratio)) => _ = edit.put_or_insert(old, Judgement { expert, ..judgement(&snapshot, criterion, [a, b], ratio) }),
+        (old, Some(ratio)) => {
+            _ = edit.put_or_insert(old, Judgement { expert, ..judgement(&snapshot, criterion, [a, b], ratio) })
+        }
         (old, None) => old.into_iter().for_each(|old| edit.remove(old)),
     }
 }
 
 /// In place of whatever this speaker gave before. `None` only withdraws that.
-pub fn rate(edit: &mut Edit, criterion: Id<Criterion>, expert: Speaker, rival: Id<Reconstruction>, grade: Option<Grade>) {
+pub fn rate(
+    edit: &mut Edit,
+    criterion: Id<Criterion>,
+    expert: Speaker,
+    rival: Id<Reconstruction>,
+    grade: Option<Grade>,
+) {
     let snapshot = edit.preview();
     let is_same = |old: &Rating| (old.criterion, old.expert, old.reconstruction) == (criterion, expert, rival);
     snapshot.all().filter(|(_, old)| is_same(old)).for_each(|(id, _)| edit.remove(id));
-    grade.into_iter().for_each(|grade| _ = edit.insert(Rating { expert, ..rating(&snapshot, criterion, rival, grade) }));
+    grade
+        .into_iter()
+        .for_each(|grade| _ = edit.insert(Rating { expert, ..rating(&snapshot, criterion, rival, grade) }));
 }
 
 pub(crate) fn judgement(snapshot: &Snapshot, criterion: Id<Criterion>, [a, b]: [AnyId; 2], ratio: f64) -> Judgement {

@@ -86,6 +86,12 @@ impl Gathered<'_> {
         self.questions.push(question);
         self.readings.push(readings);
         let children = below.into_iter().filter_map(|child| self.branch(child, depth + 1)).collect();
-        Some(ahp::Criterion { name: record.name.clone(), starting_weight: record.starting_weight, opinions, scoring, children })
+        Some(ahp::Criterion {
+            name: record.name.clone(),
+            starting_weight: record.starting_weight,
+            opinions,
+            scoring,
+            children,
+        })
     }
 }

@@ -9,8 +9,15 @@ use super::words::{percent, whole_percent};
 // Both sets survive colour blindness: Okabe and Ito's for rivals, and Tol's muted one for criteria.
 const RIVALS: [[u8; 3]; 7] =
     [[86, 180, 233], [230, 159, 0], [0, 158, 115], [204, 121, 167], [240, 228, 66], [213, 94, 0], [0, 114, 178]];
-const CRITERIA: [[u8; 3]; 7] =
-    [[68, 170, 153], [221, 204, 119], [204, 102, 119], [118, 112, 196], [153, 153, 51], [170, 68, 153], [136, 204, 238]];
+const CRITERIA: [[u8; 3]; 7] = [
+    [68, 170, 153],
+    [221, 204, 119],
+    [204, 102, 119],
+    [118, 112, 196],
+    [153, 153, 51],
+    [170, 68, 153],
+    [136, 204, 238],
+];
 /// From very poor to excellent.
 const GRADES: [[u8; 3]; 5] = [[166, 97, 26], [223, 194, 125], [205, 205, 200], [128, 205, 193], [1, 133, 113]];
 
@@ -35,7 +42,11 @@ pub fn contributions(assessment: &Assessment) -> BarChart {
     let bars = ranking.iter().map(|rank| {
         let stretches = indicators.iter().map(|(indicator, colour)| {
             let adds = indicator.contribution(rank.alternative);
-            Stretch { length: adds / ranking[0].score, colour: *colour, words: format!("{} adds {}", indicator.name, percent(adds)) }
+            Stretch {
+                length: adds / ranking[0].score,
+                colour: *colour,
+                words: format!("{} adds {}", indicator.name, percent(adds)),
+            }
         });
         Bar { label: rank.name.clone(), stretches: stretches.collect(), note: percent(rank.score), ..Bar::default() }
     });
@@ -51,7 +62,11 @@ pub fn by_criterion(assessment: &Assessment) -> BarChart {
             words: format!("{name} takes {}, which adds {}", percent(length), percent(criterion.contribution(at))),
         };
         let stretches = criterion.scores.iter().flatten().zip(&assessment.rivals).enumerate().map(stretch).collect();
-        let note = if criterion.scores.is_ok() { format!("weight {}", percent(criterion.counted_weight)) } else { "left out".into() };
+        let note = if criterion.scores.is_ok() {
+            format!("weight {}", percent(criterion.counted_weight))
+        } else {
+            "left out".into()
+        };
         Bar { label: criterion.name.clone(), indent: criterion.depth - 1, stretches, note, marker: None }
     });
     BarChart { bars: bars.collect(), key: rivals_key(assessment) }
@@ -66,9 +81,17 @@ pub fn sensitivity(assessment: &Assessment) -> BarChart {
             Stretch { length: reign.to - reign.from, colour: rival_colour(reign.winner), words }
         });
         let now = whole_percent(one.share);
-        let note = one.upset.map_or(format!("{now}, no change"), |upset| format!("{now}, turns at {}", whole_percent(upset.share)));
+        let note = one
+            .upset
+            .map_or(format!("{now}, no change"), |upset| format!("{now}, turns at {}", whole_percent(upset.share)));
         let criterion = &assessment.evaluation.criteria[one.criterion];
-        Bar { label: criterion.name.clone(), indent: criterion.depth - 1, stretches: stretches.collect(), note, marker: Some(one.share) }
+        Bar {
+            label: criterion.name.clone(),
+            indent: criterion.depth - 1,
+            stretches: stretches.collect(),
+            note,
+            marker: Some(one.share),
+        }
     });
     BarChart { bars: bars.collect(), key: rivals_key(assessment) }
 }
@@ -112,7 +135,12 @@ pub fn by_expert(assessment: &Assessment) -> BarChart {
             let words = format!("{}: {}", rank.name, percent(rank.score));
             Stretch { length: rank.score, colour: rival_colour(rank.alternative), words }
         });
-        Bar { label: assessment.expert_name(choice.expert).to_owned(), stretches: stretches.collect(), note, ..Bar::default() }
+        Bar {
+            label: assessment.expert_name(choice.expert).to_owned(),
+            stretches: stretches.collect(),
+            note,
+            ..Bar::default()
+        }
     });
     BarChart { bars: bars.collect(), key: rivals_key(assessment) }
 }
@@ -124,7 +152,11 @@ pub fn weights_by_expert(assessment: &Assessment, criterion: usize) -> BarChart 
     let key: Vec<_> = question.names().into_iter().map(str::to_owned).zip(colours.into_iter().cycle()).collect();
     let bars = question.opinions.iter().filter_map(|opinion| {
         let priorities = opinion.comparisons.priorities()?;
-        let stretch = |((name, colour), length): (&(String, _), f64)| Stretch { length, colour: *colour, words: format!("{name}: {}", percent(length)) };
+        let stretch = |((name, colour), length): (&(String, _), f64)| Stretch {
+            length,
+            colour: *colour,
+            words: format!("{name}: {}", percent(length)),
+        };
         let stretches = key.iter().zip(priorities.weights).map(stretch).collect();
         Some(Bar { label: assessment.expert_name(opinion.expert).to_owned(), stretches, ..Bar::default() })
     });

@@ -14,7 +14,6 @@ use selvedge_ahp::Evaluation;
 use selvedge_project::records::Reconstruction;
 use selvedge_project::{Id, Snapshot};
 
-pub(crate) use answers::judgement;
 pub use answers::{Question, Speaker, add_expert, judge, outdated, question, rate, speaker_name};
 pub use assessment::Assessment;
 pub use hierarchy::{add_criterion, children, goal, homes_for, named, scoring_name, set_scoring};

@@ -35,7 +35,9 @@ pub fn set_picture(work: &Work, path: &Path, seen_from: Viewpoint) -> Result<Edi
     let source = photograph::take_in(work, path)?;
     let outline = source.kept.ok_or(WorkError::Gone)?;
     let mut edit = work.edit(format!("Take {} as the reference picture", input::name_of(path)));
-    change(&mut edit, |prototype| prototype.picture = Some(ReferencePicture { original: source.original, outline, seen_from }));
+    change(&mut edit, |prototype| {
+        prototype.picture = Some(ReferencePicture { original: source.original, outline, seen_from })
+    });
     Ok(edit)
 }
 
@@ -45,7 +47,8 @@ pub(super) fn outline(work: &Work, picture: &ReferencePicture) -> Result<Arc<Mas
 }
 
 fn picture_and_outline(work: &Work) -> Result<(Arc<Picture>, Arc<Mask>)> {
-    let picture = of(&work.snapshot).picture.ok_or_else(|| WorkError::about("The prototype", "there is no reference picture"))?;
+    let picture =
+        of(&work.snapshot).picture.ok_or_else(|| WorkError::about("The prototype", "there is no reference picture"))?;
     Ok((photograph::as_taken(work, &picture.original)?, outline(work, &picture)?))
 }
 
@@ -89,15 +92,20 @@ pub(super) fn is_same_name(one: &str, other: &str) -> bool {
 
 /// Any name but the program's own three is taken for a pattern's dimension.
 pub fn gauge_named(name: &str) -> Gauge {
-    GAUGES.into_iter().find(|gauge| is_same_name(gauge_name(gauge), name)).unwrap_or_else(|| Gauge::Named(name.to_owned()))
+    GAUGES
+        .into_iter()
+        .find(|gauge| is_same_name(gauge_name(gauge), name))
+        .unwrap_or_else(|| Gauge::Named(name.to_owned()))
 }
 
 /// The program's own gauges, and then every length that some reconstruction's pattern names.
 pub fn gauges(work: &Work) -> Result<Vec<Gauge>> {
     let mut gauges = GAUGES.to_vec();
     for garment in work.snapshot.all::<Outfit>().flat_map(|(_, outfit)| &outfit.garments) {
-        for dimension in outfit::draft(work, garment)?.dimensions().iter().filter(|one| one.measure == Measure::Length) {
-            let gauge = Gauge::Named(if dimension.label.is_empty() { &dimension.name } else { &dimension.label }.clone());
+        for dimension in outfit::draft(work, garment)?.dimensions().iter().filter(|one| one.measure == Measure::Length)
+        {
+            let gauge =
+                Gauge::Named(if dimension.label.is_empty() { &dimension.name } else { &dimension.label }.clone());
             gauges.extend((!gauges.contains(&gauge)).then_some(gauge));
         }
     }
@@ -127,7 +135,8 @@ pub fn take_colour(work: &Work, source: ColourSource) -> Result<Edit> {
             (each.into_iter().flatten().flatten().fold(Tones::default(), Tones::with), "the fragments")
         }
     };
-    let colour = tones.median().ok_or_else(|| WorkError::about("The colour", format!("no flat cloth shows in {from}")))?;
+    let colour =
+        tones.median().ok_or_else(|| WorkError::about("The colour", format!("no flat cloth shows in {from}")))?;
     let mut edit = work.edit(format!("Take the recorded colour from {from}"));
     change(&mut edit, |prototype| prototype.colour = Some(colour));
     Ok(edit)

@@ -55,7 +55,9 @@ fn scoring_of(criterion: &ahp::Criterion) -> Result<Scoring, String> {
         ahp::Scoring::Measured { measure: key, .. } => {
             let found = measure::ALL.into_iter().find(|&one| measure::about(one).key.eq_ignore_ascii_case(key));
             let known = measure::ALL.map(|one| measure::about(one).key).join(", ");
-            Scoring::Measured(found.ok_or(format!("under \"{}\", \"{key}\" is not a measure; they are: {known}", criterion.name))?)
+            Scoring::Measured(
+                found.ok_or(format!("under \"{}\", \"{key}\" is not a measure; they are: {known}", criterion.name))?,
+            )
         }
     })
 }
@@ -86,7 +88,11 @@ impl Adoption<'_> {
         if let ahp::Scoring::Graded(ratings) = &criterion.scoring {
             for &ahp::Rating { alternative, expert, grade, raters } in ratings {
                 let expert = expert.map(|at| self.experts[at]);
-                self.edit.insert(Rating { expert, raters, ..rating(&self.before, id, self.rivals[alternative], grade) });
+                self.edit.insert(Rating {
+                    expert,
+                    raters,
+                    ..rating(&self.before, id, self.rivals[alternative], grade)
+                });
             }
         }
         id.any()

@@ -1,7 +1,8 @@
 //! An evaluation in sentences, the same in the window, on the command line and in the dossier.
 
 use selvedge_ahp::{
-    self as ahp, ACCEPTABLE_RATIO, Authority, Closeness, Comparisons, Evaluation, Misfit, Sensitivity, WIDE_DISAGREEMENT,
+    self as ahp, ACCEPTABLE_RATIO, Authority, Closeness, Comparisons, Evaluation, Misfit, Sensitivity,
+    WIDE_DISAGREEMENT,
 };
 
 use super::Assessment;
@@ -32,7 +33,8 @@ pub fn hex([red, green, blue]: [u8; 3]) -> String {
 
 /// Six digits, with or without a `#`.
 pub fn from_hex(text: &str) -> Option<[u8; 3]> {
-    let digits = Some(text.trim().trim_start_matches('#')).filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
+    let digits =
+        Some(text.trim().trim_start_matches('#')).filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
     let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some([red, green, blue])
 }
@@ -44,7 +46,8 @@ pub fn ratio(ratio: f64) -> String {
 }
 
 pub fn comparison(names: &[&str], (a, b): (usize, usize), ratio: f64) -> String {
-    let (more, less, ratio) = if ratio >= 1.0 { (names[a], names[b], ratio) } else { (names[b], names[a], 1.0 / ratio) };
+    let (more, less, ratio) =
+        if ratio >= 1.0 { (names[a], names[b], ratio) } else { (names[b], names[a], 1.0 / ratio) };
     match wording::figure((ratio * 10.0).round() / 10.0).as_str() {
         "1" => format!("{more} and {less} are equal"),
         times => format!("{more} outweighs {less} by {times} to 1"),
@@ -84,10 +87,15 @@ impl Assessment {
             ([first, second, ..], _) => (first, second),
             _ => return open("Nothing to rank", "It takes two or more reconstructions.".into()),
         };
-        let lead = format!("{} scores {} and {} {}.", first.name, percent(first.score), second.name, percent(second.score));
+        let lead =
+            format!("{} scores {} and {} {}.", first.name, percent(first.score), second.name, percent(second.score));
         let upset = evaluation.most_sensitive().and_then(|sensitivity| self.upset(sensitivity));
         let coverage = evaluation.coverage();
-        let resting = if coverage < 0.995 { format!(" This rests on {} of the weight.", whole_percent(coverage)) } else { String::new() };
+        let resting = if coverage < 0.995 {
+            format!(" This rests on {} of the weight.", whole_percent(coverage))
+        } else {
+            String::new()
+        };
         let firmness = upset.unwrap_or("No one weight can change the winner.".into());
         match evaluation.closeness() {
             Some(Closeness::Lead(_)) => open("Too close to call", format!("{lead}{resting}")),
@@ -117,7 +125,10 @@ impl Assessment {
         });
         let words = match apart.width() {
             ..1.001 => "The experts agree on every pair that they share".to_owned(),
-            _ => format!("Answers lie typically {:.1} times from their mean. Furthest apart: {low}; {high}", apart.spread),
+            _ => format!(
+                "Answers lie typically {:.1} times from their mean. Furthest apart: {low}; {high}",
+                apart.spread
+            ),
         };
         Some((words, apart.width() >= WIDE_DISAGREEMENT))
     }
@@ -130,20 +141,28 @@ impl Assessment {
                 let whose = opinion.expert.map(|_| format!(" of {}", self.expert_name(opinion.expert)));
                 (format!("answers{}", whose.unwrap_or_default()), &opinion.comparisons)
             });
-            let together = (question.opinions.len() > 1).then(|| ("combined answers".to_owned(), &question.comparisons));
+            let together =
+                (question.opinions.len() > 1).then(|| ("combined answers".to_owned(), &question.comparisons));
             for (whose, answers) in each.chain(together) {
                 cautions.extend(advice(&question.names(), answers).map(|(_, advice)| {
                     let ratio = answers.consistency_ratio().unwrap_or_default();
-                    format!("The {whose} under \"{}\" disagree with each other (consistency ratio {ratio:.2}). {advice}", criterion.name)
+                    format!(
+                        "The {whose} under \"{}\" disagree with each other (consistency ratio {ratio:.2}). {advice}",
+                        criterion.name
+                    )
                 }));
             }
             let wide = self.disagreement(at).filter(|(_, is_wide)| *is_wide);
-            cautions.extend(wide.map(|(words, _)| format!("The experts differ widely under \"{}\". {words}", criterion.name)));
+            cautions.extend(
+                wide.map(|(words, _)| format!("The experts differ widely under \"{}\". {words}", criterion.name)),
+            );
         }
         let leader = self.evaluation.ranking.first().map(|rank| rank.alternative);
         for choice in &self.evaluation.choices {
             let other = choice.ranking.first().filter(|rank| Some(rank.alternative) != leader);
-            cautions.extend(other.map(|rank| format!("On the word of {} alone, {} would win", self.expert_name(choice.expert), rank.name)));
+            cautions.extend(other.map(|rank| {
+                format!("On the word of {} alone, {} would win", self.expert_name(choice.expert), rank.name)
+            }));
         }
         cautions.extend(self.outdated.iter().cloned());
         cautions

@@ -16,7 +16,7 @@ use crate::{Result, WorkError, marks, outfit, weave};
 
 /// The body of the cross-shaped tunic, from hem to hem and from side to side. Its hems are the cloth's selvedges.
 pub const CLOTH_M: Vector2<f64> = vector![1.34, 0.54];
-const LINEN: [u8; 3] = [205, 180, 138];
+pub const LINEN: [u8; 3] = [205, 180, 138];
 /// An outline that keeps this near to the cloth's side, for this long, is a selvedge.
 const SELVEDGE_M: [f64; 2] = [0.004, 0.05];
 /// The gored tunic's body is this wide, and reaches this far down from the shoulder before its gores begin.
@@ -42,14 +42,14 @@ fn as_cut_from_a_length(is_front: bool) -> Account {
     (if is_front { in_front } else { behind }, Standing::Conjectured, "Its selvedge could be the side of a loom width")
 }
 
-pub fn add_rivals(sample: &mut Unpublished) -> Result<()> {
+pub fn add_rivals(sample: &mut Unpublished) -> Result<[Id<Reconstruction>; 2]> {
     for piece in Stock::of(&sample.work())?.pieces {
         mark(sample, &piece)?;
     }
     let fragments: Vec<_> = sample.project.snapshot().all().map(|(id, _)| id).collect();
     sample.step(|work| Ok(weave::measure(work, &fragments)?.edit))?;
-    add_rival(sample, "Cross-shaped tunic", "egyptian-tunic", as_woven_to_shape)?;
-    add_rival(sample, "Gored tunic", "bocksten-tunic", as_cut_from_a_length)
+    let cross = add_rival(sample, "Cross-shaped tunic", "egyptian-tunic", as_woven_to_shape)?;
+    Ok([cross, add_rival(sample, "Gored tunic", "bocksten-tunic", as_cut_from_a_length)?])
 }
 
 /// Pixels of its flat picture, each with where it truly was on the cloth.
@@ -75,7 +75,12 @@ fn mark(sample: &mut Unpublished, piece: &Piece) -> Result<()> {
     }
 }
 
-fn add_rival(sample: &mut Unpublished, name: &str, template: &str, account: fn(bool) -> Account) -> Result<()> {
+fn add_rival(
+    sample: &mut Unpublished,
+    name: &str,
+    template: &str,
+    account: fn(bool) -> Account,
+) -> Result<Id<Reconstruction>> {
     let draft = Draft::template(template).ok_or(WorkError::Gone)?;
     let (mut edit, rival) = outfit::wear(&sample.work(), None, &draft)?;
     edit.update(rival, |rival| rival.name = name.into());
@@ -85,7 +90,8 @@ fn add_rival(sample: &mut Unpublished, name: &str, template: &str, account: fn(b
     });
     sample.step(|_| Ok(edit))?;
     lay_assemblies(sample, rival, draft.pattern().pieces[0].id, account)?;
-    sample.step(|work| Ok(drape::drape(work, rival, Beginning::Afresh, None)?.edit))
+    sample.step(|work| Ok(drape::drape(work, rival, Beginning::Afresh, None)?.edit))?;
+    Ok(rival)
 }
 
 fn lay_assemblies(

@@ -42,7 +42,7 @@ fn begin<T>(folder: &Path, fill: impl FnOnce() -> Result<T>) -> Result<T> {
     fill().inspect_err(|_| {
         // The first failure is the one to report.
         _ = std::fs::remove_dir_all(folder.join(FRAGMENTS));
-        _ = std::fs::remove_file(folder.join(TRUTH));
+        [TRUTH, opinions::REFERENCE].into_iter().for_each(|file| _ = std::fs::remove_file(folder.join(file)));
     })
 }
 

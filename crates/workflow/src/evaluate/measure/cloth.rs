@@ -51,7 +51,8 @@ pub(super) fn colour(contest: &Contest) -> Readings {
     let recorded = contest.prototype.colour.ok_or("no colour is recorded")?;
     let reading = |stored: &Drape| {
         let (picture, mask) = silhouette::seen(contest.work, stored, Viewpoint::Front)?;
-        let ground = Tones::within(&picture, &mask, 1.0).median().ok_or("some reconstruction shows no cloth from the front")?;
+        let ground =
+            Tones::within(&picture, &mask, 1.0).median().ok_or("some reconstruction shows no cloth from the front")?;
         let detail = format!("{} for {}", hex(ground), hex(recorded));
         Ok(MeasuredValue { value: Lab::of(ground).difference(Lab::of(recorded)), detail })
     };
@@ -60,7 +61,8 @@ pub(super) fn colour(contest: &Contest) -> Readings {
 
 pub(super) fn strain(contest: &Contest) -> Readings {
     let reading = |stored: &Drape| {
-        let (mesh, percents) = (drape::cloth(contest.work, stored)?, drape::map(contest.work, stored, drape::Map::Strain)?.values);
+        let (mesh, percents) =
+            (drape::cloth(contest.work, stored)?, drape::map(contest.work, stored, drape::Map::Strain)?.values);
         let pieces = stored.pieces.iter().flat_map(|piece| std::iter::repeat_n(&piece.name, piece.triangles));
         let face = |(at, piece)| {
             let corners: [u32; 3] = mesh.triangles[at];
@@ -68,7 +70,8 @@ pub(super) fn strain(contest: &Contest) -> Readings {
             let [a, b, c] = corners.map(|vertex| mesh.point(vertex as usize));
             (strain, (b - a).cross(&(c - a)).norm() / 2.0, piece)
         };
-        let mut faces: Vec<(f64, f64, &String)> = pieces.enumerate().map(face).filter(|face| face.0.is_finite()).collect();
+        let mut faces: Vec<(f64, f64, &String)> =
+            pieces.enumerate().map(face).filter(|face| face.0.is_finite()).collect();
         faces.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (sum, area) = faces.iter().fold((0.0, 0.0), |(sum, so_far), (strain, area, _)| {
             let counted = area.min(MOST_STRAINED_M2 - so_far);

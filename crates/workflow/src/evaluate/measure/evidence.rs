@@ -46,7 +46,8 @@ pub(super) fn accounted_for(contest: &Contest) -> Readings {
         others => format!("; not counted, as unscaled or not flat: {others}"),
     };
     let reading = |dressing: &Dressing| MeasuredValue {
-        value: dressing.laid.iter().fold(0.0, |sum, laid| sum + area_m2(&laid.fragment) * (1.0 - misplaced(laid))) / find_m2,
+        value: dressing.laid.iter().fold(0.0, |sum, laid| sum + area_m2(&laid.fragment) * (1.0 - misplaced(laid)))
+            / find_m2,
         detail: format!("{} of {} laid{uncounted}", dressing.laid.len(), wording::count(layable.len(), "fragment")),
     };
     Ok(dressings.iter().map(reading).collect())
@@ -63,7 +64,8 @@ fn agreement(laid: &Laid) -> f64 {
 /// A fragment that another rival lays counts in full against one that does not, so leaving it off never helps.
 pub(super) fn contradicted(contest: &Contest) -> Readings {
     let dressings = dressings(contest)?;
-    let at_issue: BTreeMap<_, _> = dressings.iter().flat_map(|one| &one.laid).map(|laid| (laid.fragment.fragment(), laid)).collect();
+    let at_issue: BTreeMap<_, _> =
+        dressings.iter().flat_map(|one| &one.laid).map(|laid| (laid.fragment.fragment(), laid)).collect();
     let whole_m2: f64 = at_issue.values().map(|laid| laid.area_m2).sum();
     let reading = |dressing: &Dressing| {
         let own: BTreeMap<_, _> = dressing.laid.iter().map(|laid| (laid.fragment.fragment(), laid)).collect();
@@ -73,7 +75,11 @@ pub(super) fn contradicted(contest: &Contest) -> Readings {
             let said = own.get(id).map_or_else(|| vec!["is left off".to_owned()], |laid| laid.objections());
             objections.extend((!said.is_empty()).then(|| format!("{} {}", any.name, said.join(" and "))));
         }
-        let detail = if objections.is_empty() { "no fragment speaks against it".into() } else { wording::some_of(&objections, MOST_NAMED) };
+        let detail = if objections.is_empty() {
+            "no fragment speaks against it".into()
+        } else {
+            wording::some_of(&objections, MOST_NAMED)
+        };
         MeasuredValue { value: against_m2 / whole_m2, detail }
     };
     Ok(dressings.iter().map(reading).collect())

@@ -1,8 +1,8 @@
 //! What each measure reads, as a hash. Names and notes are no part of it, so renaming puts nothing out of date.
 
 use selvedge_project::records::{
-    Capture, Flattening, Fragment, Join, Kind, Laying, Mark, Measure, Outfit, Place, Reconstruction, Registration, Ruling,
-    Weave,
+    Capture, Flattening, Fragment, Join, Kind, Laying, Mark, Measure, Outfit, Place, Reconstruction, Registration,
+    Ruling, Weave,
 };
 use selvedge_project::{Digest, Snapshot};
 use serde::Serialize;
@@ -25,7 +25,9 @@ pub(super) fn digest(snapshot: &Snapshot, measure: Measure) -> Digest {
             Digest::of_value(&(laid_cloth(snapshot), marks, threads))
         }
         Measure::Joins => {
-            let joins = each(snapshot, |one: &Join| (one.arrangement, &one.a, &one.b, one.a_from_b, one.standing, one.probability));
+            let joins = each(snapshot, |one: &Join| {
+                (one.arrangement, &one.a, &one.b, one.a_from_b, one.standing, one.probability)
+            });
             Digest::of_value(&(laid_cloth(snapshot), joins, each(snapshot, |place: &Place| place.arrangement)))
         }
     };
@@ -49,7 +51,11 @@ fn patterns(snapshot: &Snapshot) -> Digest {
 fn laid_cloth(snapshot: &Snapshot) -> Digest {
     Digest::of_value(&[
         patterns(snapshot),
-        each(snapshot, |laying: &Laying| Laying { standing: Default::default(), source: String::new(), ..laying.clone() }),
+        each(snapshot, |laying: &Laying| Laying {
+            standing: Default::default(),
+            source: String::new(),
+            ..laying.clone()
+        }),
         each(snapshot, |fragment: &Fragment| fragment.form),
         each(snapshot, |capture: &Capture| (capture.fragment, capture.role, &capture.source, capture.scale)),
         each(snapshot, |flattening: &Flattening| flattening),

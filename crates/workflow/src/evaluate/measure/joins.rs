@@ -25,10 +25,13 @@ pub(super) fn read(contest: &Contest) -> Readings {
                 return Err(format!("a join in \"{}\" is out of date", rival.name).into());
             }
             is_any_scored |= joins.iter().any(|one| one.is_scored);
-            let is_kept = |one: &&Recorded| table.form == Form::Solid || !is_any_laid || lies_joined(table, dressing, one);
+            let is_kept =
+                |one: &&Recorded| table.form == Form::Solid || !is_any_laid || lies_joined(table, dressing, one);
             let honoured: Vec<_> = joins.iter().copied().filter(is_kept).collect();
-            (needed, held, kept) = (needed + table.items.len().saturating_sub(1), held + joins.len(), kept + honoured.len());
-            worth += best_tree(table.items.len(), honoured) + joins.iter().map(|one| worth_of(one).min(0.0)).sum::<f64>();
+            (needed, held, kept) =
+                (needed + table.items.len().saturating_sub(1), held + joins.len(), kept + honoured.len());
+            worth +=
+                best_tree(table.items.len(), honoured) + joins.iter().map(|one| worth_of(one).min(0.0)).sum::<f64>();
         }
         let detail = format!("it keeps {kept} of {}; {needed} would make the find whole", wording::count(held, "join"));
         readings.push(MeasuredValue { value: (worth / needed.max(1) as f64).max(0.0), detail });
@@ -57,7 +60,9 @@ fn best_tree(pieces: usize, mut joins: Vec<&Recorded>) -> f64 {
 }
 
 fn lies_joined(table: &Table, dressing: &Dressing, Recorded { join, .. }: &Recorded) -> bool {
-    let laid = |at: usize| dressing.laid.iter().find(|laid: &&Laid| laid.fragment.fragment() == table.items[at].piece.fragment());
+    let laid = |at: usize| {
+        dressing.laid.iter().find(|laid: &&Laid| laid.fragment.fragment() == table.items[at].piece.fragment())
+    };
     let (Some(a), Some(b)) = (laid(join.a), laid(join.b)) else { return false };
     let a_from_b = b.fragment.plane_matrix(&join.a_from_b).append_scaling(a.fragment.size().recip());
     let mut pairs = a.parts.iter().flat_map(|of_a| b.parts.iter().map(move |of_b| (of_a, of_b)));

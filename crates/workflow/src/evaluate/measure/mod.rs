@@ -11,7 +11,9 @@ mod sizes;
 
 use std::cell::OnceCell;
 
-use selvedge_project::records::{Criterion, Drape, Measure, MeasuredValue, Measurement, Prototype, Reconstruction, Scoring};
+use selvedge_project::records::{
+    Criterion, Drape, Measure, MeasuredValue, Measurement, Prototype, Reconstruction, Scoring,
+};
 use selvedge_project::{Edit, Id, Snapshot};
 
 pub use about::{ALL, AboutMeasure, about};
@@ -24,14 +26,18 @@ use crate::{Result, Work, WorkError, drape};
 
 /// The stored measurement, or why there is none to go by.
 pub fn stored(snapshot: &Snapshot, measure: Measure) -> Result<&Measurement, &'static str> {
-    let (_, stored) = snapshot.find(|one: &Measurement| one.measure == measure).ok_or("it has not been measured yet")?;
-    (stored.made_from == inputs::digest(snapshot, measure)).then_some(stored).ok_or("it is out of date, and must be measured again")
+    let (_, stored) =
+        snapshot.find(|one: &Measurement| one.measure == measure).ok_or("it has not been measured yet")?;
+    (stored.made_from == inputs::digest(snapshot, measure))
+        .then_some(stored)
+        .ok_or("it is out of date, and must be measured again")
 }
 
 /// Takes every measure that some criterion asks for. One that cannot be taken is recorded with the reason.
 pub fn take(work: &Work) -> Result<Edit> {
     let snapshot = &work.snapshot;
-    let is_asked = |&measure: &Measure| snapshot.find(|one: &Criterion| one.scoring == Scoring::Measured(measure)).is_some();
+    let is_asked =
+        |&measure: &Measure| snapshot.find(|one: &Criterion| one.scoring == Scoring::Measured(measure)).is_some();
     let rivals = snapshot.all::<Reconstruction>().map(|(id, rival)| Rival { id, name: &rival.name }).collect();
     let contest = Contest { work, rivals, prototype: prototype::of(snapshot), dressings: OnceCell::new() };
     let mut edit = work.edit("Measure the reconstructions");
@@ -119,12 +125,16 @@ impl Contest<'_> {
     fn drapes_hung_alike(&self) -> Result<Vec<&Drape>, Hindrance> {
         use selvedge_project::records::Support;
         let drapes = self.drapes()?;
-        let manner = |stored: &Drape| [Support::TBar, Support::Table].iter().position(|stand| *stand == stored.made_from.support);
+        let manner = |stored: &Drape| {
+            [Support::TBar, Support::Table].iter().position(|stand| *stand == stored.made_from.support)
+        };
         for (Rival { name, .. }, stored) in self.rivals.iter().zip(&drapes) {
             if !stored.at_rest {
                 return Err(format!("the drape of \"{name}\" did not come to rest").into());
             } else if manner(stored) != manner(drapes[0]) {
-                return Err(format!("\"{name}\" and \"{}\" are not on the same kind of support", self.rivals[0].name).into());
+                return Err(
+                    format!("\"{name}\" and \"{}\" are not on the same kind of support", self.rivals[0].name).into()
+                );
             }
         }
         Ok(drapes)
@@ -140,7 +150,9 @@ impl Contest<'_> {
             }
         };
         match self.rivals.iter().zip(dressings).find(|(_, dressing)| !dressing.lapsed.is_empty()) {
-            Some((Rival { name, .. }, _)) => Err(format!("a fragment on \"{name}\" is out of date, and must be laid again").into()),
+            Some((Rival { name, .. }, _)) => {
+                Err(format!("a fragment on \"{name}\" is out of date, and must be laid again").into())
+            }
             None => Ok(dressings),
         }
     }

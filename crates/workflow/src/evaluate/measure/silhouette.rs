@@ -16,8 +16,11 @@ use crate::{Result, Work, WorkError, drape};
 const SIDE_PX: u32 = 512;
 /// An outline that takes up more of its picture than this is the picture's own frame.
 const WHOLE_FRAME: f64 = 0.97;
-pub const OVERLAY_KEY: [(&str, [u8; 3]); 3] =
-    [("In both", [205, 205, 200]), ("Only in the picture", [0, 114, 178]), ("Only in the reconstruction", [230, 159, 0])];
+pub const OVERLAY_KEY: [(&str, [u8; 3]); 3] = [
+    ("In both", [205, 205, 200]),
+    ("Only in the picture", [0, 114, 178]),
+    ("Only in the reconstruction", [230, 159, 0]),
+];
 
 pub(super) fn read(contest: &Contest) -> Readings {
     let picture = contest.prototype.picture.as_ref().ok_or("there is no reference picture")?;
@@ -28,7 +31,10 @@ pub(super) fn read(contest: &Contest) -> Readings {
     let reading = |stored: &Drape| {
         let [theirs, ours] = superposed(contest.work, picture, stored)?;
         let share = |part: Mask| part.area() as f64 / theirs.union(&ours).area() as f64;
-        let detail = format!("{:.0}% lies outside the picture's outline", 100.0 * ours.without(&theirs).area() as f64 / ours.area() as f64);
+        let detail = format!(
+            "{:.0}% lies outside the picture's outline",
+            100.0 * ours.without(&theirs).area() as f64 / ours.area() as f64
+        );
         Ok(MeasuredValue { value: share(theirs.intersection(&ours)), detail })
     };
     contest.drapes_hung_alike()?.into_iter().map(reading).collect()
@@ -58,14 +64,19 @@ pub(super) fn seen(work: &Work, stored: &Drape, from: Viewpoint) -> Result<(Pict
     };
     let cloth = Scan::from(drape::cloth(work, stored)?);
     let bounds = cloth.mesh.bounds().ok_or_else(|| work.damaged("drape"))?;
-    Ok(collage::parted(render(&[&cloth], &View::framing(&bounds, towards_viewer, up, SIDE_PX, SIDE_PX), Lighting::None)))
+    Ok(collage::parted(render(
+        &[&cloth],
+        &View::framing(&bounds, towards_viewer, up, SIDE_PX, SIDE_PX),
+        Lighting::None,
+    )))
 }
 
 /// The picture's outline and the drape's, with their holes filled, at one area and about one centre.
 fn superposed(work: &Work, picture: &ReferencePicture, stored: &Drape) -> Result<[Mask; 2]> {
     let theirs = prototype::outline(work, picture)?;
     let [theirs, ours] = [&*theirs, &seen(work, stored, picture.seen_from)?.1].map(Figure::of);
-    let figures = theirs.zip(ours).ok_or_else(|| WorkError::about(&picture.original.main, "there is no outline to compare"))?;
+    let figures =
+        theirs.zip(ours).ok_or_else(|| WorkError::about(&picture.original.main, "there is no outline to compare"))?;
     let reach = figures.0.reach.max(figures.1.reach);
     Ok([figures.0, figures.1].map(|Figure { mask, centre, size, .. }| {
         let from_middle = |at: u32| (2.0 * (f64::from(at) + 0.5) / f64::from(SIDE_PX) - 1.0) * reach * size;

@@ -13,12 +13,18 @@ pub(super) fn dimensions(contest: &Contest) -> Readings {
     for recorded in &contest.prototype.dimensions {
         match gauged(contest, &recorded.gauge) {
             Ok(values) => taken.push((recorded, values)),
-            Err(Hindrance::Lack(why)) => passed_over.push(format!("{} is passed over, since {why}", gauge_name(&recorded.gauge))),
+            Err(Hindrance::Lack(why)) => {
+                passed_over.push(format!("{} is passed over, since {why}", gauge_name(&recorded.gauge)))
+            }
             Err(failure) => return Err(failure),
         }
     }
     if taken.is_empty() {
-        return Err(if passed_over.is_empty() { "no dimensions are recorded".into() } else { passed_over.join("; ").into() });
+        return Err(if passed_over.is_empty() {
+            "no dimensions are recorded".into()
+        } else {
+            passed_over.join("; ").into()
+        });
     }
     let reading = |rival: usize| {
         let misses = taken.iter().map(|(recorded, values)| (values[rival] / recorded.value).ln().abs());
