@@ -37,6 +37,8 @@ pub enum DrapeError {
     TooSmall { piece: String, percent: f64 },
     #[error("piece \"{0}\" falls off: it needs a seam, a belt, a pin or a closer fit to hold it")]
     FallsOff(String),
+    #[error("the garment has changed since it was draped: drape it before you tug at it")]
+    NothingToTug,
     /// `attempt` shows where it went wrong, and is no evidence of how the garment hangs.
     #[error("piece \"{piece}\" passes through {through} and could not be freed: try shorter edges or another pose")]
     Tangled { piece: String, through: String, attempt: Box<Drape> },

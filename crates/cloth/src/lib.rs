@@ -12,7 +12,7 @@ mod solver;
 pub mod swatch;
 pub mod wrap;
 
-pub use drape::{Drape, DrapeOptions, DrapedPiece, Frame, Previous, Support, drape};
+pub use drape::{Drape, DrapeOptions, DrapedPiece, Frame, Hand, Previous, Support, Tug, drape};
 pub use error::DrapeError;
 pub use fabric::{Fabric, FabricError};
 use obstacle::Obstacle;

@@ -135,7 +135,7 @@ fn pleats_fit(side: &Side, sewn_length: f64) -> bool {
     })
 }
 
-fn on_any<'a>(mut edges: impl Iterator<Item = &'a Edge>, point: &Point2<f64>) -> bool {
+pub(crate) fn on_any<'a>(mut edges: impl Iterator<Item = &'a Edge>, point: &Point2<f64>) -> bool {
     edges.any(|edge| edge.track().nearest(point).1 <= TOUCH_M)
 }
 

@@ -20,6 +20,13 @@ pub enum Curve {
     Through(Vec<Point2<f64>>),
 }
 
+impl Curve {
+    /// Straight, if there are no points on the way.
+    pub fn through(points: Vec<Point2<f64>>) -> Self {
+        if points.is_empty() { Self::Straight } else { Self::Through(points) }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub id: EdgeId,
@@ -33,6 +40,12 @@ pub struct Edge {
 impl Edge {
     pub fn new(id: EdgeId, start: Point2<f64>, end: Point2<f64>, curve: Curve) -> Self {
         Self { id, name: String::new(), start, end, curve }
+    }
+
+    /// The lowest and highest corners of the box round a closed chain.
+    pub fn bounds_of(chain: &[Self]) -> [Point2<f64>; 2] {
+        let nothing = [Point2::new(f64::MAX, f64::MAX), Point2::new(f64::MIN, f64::MIN)];
+        polygon_of(chain).iter().fold(nothing, |[low, high], point| [low.inf(point), high.sup(point)])
     }
 
     pub fn length(&self) -> f64 {

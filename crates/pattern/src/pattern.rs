@@ -43,8 +43,22 @@ impl Pattern {
 
     /// A side's length once its pleats are folded. A missing edge counts for nothing.
     pub fn sewn_length(&self, side: &Side) -> f64 {
-        let lengths = side.stretches.iter().filter_map(|s| Some(self.edge(s.edge)?.1.length() * (s.to - s.from).abs()));
+        let lengths = side.stretches.iter().map(|stretch| self.length_of(stretch));
         lengths.sum::<f64>() - side.pleats.iter().map(|pleat| 2.0 * pleat.depth_m).sum::<f64>()
+    }
+
+    /// Whether the two differ in nothing but evidence, lines that are only drawn, and where pieces lie on the sheet.
+    pub fn hangs_like(&self, other: &Self) -> bool {
+        let bare = |pattern: &Self| {
+            let mut bare = pattern.clone();
+            for piece in &mut bare.pieces {
+                (piece.evidence, piece.marks, piece.folds, piece.on_sheet) = Default::default();
+            }
+            bare.seams.iter_mut().for_each(|seam| (seam.evidence, seam.name, seam.gathered) = Default::default());
+            bare.belts.iter_mut().for_each(|belt| belt.evidence = Default::default());
+            bare
+        };
+        bare(self) == bare(other)
     }
 
     /// All the cloth in the pieces, with halves on the fold opened out.

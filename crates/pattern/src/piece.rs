@@ -1,6 +1,6 @@
 use std::f64::consts::FRAC_PI_2;
 
-use nalgebra::Point2;
+use nalgebra::{Point2, Vector2};
 
 use crate::crossing::{encloses, signed_area};
 use crate::edge::polygon_of;
@@ -29,6 +29,8 @@ pub struct Piece {
     pub fabric: Option<String>,
     pub place: Place,
     pub evidence: Evidence,
+    /// What is added to its coordinates to lay it on the editor's sheet. `None` leaves that to the editor.
+    pub on_sheet: Option<Vector2<f64>>,
 }
 
 /// A cut that takes no cloth away. One end may lie on the outline, on a hole or on an earlier slit.
@@ -65,6 +67,7 @@ impl Piece {
             fabric: None,
             place: Place::None,
             evidence: Evidence::default(),
+            on_sheet: None,
         }
     }
 
@@ -94,8 +97,7 @@ impl Piece {
 
     /// The lowest and highest corners of the box round the outline.
     pub fn bounds(&self) -> [Point2<f64>; 2] {
-        let nothing = [Point2::new(f64::MAX, f64::MAX), Point2::new(f64::MIN, f64::MIN)];
-        self.outline_points().iter().fold(nothing, |[low, high], point| [low.inf(point), high.sup(point)])
+        Edge::bounds_of(&self.outline)
     }
 
     /// Whether there is cloth at `point`.

@@ -1,5 +1,7 @@
 use nalgebra::{Point2, Vector2};
 
+use crate::check::TOUCH_M;
+
 /// A line of short straight steps, on which a place is named by its share of the whole length.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
@@ -28,10 +30,42 @@ impl Track {
     }
 
     pub fn at(&self, share: f64) -> Point2<f64> {
+        let (step, part) = self.step_and_part(share);
+        self.points[step].lerp(&self.points[step + 1], part)
+    }
+
+    /// The points from one share to another, either way, with both ends.
+    pub fn part(&self, from: f64, to: f64) -> Vec<Point2<f64>> {
+        let within = from.min(to) * self.length() + TOUCH_M..from.max(to) * self.length() - TOUCH_M;
+        let between = self.points.iter().zip(&self.reached).filter(|(_, reached)| within.contains(reached));
+        let mut points: Vec<_> = between.map(|(point, _)| *point).collect();
+        if from > to {
+            points.reverse();
+        }
+        [vec![self.at(from)], points, vec![self.at(to)]].concat()
+    }
+
+    /// The shares of this line at which the other crosses or touches it.
+    pub(crate) fn crossings(&self, other: &Self) -> Vec<f64> {
+        let mut shares = Vec::new();
+        for (&[a, b], reached) in self.points.array_windows().zip(&self.reached) {
+            for &[c, d] in other.points.array_windows() {
+                let turn = (b - a).perp(&(d - c));
+                let parts = [(c - a).perp(&(d - c)) / turn, (c - a).perp(&(b - a)) / turn];
+                let is_across = turn.abs() > 1e-6 * (b - a).norm() * (d - c).norm();
+                if is_across && parts.iter().all(|part| (-1e-9..=1.0 + 1e-9).contains(part)) {
+                    shares.push(((reached + parts[0] * (b - a).norm()) / self.length()).clamp(0.0, 1.0));
+                }
+            }
+        }
+        shares
+    }
+
+    /// The step that a share falls in, and how much of that step is behind it.
+    pub(crate) fn step_and_part(&self, share: f64) -> (usize, f64) {
         let step = self.step_at(share);
         let length = (self.reached[step + 1] - self.reached[step]).max(f64::MIN_POSITIVE);
-        let along = (share * self.length() - self.reached[step]) / length;
-        self.points[step].lerp(&self.points[step + 1], along.clamp(0.0, 1.0))
+        (step, ((share * self.length() - self.reached[step]) / length).clamp(0.0, 1.0))
     }
 
     /// The way the line runs there, as a unit vector.

@@ -5,23 +5,53 @@ use std::collections::HashMap;
 use nalgebra::Point2;
 
 use crate::check::TOUCH_M;
-use crate::{Edge, EdgeId, FoldLine, Ids, Pattern, Piece, Slit};
+use crate::{Edge, EdgeId, FoldLine, Ids, Pattern, Piece, PieceId, Slit};
 
 impl Pattern {
     /// The pattern with every half on the fold made whole. The new halves' edges get new ids, and the seams follow.
     pub fn opened_out(&self) -> Self {
         let mut whole = self.clone();
+        self.pieces.iter().filter(|piece| piece.on_fold.is_some()).for_each(|piece| whole.open_out(piece.id));
+        whole
+    }
+
+    /// Makes one piece whole, if it is a half.
+    pub fn open_out(&mut self, id: PieceId) {
         let mut twins = Twins { ids: self.ids, of: HashMap::new() };
-        whole.pieces.iter_mut().for_each(|piece| open_out(piece, &mut twins));
-        for stretch in whole.seams.iter_mut().flat_map(|seam| seam.stretches_mut()).filter(|s| s.mirrored) {
+        self.pieces.iter_mut().filter(|piece| piece.id == id).for_each(|piece| open_out(piece, &mut twins));
+        for stretch in self.seams.iter_mut().flat_map(|seam| seam.stretches_mut()).filter(|s| s.mirrored) {
             let Some(&Twin { id, runs_back }) = twins.of.get(&stretch.edge) else { continue };
             (stretch.edge, stretch.mirrored) = (id, false);
             if runs_back {
                 (stretch.from, stretch.to) = (1.0 - stretch.from, 1.0 - stretch.to);
             }
         }
-        Self { ids: twins.ids, ..whole }
+        self.ids = twins.ids;
     }
+}
+
+impl Piece {
+    /// The edge about which a half opens out.
+    pub fn fold(&self) -> Option<&Edge> {
+        self.outline.iter().find(|edge| Some(edge.id) == self.on_fold)
+    }
+
+    /// The same place on the other half. A piece that is whole has no other.
+    pub fn across_fold(&self, point: Point2<f64>) -> Point2<f64> {
+        self.fold().map_or(point, |fold| mirrored_in(fold, point))
+    }
+
+    /// Opened out, to be measured or drawn: the ids of the new half's edges mean nothing.
+    pub fn whole(&self) -> Self {
+        let mut whole = self.clone();
+        open_out(&mut whole, &mut Twins { ids: Ids { last: u32::MAX }, of: HashMap::new() });
+        whole
+    }
+}
+
+fn mirrored_in(fold: &Edge, point: Point2<f64>) -> Point2<f64> {
+    let axis = (fold.end - fold.start).normalize();
+    point + 2.0 * (fold.start + axis * axis.dot(&(point - fold.start)) - point)
 }
 
 struct Twin {
@@ -47,8 +77,7 @@ fn open_out(piece: &mut Piece, twins: &mut Twins) {
     piece.on_fold = None;
     piece.outline.rotate_left(index);
     let fold = piece.outline.remove(0);
-    let axis = (fold.end - fold.start).normalize();
-    let mirror = |point: Point2<f64>| point + 2.0 * (fold.start + axis * axis.dot(&(point - fold.start)) - point);
+    let mirror = |point: Point2<f64>| mirrored_in(&fold, point);
 
     let mut other_half = |chain: &[Edge]| -> Vec<Edge> {
         chain

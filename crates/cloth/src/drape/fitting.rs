@@ -90,7 +90,7 @@ impl<'a> Fitting<'a> {
             flat: mesh.flat.clone(),
             start: points_of(start),
             positions: points_of(&positions),
-            arrangement: super::warm::digest_of_arrangement(self.garment.pattern),
+            arrangement: super::warm::digest_of_arrangement(&mesh.pieces),
             at_rest: settled.at_rest,
             self_crossings: settled.crossings.with_itself.len(),
             body_crossings: settled.crossings.with_body.len(),

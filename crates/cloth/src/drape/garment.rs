@@ -24,6 +24,8 @@ pub struct Garment<'a> {
     pub skirts: Vec<bool>,
     /// The layers in use, from the body outwards.
     pub layers: Vec<i32>,
+    /// The vertex by which a hand holds it.
+    pub held: Option<u32>,
 }
 
 impl<'a> Garment<'a> {
@@ -47,7 +49,8 @@ impl<'a> Garment<'a> {
         let mut layers: Vec<_> = mesh.pieces.iter().map(|piece| piece.layer).collect();
         layers.sort_unstable();
         layers.dedup();
-        Ok(Self { pattern, mesh, fabrics, node_of, nodes, part_of, skirts: vec![false; mesh.pieces.len()], layers })
+        let skirts = vec![false; mesh.pieces.len()];
+Ok(Self { pattern, mesh, fabrics, node_of, nodes, part_of, skirts, layers, held: None })
     }
 
     pub fn edge(&self) -> f32 {
@@ -134,7 +137,8 @@ impl<'a> Garment<'a> {
             };
             Thread { node, to, length, turn, over: None }
         });
-        Sheet { nodes, panels, threads: threads.collect(), edge: self.edge() }
+        let hand = self.held.map(|held| Thread { node: node_of(held), to: Hold::Hand, length: 0.0, turn: 0, over: None });
+        Sheet { nodes, panels, threads: threads.chain(hand).collect(), edge: self.edge() }
     }
 }
 

@@ -6,12 +6,14 @@ mod follow;
 mod garment;
 mod inspect;
 mod maps;
+mod overlay;
 mod result;
 mod settle;
 mod sew;
 mod shoulders;
 #[cfg(test)]
 mod tests;
+mod tug;
 mod warm;
 mod wearer;
 
@@ -20,12 +22,18 @@ use selvedge_geometry::{Mesh, Progress};
 use selvedge_pattern::{Pattern, PatternMesh};
 
 use crate::lanes::Vector;
+use crate::solver::Solver;
 use crate::{DrapeError, Fabric};
 use fitting::Fitting;
 use garment::Garment;
+use overlay::Overlay;
 pub use result::{Drape, DrapedPiece};
+pub use tug::{Hand, Tug};
 pub use wearer::Support;
 use wearer::Wearer;
+
+/// In edges: sides that are this near to each other still meet.
+const MEETING: f32 = 0.75;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DrapeOptions {
@@ -50,6 +58,8 @@ pub struct Previous<'a> {
     /// Empty if the body is as it was. Otherwise the body that `drape` hangs on, and then any poses that it passes
     /// through on its way to the present one. Vertices move in straight lines from each to the next.
     pub poses: &'a [&'a Mesh],
+    /// Pulls at the cloth before it settles.
+    pub tug: Option<Tug<'a>>,
 }
 
 /// The cloth at one moment. There are hundreds a second, so a watcher should skip those that it has no time for.
@@ -93,24 +103,37 @@ impl Fitting<'_> {
             self.garment.skirts.fill(false);
             positions = self.follow(positions, &poses)?;
         }
-        self.come_to_rest(&start, &positions, !poses.is_empty())
+        self.come_to_rest(&start, self.wear(&positions), !poses.is_empty())
     }
 
     /// `None` where starting afresh might do better.
-    fn resume(&mut self, Previous { drape, poses }: Previous) -> Option<Result<Drape, DrapeError>> {
+    fn resume(&mut self, Previous { drape, poses, tug }: Previous) -> Option<Result<Drape, DrapeError>> {
         let same_body =
             poses.iter().all(|pose| self.wearer.shown().is_some_and(|body| follow::is_same_body(pose, body)));
-        if !same_body || drape.arrangement != warm::digest_of_arrangement(self.garment.pattern) {
-            return None;
-        }
-        let start = warm::carried_over(self.garment.mesh, drape).filter(|start| self.check_seams(start).is_ok())?;
-        let followed = self.follow(self.garment.welded(&start), poses);
-        let outcome = followed.and_then(|positions| self.come_to_rest(&start, &positions, true));
-        matches!(outcome, Ok(_) | Err(DrapeError::Cancelled(_))).then_some(outcome)
+        let Some(start) = self.carried_over(drape).filter(|_| same_body) else {
+            return tug.map(|_| Err(DrapeError::NothingToTug));
+        };
+        self.garment.held = tug.and_then(|tug| self.garment.mesh.nearest_vertex(&tug.spot));
+        let outcome = self.follow(self.garment.welded(&start), poses).and_then(|positions| {
+            let mut solver = self.wear(&positions);
+            if let Some((tug, held)) = tug.zip(self.garment.held) {
+                self.tug(&mut solver, tug.hand, self.garment.node_of[held as usize])?;
+            }
+            self.come_to_rest(&start, solver, true)
+        });
+        (tug.is_some() || matches!(outcome, Ok(_) | Err(DrapeError::Cancelled(_)))).then_some(outcome)
     }
 
-    fn come_to_rest(&mut self, start: &[Vector], positions: &[Vector], fallen: bool) -> Result<Drape, DrapeError> {
-        let settled = self.settle(&mut self.wear(positions), fallen)?;
+    /// The less that the cloth is moved, the sooner it is at rest, so it is left in place if its seams still meet.
+    fn carried_over(&self, earlier: &Drape) -> Option<Vec<Vector>> {
+        let laid = |overlay| warm::carried_over(self.garment.mesh, earlier, overlay);
+        let gap = |start: &[Vector], [a, b]: [u32; 2]| (start[a as usize] - start[b as usize]).norm();
+        let meets = |start: &Vec<Vector>| self.garment.mesh.sewn().all(|pair| gap(start, pair) < MEETING * self.garment.edge());
+        laid(Overlay::InPlace).filter(meets).or_else(|| laid(Overlay::Stretched).filter(|start| self.check_seams(start).is_ok()))
+    }
+
+    fn come_to_rest(&mut self, start: &[Vector], mut solver: Solver, fallen: bool) -> Result<Drape, DrapeError> {
+        let settled = self.settle(&mut solver, fallen)?;
         self.finish(start, settled)
     }
 }

@@ -17,7 +17,7 @@ pub struct Drape {
     /// Before sewing, in the body's frame.
     pub start: Vec<Point3<f32>>,
     pub positions: Vec<Point3<f32>>,
-    /// A digest of how the garment was put on: places, layers, seams and pins. While it holds, a change to the pattern
+    /// A digest of how the garment was put on: its pieces' places and layers. While it holds, a change to the pattern
     /// can start from this drape.
     pub arrangement: u32,
     /// False if the cloth was still moving when its time ran out.

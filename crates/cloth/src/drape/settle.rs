@@ -111,7 +111,7 @@ impl Fitting<'_> {
     }
 
     /// Runs for one frame from the time `seconds`, and returns the time that passed.
-    fn hang(&self, solver: &mut Solver, seconds: f32) -> f32 {
+    pub fn hang(&self, solver: &mut Solver, seconds: f32) -> f32 {
         solver.conditions.gravity = (0.2 + seconds / WEIGHTING_S).min(1.0);
         solver.run(STEPS_TO_A_FRAME, &self.obstacle)
     }

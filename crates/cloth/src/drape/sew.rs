@@ -45,7 +45,7 @@ impl Fitting<'_> {
             friction: 0.0,
             drag: Some(DRAG),
             set: 0.0,
-
+            hand: None,
             arms_ignored: true,
             layers_kept: self.wearer.is_inside_the_layers(),
             slack: vec![1.0; turns],

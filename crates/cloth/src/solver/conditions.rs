@@ -1,3 +1,5 @@
+use crate::lanes::Vector;
+
 /// What the cloth is subject to.
 #[derive(Clone, Debug)]
 pub struct Conditions {
@@ -13,6 +15,8 @@ pub struct Conditions {
     pub layers_kept: bool,
     /// For each turn of threads, the share of their first length that is still out.
     pub slack: Vec<f32>,
+    /// Where a hand that holds the cloth is.
+    pub hand: Option<Vector>,
 }
 
 impl Conditions {
@@ -24,5 +28,6 @@ impl Conditions {
         arms_ignored: false,
         layers_kept: false,
         slack: Vec::new(),
+hand: None,
     };
 }

@@ -89,7 +89,7 @@ impl Patch {
         }
         dispatch!(level, simd => self.stretch(simd, points, rates.take_up));
         dispatch!(level, simd => self.contacts.push(simd, &mut self.window, conditions.friction));
-        self.threads.pull(&mut self.window, &conditions.slack);
+        self.threads.pull(&mut self.window, conditions);
     }
 
     /// Leaves bounds on each node's stiffness in the window's sums: the membrane's first, and then that in bending.

@@ -54,6 +54,8 @@ pub struct Node {
 pub enum Hold {
     Node(u32),
     Point(Vector),
+    /// Wherever the conditions say, if anywhere.
+    Hand,
 }
 
 /// A thread that pulls and never pushes. It is drawn in from its first length to `length`.
@@ -74,6 +76,7 @@ impl Thread {
         let end = match self.to {
             Hold::Node(node) => position_of(node),
             Hold::Point(point) => point,
+            Hold::Hand => position_of(self.node),
         };
         end - position_of(self.node)
     }

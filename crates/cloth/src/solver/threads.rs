@@ -1,5 +1,6 @@
 //! The stitches and pins that one patch pulls on.
 
+use super::Conditions;
 use super::layout::{Layout, Share};
 use super::sheet::{Hold, Sheet, Thread};
 use super::window::Window;
@@ -24,7 +25,7 @@ impl Threads {
                 let first_length = thread.span(|node| sheet.nodes[node as usize].position).norm();
                 let to = match thread.to {
                     Hold::Node(node) => Hold::Node(window.index_of(layout.slot(node))),
-                    Hold::Point(_) => thread.to,
+                    Hold::Point(_) | Hold::Hand => thread.to,
                 };
                 (Thread { node: window.index_of(layout.slot(thread.node)), to, ..*thread }, first_length)
             })
@@ -32,13 +33,14 @@ impl Threads {
         Self { threads, stiffness, most_lag: MOST_LAG * sheet.edge }
     }
 
-    pub fn pull(&self, Window { points, sums, .. }: &mut Window, slack: &[f32]) {
+    pub fn pull(&self, Window { points, sums, .. }: &mut Window, Conditions { slack, hand, .. }: &Conditions) {
         let mut add = |node: u32, force: Vector| {
             let sum = &mut sums[node as usize];
             *sum = [sum[0] + force.x, sum[1] + force.y, sum[2] + force.z, sum[3] + 3.0 * self.stiffness];
         };
         for (thread, first_length) in &self.threads {
-            let span = thread.span(|node| vector_of(&points[node as usize]));
+            let to = if let (Hold::Hand, Some(at)) = (thread.to, hand) { Hold::Point(*at) } else { thread.to };
+            let span = Thread { to, ..*thread }.span(|node| vector_of(&points[node as usize]));
             let (length, slack) = (span.norm(), slack.get(thread.turn).copied().unwrap_or(0.0));
             let lag = length - thread.length.max(first_length * slack);
             let tension = self.stiffness * lag.clamp(0.0, self.most_lag);

@@ -16,7 +16,7 @@ use selvedge_pattern::{Draft, Pattern};
 
 use crate::{Cause, FormatError, extension_of, text_of, write_whole};
 use drawing::Sheet;
-pub use drawing::lay_out;
+pub use drawing::{lay_apart, lay_out};
 pub(crate) use svg::escaped;
 
 /// The extensions that [`parse`] takes.

@@ -100,6 +100,7 @@ entry!(PieceEntry {
     slits: Vec<EdgeEntry>,
     folds: Vec<[Pair; 2]>,
     marks: Vec<Vec<Pair>>,
+    on_sheet: Option<Pair>,
 });
 
 // In an outline or a hole an edge ends where the next starts. Only a slit has `to` and `right_id`.

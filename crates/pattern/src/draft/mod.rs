@@ -4,6 +4,7 @@ mod complete;
 mod dimension;
 mod entries;
 mod formula;
+mod inherit;
 mod layout;
 mod merge;
 #[cfg(test)]
@@ -15,7 +16,7 @@ use selvedge_geometry::Unit;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Pattern, PatternError};
+use crate::{Evidence, Pattern, PatternError, Standing};
 pub use dimension::{Dimension, Measure, Published};
 use entries::File;
 
@@ -72,7 +73,7 @@ pub struct Draft {
 
 impl Draft {
     pub const FORMAT: &str = "selvedge-pattern";
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn from_json(text: &str) -> Result<Self, DraftError> {
         let unreadable = |error: serde_json::Error| DraftError::Json(error.to_string());
@@ -92,7 +93,7 @@ impl Draft {
 
     /// A draft in centimetres, with no dimensions. It fails for a pattern with a value that is not a number.
     pub fn of(pattern: &Pattern) -> Result<Self, DraftError> {
-        let file = File { format: Self::FORMAT.to_owned(), version: Self::VERSION, ..File::default() };
+        let file = File { format: Self::FORMAT.to_owned(), version: 1, ..File::default() };
         Self { file, pattern: Pattern::default() }.revised(pattern)
     }
 
@@ -139,7 +140,21 @@ impl Draft {
         let [before, after] =
             [&self.pattern, edited].map(|pattern| json!(write_down::write_down(pattern, self.file.clone())));
         let merged = serde_json::from_value(merge::keep_unchanged(&json!(self.file), &before, after));
-        Self::of_file(merged.map_err(|error| DraftError::Json(error.to_string()))?)
+        let mut file = merged.map_err(|error| DraftError::Json(error.to_string()))?;
+        inherit::inherit(&mut file, edited, &self.file, &self.pattern);
+        Self::of_file(file)
+    }
+
+    /// The draft with the present value of a dimension vouched for, or said to be a guess.
+    pub fn with_evidence(&self, dimension: &str, Evidence { standing, source }: Evidence) -> Self {
+        let mut draft = self.clone();
+        if let Some(dimension) = draft.file.dimensions.iter_mut().find(|other| other.name == dimension) {
+            (dimension.published, dimension.note) = match standing {
+                Standing::Conjectured => (None, source),
+                _ => (Some(Published { value: dimension.value, standing, source }), String::new()),
+            };
+        }
+        draft
     }
 
     fn of_file(mut file: File) -> Result<Self, DraftError> {

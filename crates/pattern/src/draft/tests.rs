@@ -92,7 +92,7 @@ fn an_edit_keeps_the_formulas_it_did_not_touch_and_never_frees_an_id() {
 #[test]
 fn a_slip_of_the_pen_is_named() {
     for (right, wrong, message) in [
-        (r#""version": 1"#, r#""version": 2, "new": 0"#, "version 2"),
+        (r#""version": 1"#, r#""version": 3, "new": 0"#, "version 3"),
         (r#""layer""#, r#""layre""#, "unknown field `layre`"),
         (r#""layer""#, r#""layre""#, "line 16"),
         (r#""unit": "cm","#, "", "missing field `unit`"),

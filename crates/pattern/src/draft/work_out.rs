@@ -112,6 +112,7 @@ impl<'a> Sums<'a> {
             fabric: entry.fabric.clone(),
             place: self.place(entry)?,
             evidence: Evidence { standing: entry.standing, source: entry.source.clone() },
+            on_sheet: entry.on_sheet.as_ref().map(|shift| self.point(shift)).transpose()?.map(|shift| shift.coords),
         })
     }
 

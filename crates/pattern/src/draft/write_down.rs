@@ -13,6 +13,8 @@ use crate::{Belt, BodyPlace, Curve, Edge, Pattern, Piece, PieceId, Pin, PinnedTo
 pub(super) fn write_down(pattern: &Pattern, file: File) -> File {
     let pen = Pen { metres: file.unit.plain().metres(), pattern };
     let file = File {
+        // Older versions of the program go on reading whatever needs nothing newer.
+        version: if pattern.pieces.iter().any(|piece| piece.on_sheet.is_some()) { 2 } else { 1 },
         name: pattern.name.clone(),
         fabric: pattern.fabric.clone(),
         pieces: pattern.pieces.iter().map(|piece| pen.piece(piece)).collect(),
@@ -28,7 +30,7 @@ pub(super) fn write_down(pattern: &Pattern, file: File) -> File {
 }
 
 /// To nine decimal places, so that changing the unit does not leave 57.99999999999999 for a person to read.
-fn number(value: f64) -> Amount {
+pub(super) fn number(value: f64) -> Amount {
     let rounded = (value * 1e9).round() / 1e9 + 0.0;
     // JSON cannot hold what is not a number. As a formula it fails to work out, and the message says where it is.
     if rounded.is_finite() { Amount::Number(rounded) } else { Amount::Formula("0 / 0".to_owned()) }
@@ -90,6 +92,7 @@ impl Pen<'_> {
             slits: piece.slits.iter().map(slit).collect(),
             folds: piece.folds.iter().map(|fold| [self.point(&fold.start), self.point(&fold.end)]).collect(),
             marks: piece.marks.iter().map(|mark| self.points(mark)).collect(),
+            on_sheet: piece.on_sheet.map(|shift| self.point(&shift.into())),
         }
     }
 

@@ -143,7 +143,22 @@ impl super::Owned for Drape {
     }
 }
 
+/// A drawing that lies under a reconstruction's pattern, to be traced. There is at most one for each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tracing {}
+pub struct Tracing {
+    pub reconstruction: Id<Reconstruction>,
+    pub original: Original,
+    /// The picture's width and height in pixels.
+    pub pixels: [u32; 2],
+    pub metres_per_pixel: f64,
+    /// Where its top left corner is on the pattern's sheet, in metres with y up.
+    pub corner: [f64; 2],
+    /// Until somebody has measured it, its size means nothing.
+    pub is_scaled: bool,
+}
 
-impl super::Owned for Tracing {}
+impl super::Owned for Tracing {
+    fn owners(&self) -> Vec<AnyId> {
+        vec![self.reconstruction.any()]
+    }
+}

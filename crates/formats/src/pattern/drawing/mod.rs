@@ -18,7 +18,7 @@ use selvedge_pattern::{Curve, Edge, EdgeId, Pattern, Track};
 use crate::Cause;
 pub(super) use naming::Name;
 pub(super) use role::Role;
-pub use sheet::lay_out;
+pub use sheet::{lay_apart, lay_out};
 pub(super) use sheet::{LaidPiece, Sheet};
 
 pub(super) const INCH_M: f64 = 0.0254;

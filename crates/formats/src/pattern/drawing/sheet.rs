@@ -28,11 +28,16 @@ pub(crate) struct Sheet {
 
 /// What to add to each piece's coordinates so that they lie side by side, unturned, as they do in SVG, DXF and PDF.
 pub fn lay_out(pattern: &Pattern) -> Vec<Vector2<f64>> {
-    in_rows(&pattern.pieces).0
+    lay_apart(&pattern.pieces, MARGIN_M)
+}
+
+/// The same, with this much room between them.
+pub fn lay_apart(pieces: &[Piece], gap_m: f64) -> Vec<Vector2<f64>> {
+    in_rows(pieces, gap_m).0
 }
 
 /// The pieces' shifts and the sheet's size: rows from the top, tallest first.
-fn in_rows(pieces: &[Piece]) -> (Vec<Vector2<f64>>, Vector2<f64>) {
+fn in_rows(pieces: &[Piece], gap_m: f64) -> (Vec<Vector2<f64>>, Vector2<f64>) {
     let bounds: Vec<Rect> = pieces.iter().map(bounds_of).collect();
     let squarish =
         bounds.iter().map(|bounds| bounds.inflate(MARGIN_M / 2.0, MARGIN_M / 2.0).area()).sum::<f64>().sqrt();
@@ -47,8 +52,8 @@ fn in_rows(pieces: &[Piece]) -> (Vec<Vector2<f64>>, Vector2<f64>) {
             next = Vector2::new(MARGIN_M, size.y);
         }
         shifts[index] = Vector2::new(next.x - piece.x0, -next.y - piece.y1);
-        next.x += piece.width() + MARGIN_M;
-        size = size.sup(&Vector2::new(next.x, next.y + piece.height() + MARGIN_M));
+        next.x += piece.width() + gap_m;
+        size = size.sup(&Vector2::new(next.x, next.y + piece.height() + gap_m));
     }
     size.y += FOOT_M;
     (shifts.iter().map(|shift| shift + Vector2::y() * size.y).collect(), size)
@@ -63,7 +68,7 @@ fn bounds_of(piece: &Piece) -> Rect {
 
 impl Sheet {
     pub fn of(pattern: &Pattern) -> Self {
-        let (shifts, size) = in_rows(&pattern.pieces);
+        let (shifts, size) = in_rows(&pattern.pieces, MARGIN_M);
         let laid = pattern.pieces.iter().zip(shifts).map(|(piece, shift)| LaidPiece::of(pattern, piece).moved(shift));
         Self { name: printable(&pattern.name), size, pieces: laid.collect() }
     }
