@@ -1,4 +1,4 @@
-use crate::{Belt, Edge, EdgeId, Ids, Piece, PieceId, Pin, Seam, SeamId, Side};
+use crate::{Belt, Edge, EdgeId, Ids, Piece, PieceId, Pin, Place, Seam, SeamId, Side};
 
 /// A garment, or several worn together, as flat pieces and what joins them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,12 +47,23 @@ impl Pattern {
         lengths.sum::<f64>() - side.pleats.iter().map(|pleat| 2.0 * pleat.depth_m).sum::<f64>()
     }
 
-    /// Whether the two differ in nothing but evidence, lines that are only drawn, and where pieces lie on the sheet.
+    /// The pieces that have no place, and that no run of seams joins to one that has.
+    pub fn loose_pieces(&self) -> impl Iterator<Item = &Piece> {
+        let sewn = |seam: &Seam| seam.stretches().filter_map(|s| Some(self.edge(s.edge)?.0.id)).collect::<Vec<_>>();
+        let mut seams: Vec<_> = self.seams.iter().map(sewn).collect();
+        let mut held: Vec<_> = self.pieces.iter().filter(|piece| piece.place != Place::None).map(|piece| piece.id).collect();
+        while let Some(next) = seams.iter().position(|pieces| pieces.iter().any(|piece| held.contains(piece))) {
+            held.extend(seams.swap_remove(next));
+        }
+        self.pieces.iter().filter(move |piece| !held.contains(&piece.id))
+    }
+
+    /// Whether the two differ in nothing but names, evidence, lines that are only drawn, and where pieces lie on the sheet.
     pub fn hangs_like(&self, other: &Self) -> bool {
         let bare = |pattern: &Self| {
-            let mut bare = pattern.clone();
+            let mut bare = Self { name: String::new(), ..pattern.clone() };
             for piece in &mut bare.pieces {
-                (piece.evidence, piece.marks, piece.folds, piece.on_sheet) = Default::default();
+                (piece.name, piece.evidence, piece.marks, piece.folds, piece.on_sheet) = Default::default();
             }
             bare.seams.iter_mut().for_each(|seam| (seam.evidence, seam.name, seam.gathered) = Default::default());
             bare.belts.iter_mut().for_each(|belt| belt.evidence = Default::default());

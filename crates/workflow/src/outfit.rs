@@ -6,7 +6,7 @@ use std::sync::Arc;
 use selvedge_formats as formats;
 use selvedge_geometry::Unit;
 use selvedge_pattern::{Dimension, Draft, Measure, Pattern};
-use selvedge_project::records::{Garment, Original, Outfit, Reconstruction};
+use selvedge_project::records::{Garment, Original, Outfit, Reconstruction, Tracing};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use crate::error::About;
@@ -51,6 +51,9 @@ pub fn branch(snapshot: &Snapshot, rival: Id<Reconstruction>) -> Result<(Edit, I
         edit.insert(copy);
     }
     crate::table::copy_into(snapshot, &mut edit, Some(rival), reconstruction);
+    if let Some((_, tracing)) = crate::tailoring::tracing::of(snapshot, rival) {
+        edit.insert(Tracing { reconstruction, ..tracing.clone() });
+    }
     crate::laying::copy_into(&mut edit, rival, reconstruction);
     Ok((edit, reconstruction))
 }
@@ -166,7 +169,8 @@ pub(crate) fn put_on(
     Ok(rival)
 }
 
-/// Changes the pattern of the garment at `index`, counted from the innermost.
+/// Changes the pattern of the garment at `index`, counted from the innermost. A drape that would hang just the same
+/// stays current.
 pub fn redraft<E: std::fmt::Display>(
     work: &Work,
     edit: &mut Edit,
@@ -181,8 +185,30 @@ pub fn redraft<E: std::fmt::Display>(
     let after = change(&before).about(&garment.name)?;
     crate::laying::follow_pattern(edit, rival, index, before.pattern(), after.pattern());
     let pattern = work.snapshot.store(after.to_json().into_bytes())?;
-    edit.update(id, |outfit| outfit.garments[index].pattern = pattern);
+    let is_renamed = before.pattern().name != after.pattern().name;
+    edit.update(id, |outfit| {
+        let garment = &mut outfit.garments[index];
+        garment.pattern = pattern;
+        garment.name = if is_renamed { &after.pattern().name } else { &garment.name }.clone();
+    });
+    if drape::hangs(&snapshot, rival) && before.pattern().hangs_like(after.pattern()) {
+        let under = outfit.garments[..index].iter().map(|under| Ok(draft(work, under)?.pattern().pieces.len()));
+        let under = under.sum::<Result<usize>>()?;
+        drape::vouch_for_outfit(edit, rival, |drape| {
+            let own = drape.pieces.iter_mut().skip(under).zip(&after.pattern().pieces);
+            own.for_each(|(draped, piece)| draped.name.clone_from(&piece.name));
+        })?;
+    }
     Ok(())
+}
+
+/// Takes off the garment at `index`, with the fragments that lie on it.
+pub fn take_off(snapshot: &Snapshot, rival: Id<Reconstruction>, index: usize) -> Result<Edit> {
+    let (id, outfit) = of(snapshot, rival)?;
+    let mut edit = Edit::new(snapshot, format!("Take off {}", outfit.garments.get(index).ok_or(WorkError::Gone)?.name));
+    edit.update(id, |outfit| drop(outfit.garments.remove(index)));
+    crate::laying::follow_garments(&mut edit, rival, |old| (old != index).then(|| old - usize::from(old > index)));
+    Ok(edit)
 }
 
 /// All the garments as one pattern, each over the last. `adjust` sees each one first, with its index.

@@ -1,20 +1,23 @@
-//! A garment's pieces laid side by side, as lines and triangles to draw.
+//! A garment's pieces laid side by side, as lines and triangles to draw and to point at. The sheet has y up.
 
 use nalgebra::{Point2, Vector2};
-use selvedge_pattern::{Pattern, PatternMesh, Piece, PieceId, SeamId, Stretch, encloses};
+use selvedge_pattern::{Edge, EdgeId, Pattern, Piece, PieceId, SeamId, Spot, Stretch, Track, encloses};
 use selvedge_project::records::Outfit;
 
 use crate::{Footprint, Result, Work, outfit};
 
-/// The fill only has to follow the outlines to the eye.
-const FILL_EDGE_M: f64 = 0.015;
-const STEPS_A_STRETCH: u32 = 48;
+/// Room between pieces to tell their edges apart, and to draw them out a little.
+const GAP_M: f64 = 0.1;
+const ON_AN_EDGE_M: f64 = 1e-4;
+/// Along each step of a line, in looking for cloth under it.
+const TRIALS: u32 = 100;
 
 pub type Line = Vec<Point2<f64>>;
 
 #[derive(Default)]
 pub struct Sheet {
     pub pieces: Vec<LaidPiece>,
+    pub edges: Vec<LaidEdge>,
     /// Each stretch that each seam runs along.
     pub seams: Vec<(SeamId, Vec<Line>)>,
 }
@@ -24,17 +27,45 @@ pub struct LaidPiece {
     /// Its place among all the outfit's pieces, as in the drape.
     pub number: usize,
     pub name: String,
+    /// What is added to the piece's own coordinates to lay it on the sheet.
+    pub offset: Vector2<f64>,
+    pub bounds: [Point2<f64>; 2],
     /// The outline first, then holes and slits.
     pub cuts: Vec<Line>,
     pub folds: Vec<Line>,
+    pub marks: Vec<Line>,
     pub grain: [Point2<f64>; 2],
     pub fill: Vec<[Point2<f64>; 3]>,
+    holes: usize,
+}
+
+/// An edge or a slit's lip, or its twin on the half of a piece that is not drawn.
+pub struct LaidEdge {
+    pub piece: PieceId,
+    pub id: EdgeId,
+    pub mirrored: bool,
+    pub has_cloth_on_left: bool,
+    pub track: Track,
 }
 
 impl Footprint for Sheet {
     fn bytes(&self) -> usize {
-        self.pieces.iter().map(|piece| size_of_val(&piece.fill[..])).sum()
+        self.pieces.iter().map(|piece| 4 * size_of_val(&piece.fill[..])).sum()
     }
+}
+
+/// Where each piece lies: where it says, or else in rows to the right of those that do say.
+pub(crate) fn offsets(pattern: &Pattern) -> Vec<Vector2<f64>> {
+    let (laid, waiting): (Vec<_>, Vec<_>) =
+        pattern.pieces.iter().map(Piece::whole).partition(|piece| piece.on_sheet.is_some());
+    let shifts = selvedge_formats::pattern::lay_apart(&waiting, GAP_M);
+    let highest = |corners: &mut dyn Iterator<Item = Point2<f64>>| corners.reduce(|a, b| a.sup(&b));
+    let taken = highest(&mut laid.iter().map(|piece| piece.bounds()[1] + piece.on_sheet.unwrap_or_default()));
+    let top = highest(&mut waiting.iter().zip(&shifts).map(|(piece, shift)| piece.bounds()[1] + shift));
+    let aside = taken.zip(top).map_or(Vector2::zeros(), |(taken, top)| Vector2::new(taken.x + GAP_M, taken.y - top.y));
+    // In whole centimetres, so that the sheet's grid is the piece's too.
+    let mut shifts = shifts.into_iter().map(|shift| (shift + aside).map(|metres| (100.0 * metres).round() / 100.0));
+    pattern.pieces.iter().map(|piece| piece.on_sheet.or_else(|| shifts.next()).unwrap_or_default()).collect()
 }
 
 impl Sheet {
@@ -42,71 +73,116 @@ impl Sheet {
     pub fn of(work: &Work, outfit: &Outfit, index: usize) -> Result<Self> {
         let drafts = outfit.garments.iter().map(|garment| outfit::draft(work, garment)).collect::<Result<Vec<_>>>()?;
         let Some(draft) = drafts.get(index) else { return Ok(Self::default()) };
-        let pattern = draft.pattern().opened_out();
-        let (offsets, first) = (
-            selvedge_formats::pattern::lay_out(&pattern),
-            drafts[..index].iter().map(|under| under.pattern().pieces.len()).sum(),
-        );
-        let mesh = PatternMesh::new(&pattern, FILL_EDGE_M).ok();
-        let laid = |(number, (piece, offset)): (usize, (&Piece, &Vector2<f64>))| {
-            LaidPiece::new(piece, number, offset, mesh.as_ref())
-        };
-        let lines = |seam: &selvedge_pattern::Seam| {
-            seam.stretches().filter_map(|stretch| line_of(&pattern, &offsets, stretch)).collect()
-        };
-        Ok(Self {
-            pieces: (first..).zip(pattern.pieces.iter().zip(&offsets)).map(laid).collect(),
-            seams: pattern.seams.iter().map(|seam| (seam.id, lines(seam))).collect(),
-        })
+        Ok(Self::new(draft.pattern(), drafts[..index].iter().map(|under| under.pattern().pieces.len()).sum()))
     }
 
+    /// `first` is the number of its first piece.
+    pub fn new(pattern: &Pattern, first: usize) -> Self {
+        let mut sheet = Self::default();
+        for ((number, piece), offset) in (first..).zip(&pattern.pieces).zip(offsets(pattern)) {
+            sheet.pieces.push(LaidPiece::new(piece, number, offset));
+            for (id, line) in piece.edges() {
+                let twin = Some(line.mapped(|point| piece.across_fold(point)));
+                let twin = twin.filter(|twin| (twin.track().at(0.5) - line.track().at(0.5)).norm() > 1e-6);
+                for (mirrored, line) in [(false, line)].into_iter().chain(twin.as_ref().map(|twin| (true, twin))) {
+                    let has_cloth_on_left = pattern.has_cloth_on_left(&Stretch { mirrored, ..Stretch::along(id) });
+                    let track = line.mapped(|point| point + offset).track();
+                    sheet.edges.push(LaidEdge { piece: piece.id, id, mirrored, has_cloth_on_left, track });
+                }
+            }
+        }
+        let lines = |seam: &selvedge_pattern::Seam| seam.stretches().map(|stretch| sheet.line_of(stretch)).collect();
+        Self { seams: pattern.seams.iter().map(|seam| (seam.id, lines(seam))).collect(), ..sheet }
+    }
+
+    pub fn piece(&self, id: PieceId) -> Option<&LaidPiece> {
+        self.pieces.iter().find(|piece| piece.id == id)
+    }
+
+    pub fn offset_of(&self, id: PieceId) -> Option<Vector2<f64>> {
+        self.piece(id).map(|piece| piece.offset)
+    }
+
+    pub fn place_of(&self, spot: &Spot) -> Option<Point2<f64>> {
+        self.offset_of(spot.piece).map(|offset| spot.point + offset)
+    }
+
+    /// The uppermost piece that has cloth there, or else the one whose hole it is.
     pub fn piece_at(&self, place: &Point2<f64>) -> Option<PieceId> {
-        self.pieces.iter().find(|piece| encloses(&piece.cuts[0], place)).map(|piece| piece.id)
+        let round = || self.pieces.iter().rfind(|piece| encloses(&piece.cuts[0], place)).map(|piece| piece.id);
+        self.spot_at(place).map(|spot| spot.piece).or_else(round)
     }
-}
 
-fn line_of(pattern: &Pattern, offsets: &[Vector2<f64>], stretch: &Stretch) -> Option<Line> {
-    let (piece, edge) = pattern.edge(stretch.edge)?;
-    let (track, offset) = (edge.track(), offsets[pattern.pieces.iter().position(|other| other.id == piece.id)?]);
-    let share = |step: u32| stretch.from + (stretch.to - stretch.from) * f64::from(step) / f64::from(STEPS_A_STRETCH);
-    Some((0..=STEPS_A_STRETCH).map(|step| track.at(share(step)) + offset).collect())
+    /// `None` where there is no cloth.
+    pub fn spot_at(&self, place: &Point2<f64>) -> Option<Spot> {
+        let piece = self.pieces.iter().rfind(|piece| piece.covers(place))?;
+        Some(Spot { piece: piece.id, point: place - piece.offset })
+    }
+
+    /// The first piece whose cloth the line runs over. An edge is not enough.
+    pub fn piece_under(&self, line: &[Point2<f64>]) -> Option<PieceId> {
+        let along = |&[from, to]: &[Point2<f64>; 2]| (0..TRIALS).map(move |step| from.lerp(&to, f64::from(step) / f64::from(TRIALS)));
+        let mut places = line.array_windows().flat_map(along).chain(line.last().copied());
+        let is_clear = |place: &Point2<f64>| self.edges.iter().all(|edge| edge.track.nearest(place).1 > ON_AN_EDGE_M);
+        places.find_map(|place| self.spot_at(&place).filter(|_| is_clear(&place))).map(|spot| spot.piece)
+    }
+
+    /// A slit along a fold is its own twin.
+    pub fn edge_of(&self, stretch: &Stretch) -> Option<&LaidEdge> {
+        self.edges.iter().filter(|edge| edge.id == stretch.edge).min_by_key(|edge| edge.mirrored != stretch.mirrored)
+    }
+
+    /// In the stretch's own direction. Empty if there is no such edge.
+    pub fn line_of(&self, stretch: &Stretch) -> Line {
+        self.edge_of(stretch).map_or_else(Vec::new, |edge| edge.track.part(stretch.from, stretch.to))
+    }
 }
 
 impl LaidPiece {
-    fn new(piece: &Piece, number: usize, offset: &Vector2<f64>, mesh: Option<&PatternMesh>) -> Self {
-        let line = |edges: &[selvedge_pattern::Edge]| -> Line {
-            let mut line: Line =
-                edges.iter().flat_map(|edge| edge.track().points().to_vec()).map(|place| place + offset).collect();
+    fn new(half: &Piece, number: usize, offset: Vector2<f64>) -> Self {
+        let piece = half.whole();
+        let moved = |line: &[Point2<f64>]| -> Line { line.iter().map(|place| place + offset).collect() };
+        let line = |edges: &[Edge]| {
+            let mut line: Line = edges.iter().flat_map(|edge| moved(edge.track().points())).collect();
             line.dedup();
             line
         };
         let slits = piece.slits.iter().map(|slit| line(std::slice::from_ref(&slit.line)));
-        let meshed = mesh.and_then(|mesh| Some((mesh, mesh.pieces.iter().find(|meshed| meshed.id == piece.id)?)));
-        let triangles = meshed.iter().flat_map(|(mesh, meshed)| {
-            mesh.triangles[meshed.triangles.clone()]
-                .iter()
-                .map(|triangle| triangle.map(|vertex| mesh.flat[vertex as usize] + offset))
-        });
-        let fill: Vec<_> = triangles.collect();
-        let [low, high] = piece.bounds();
-        let middle = match fill.len() {
-            0 => nalgebra::center(&low, &high) + offset,
-            count => (fill.iter().map(|corners| corners[0].coords).sum::<Vector2<f64>>() / count as f64).into(),
-        };
+        let folds = piece.folds.iter().map(|fold| [fold.start, fold.end]);
+        let (fill, [low, high]) = (piece.fill(), piece.bounds());
         let (along, size) = (Vector2::new(piece.grain.cos(), piece.grain.sin()), high - low);
-        let half = along * 0.22 * (size.x / along.x.abs()).min(size.y / along.y.abs());
+        let half_arrow = along * 0.22 * (size.x / along.x.abs()).min(size.y / along.y.abs());
+        let middle = middle_of(&fill).unwrap_or(nalgebra::center(&low, &high));
         // Off the middle, where a neck opening is likely to be.
         let beside = middle - Vector2::y() * 0.25 * size.y;
-        let middle =
-            if piece.holes.len() + piece.slits.len() > 0 && piece.covers(&(beside - offset)) { beside } else { middle };
+        let middle = if piece.holes.len() + piece.slits.len() > 0 && piece.covers(&beside) { beside } else { middle };
         Self {
             id: piece.id,
             number,
             name: piece.name.clone(),
+            offset,
+            bounds: [low + offset, high + offset],
             cuts: std::iter::once(&piece.outline).chain(&piece.holes).map(|edges| line(edges)).chain(slits).collect(),
-            folds: piece.folds.iter().map(|fold| vec![fold.start + offset, fold.end + offset]).collect(),
-            grain: [middle - half, middle + half],
-            fill,
+            folds: folds.chain(half.fold().map(|fold| [fold.start, fold.end])).map(|ends| moved(&ends)).collect(),
+            marks: piece.marks.iter().map(|mark| moved(mark)).collect(),
+            grain: [middle + offset - half_arrow, middle + offset + half_arrow],
+            fill: fill.into_iter().map(|corners| corners.map(|corner| corner + offset)).collect(),
+            holes: piece.holes.len(),
         }
     }
+
+    pub fn holes(&self) -> &[Line] {
+        &self.cuts[1..=self.holes]
+    }
+
+    pub fn covers(&self, place: &Point2<f64>) -> bool {
+        encloses(&self.cuts[0], place) && !self.holes().iter().any(|hole| encloses(hole, place))
+    }
+}
+
+fn middle_of(triangles: &[[Point2<f64>; 3]]) -> Option<Point2<f64>> {
+    let area = |[a, b, c]: &[Point2<f64>; 3]| (b - a).perp(&(c - a)).abs();
+    let moment = |corners: &[Point2<f64>; 3]| corners.iter().map(|at| at.coords).sum::<Vector2<f64>>() * area(corners);
+    let whole = triangles.iter().map(area).sum::<f64>();
+    (whole > 0.0).then(|| (triangles.iter().map(moment).sum::<Vector2<f64>>() / (3.0 * whole)).into())
 }

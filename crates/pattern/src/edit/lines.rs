@@ -2,7 +2,7 @@
 
 use nalgebra::Point2;
 
-use super::{EditError, Edited, foot_on};
+use super::{Cutting, EditError, Edited, foot_on};
 use crate::{Pattern, Piece, PieceId, Track};
 
 /// A line that is carried on keeps the direction of this much of its end, which evens out a shaky hand.
@@ -37,7 +37,7 @@ impl Piece {
         line
     }
 
-    /// The line carried straight on, at each end that is in the cloth, until it meets the outline or a hole.
+    /// The line carried straight on, at each end that is in the cloth, until it meets an edge.
     pub fn carried_to_edges(&self, line: &[Point2<f64>]) -> Vec<Point2<f64>> {
         let (mut line, [low, high]) = (self.reaching(line), self.bounds());
         if line.len() < 2 || line.first() == line.last() {
@@ -46,9 +46,9 @@ impl Piece {
         for _ in 0..2 {
             let (track, end) = (Track::new(line.clone()), line[line.len() - 1]);
             let aim = (end - track.at((1.0 - AIMED_OVER_M / track.length()).max(0.0))).normalize();
-            if self.covers(&end) && foot_on(self.rims(), &end).is_some_and(|foot| (foot - end).norm() >= ALMOST_M) {
+            if self.covers(&end) && foot_on(self.lines(), &end).is_some_and(|foot| (foot - end).norm() >= ALMOST_M) {
                 let onwards = Track::new(vec![end, end + aim * (high - low).norm()]);
-                let met = self.rims().flat_map(|edge| onwards.crossings(&edge.track())).reduce(f64::min);
+                let met = self.lines().flat_map(|edge| onwards.crossings(&edge.track())).reduce(f64::min);
                 line.extend(met.map(|share| onwards.at(share)));
             }
             line.reverse();
@@ -67,6 +67,30 @@ impl Pattern {
         let piece = self.piece_mut(id)?;
         piece.marks.push(piece.reaching(&line));
         Ok(piece.marks.len() - 1)
+    }
+
+    /// Cuts along marks, and rubs them out. With `runs_on`, each is first carried on to the edges.
+    pub fn cut_along_marks(&mut self, marks: &[(PieceId, usize)], cutting: Cutting, runs_on: bool) -> Edited {
+        let mut lines = self.take_marks(marks)?;
+        // A line may have been overtaken by an earlier one that ran on, so only a failure of them all counts.
+        let mut outcome = Err(EditError::Gone);
+        while let Some((id, line)) = lines.pop() {
+            let piece = self.piece_mut(id)?.whole();
+            let line = if runs_on { piece.carried_to_edges(&line) } else { piece.reaching(&line) };
+            match self.edited(|pattern| pattern.cut(id, &line, cutting)) {
+                Ok((cut, parts)) => {
+                    (*self, outcome) = (cut, Ok(()));
+                    for (owner, line) in lines.iter_mut().filter(|(owner, line)| *owner == id && line.len() > 1) {
+                        let middle = Track::new(line.clone()).at(0.5);
+                        let holds = |part: &&PieceId| self.piece(**part).is_some_and(|part| part.covers(&middle));
+                        *owner = *parts.iter().find(holds).unwrap_or(&id);
+                    }
+                }
+                Err(EditError::Refused(why)) => outcome = outcome.or(Err(EditError::Refused(why))),
+                Err(error) => return Err(error),
+            }
+        }
+        outcome
     }
 
     /// Rubs out marks, each given by its piece and its index there, and gives back their lines.

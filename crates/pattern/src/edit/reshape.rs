@@ -39,6 +39,13 @@ impl Edge {
         }
     }
 
+    /// A curve with two controls that passes through the middle of this one.
+    pub fn as_cubic(&self) -> Curve {
+        let [start, end] = [self.start, self.end];
+        let lift = (self.track().at(0.5) - nalgebra::center(&start, &end)) * 4.0 / 3.0;
+        Curve::Cubic(start.lerp(&end, 1.0 / 3.0) + lift, start.lerp(&end, 2.0 / 3.0) + lift)
+    }
+
     fn bent(&self, handle: usize, to: Point2<f64>) -> Curve {
         let (middle, chord) = (nalgebra::center(&self.start, &self.end), self.end - self.start);
         let bulge = (to - middle).perp(&chord) / chord.norm();

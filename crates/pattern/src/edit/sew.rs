@@ -8,20 +8,32 @@ const UNEVEN_M: f64 = 0.005;
 const UNEVEN: f64 = 0.02;
 
 impl Pattern {
-    /// `other`, in the direction that leaves both pieces with their right sides out when it is sewn to `one`.
-    pub fn facing(&self, one: &Side, other: &Side) -> Side {
-        if self.hand_of(one) == self.hand_of(other) { self.reversed(other) } else { other.clone() }
+    /// Sews two sides [as they should be joined](Self::as_joined).
+    pub fn join(&mut self, one: &Side, other: &Side) -> SeamId {
+        let [one, other] = self.as_joined(one, other);
+        self.sew(one, other).id
     }
 
-    /// Sews two sides, in the direction that leaves no twist. The same side twice is folded in half and sewn to itself.
-    pub fn join(&mut self, one: &Side, other: &Side) -> SeamId {
+    /// Two sides, in the directions that leave both pieces with their right sides out. The same side twice is folded
+    /// in half.
+    pub fn as_joined(&self, one: &Side, other: &Side) -> [Side; 2] {
         let length = self.sewn_length(one);
         let (one, other) = match one == other {
             true => (self.part_of(one, 0.0, length / 2.0), self.part_of(one, length / 2.0, length)),
             false => (one.clone(), other.clone()),
         };
-        let other = self.facing(&one, &other);
-        self.sew(one, other).id
+        let other = if self.hand_of(&one) == self.hand_of(&other) { self.reversed(&other) } else { other };
+        [one, other]
+    }
+
+    /// Its own name, or else those of the pieces that it joins.
+    pub fn name_of(&self, seam: &Seam) -> String {
+        let piece = |side: &Side| Some(&self.edge(side.stretches.first()?.edge)?.0.name);
+        match seam.sides.each_ref().map(piece) {
+            [Some(one), Some(other)] if seam.name.is_empty() && one == other => format!("{one} to itself"),
+            [Some(one), Some(other)] if seam.name.is_empty() => format!("{one} to {other}"),
+            _ => seam.name.clone(),
+        }
     }
 
     pub fn seam_mut(&mut self, id: SeamId) -> Edited<&mut Seam> {

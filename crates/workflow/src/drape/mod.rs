@@ -1,21 +1,23 @@
 //! Sewing a reconstruction's garments and letting them hang.
 
+mod arranged;
 mod stored;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use selvedge_cloth::{self as cloth, DrapeOptions, Frame, Previous};
+use selvedge_cloth::{self as cloth, DrapeOptions, Frame, Previous, Tug};
 use selvedge_geometry::Mesh;
 use selvedge_mannequin::{Figure, Mannequin, Pose};
-use selvedge_pattern::{Pattern, PatternMesh};
+use selvedge_pattern::{PatternMesh, PieceId, PinnedTo, Spot, Standing};
 use selvedge_project::records::{Drape, Fabric, Outfit, Reconstruction, Support};
 use selvedge_project::{Edit, Id, Snapshot};
 
+pub use arranged::{Arranged, arranged, sites, unfinished};
+pub use selvedge_cloth::Hand;
 pub use stored::{Map, Moment, cloth, map, mark_of, nodes, support, write_obj};
 
 use crate::error::About;
-use crate::{Result, Work, WorkError, fabric, outfit};
+use crate::{Result, Work, WorkError, fabric, outfit, tailoring};
 
 /// Often enough to look like motion, and seldom enough to cost the solver little.
 const FRAME_INTERVAL: Duration = Duration::from_millis(80);
@@ -53,16 +55,57 @@ pub fn is_current(snapshot: &Snapshot, drape: &Drape) -> bool {
     outfit::of(snapshot, drape.reconstruction).is_ok_and(|(_, outfit)| *outfit == drape.made_from)
 }
 
-pub fn bare_support(work: &Work, outfit: &Outfit) -> Result<Arc<Figure>> {
-    let pattern =
-        if outfit.garments.is_empty() { Pattern::default() } else { outfit::layered(work, outfit, |_, _| {})? };
-    crate::support::figure(work, &outfit.support, &pattern)
+/// How well each of the drape's pieces is known.
+pub fn standings(work: &Work, stored: &Drape) -> Result<Vec<Standing>> {
+    let pattern = outfit::layered(work, &stored.made_from, |_, _| {})?;
+    let all = pattern.pieces.iter().map(|piece| &piece.evidence).chain(pattern.belts.iter().map(|belt| &belt.evidence));
+    Ok(all.map(|evidence| evidence.standing).chain(std::iter::repeat(Standing::Conjectured)).take(stored.pieces.len()).collect())
 }
 
-pub fn drape(
+pub fn drape(work: &Work, rival: Id<Reconstruction>, beginning: Beginning, watcher: Option<Watcher>) -> Result<Draped> {
+    hang(work, rival, beginning, None, watcher)
+}
+
+/// Draws a spot of the draped cloth after the hand, and lets it come to rest once that has let go. Any pin that the hand
+/// leaves is added to the pattern.
+pub fn tug(work: &Work, worn: tailoring::Worn, spot: Spot, hand: &Hand, watcher: Option<Watcher>) -> Result<Edit> {
+    let (rival, outfit) = (worn.0, outfit::of(&work.snapshot, worn.0)?.1);
+    required(work, rival)?;
+    let mut piece = spot.piece.0;
+    for under in outfit.garments.iter().take(worn.1) {
+        piece = piece.saturating_add(outfit::draft(work, under)?.pattern().ids.last);
+    }
+    let tug = Tug { spot: Spot { piece: PieceId(piece), ..spot }, hand };
+    let mut edit = hang(work, rival, Beginning::LastDrape, Some(tug), watcher)?.edit;
+    edit.set_summary(if hand.pin().is_some() { "Tug at the cloth and pin it" } else { "Tug at the cloth" });
+    if let Some(at) = hand.pin() {
+        tailoring::alter(work, &mut edit, worn, |pattern| tailoring::add_pin(pattern, spot, PinnedTo::Point(at)))?;
+        vouch_for_outfit(&mut edit, rival, |_| ())?;
+    }
+    Ok(edit)
+}
+
+/// Says that the stored drape is that of the outfit as `edit` leaves it, once `adjust` has seen it.
+pub(crate) fn vouch_for_outfit(edit: &mut Edit, rival: Id<Reconstruction>, adjust: impl FnOnce(&mut Drape)) -> Result<()> {
+    let snapshot = edit.preview();
+    let (outfit, (id, _)) = (outfit::of(&snapshot, rival)?.1, of(&snapshot, rival).ok_or(WorkError::Gone)?);
+    edit.update(id, |drape| {
+        drape.made_from = outfit.clone();
+        adjust(drape);
+    });
+    Ok(())
+}
+
+/// Whether the reconstruction has a drape, and it is current.
+pub fn hangs(snapshot: &Snapshot, rival: Id<Reconstruction>) -> bool {
+    of(snapshot, rival).is_some_and(|(_, stored)| is_current(snapshot, stored))
+}
+
+fn hang(
     work: &Work,
     rival: Id<Reconstruction>,
     beginning: Beginning,
+    tug: Option<Tug>,
     mut watcher: Option<Watcher>,
 ) -> Result<Draped> {
     let (outfit_id, outfit) = outfit::of(&work.snapshot, rival)?;
@@ -112,7 +155,7 @@ pub fn drape(
             last_shown = Some(Instant::now());
         }
     };
-    let previous = last_for_solver.as_ref().map(|drape| Previous { drape, poses: &poses });
+    let previous = last_for_solver.as_ref().map(|drape| Previous { drape, poses: &poses, tug });
     let hung = cloth::drape(&pattern, support, innermost, &options, previous, &work.progress, on_frame).about(name)?;
     let compute_time = began.elapsed();
 

@@ -1,15 +1,13 @@
 //! The reconstructions, and the garments, pieces and seams of the one in hand.
 
-use selvedge_pattern::Draft;
-use selvedge_project::Id;
 use selvedge_project::records::Reconstruction;
 use selvedge_workflow::exhibit::Contents;
-use selvedge_workflow::import::ImportOptions;
+use selvedge_workflow::tailoring::Part;
 use selvedge_workflow::{drape, outfit, wording};
 
-use super::{Chosen, GarmentTab, Part, drape_if_wanted};
-use crate::egui::{self, RichText, Ui};
-use crate::session::{Done, Session};
+use super::{Chosen, GarmentTab, adding, drape_if_wanted};
+use crate::egui::{CollapsingHeader, RichText, Ui};
+use crate::session::Session;
 use crate::tabs::exhibit;
 use crate::{theme, widgets};
 
@@ -34,7 +32,9 @@ impl GarmentTab {
                 (session.selection.reconstruction, self.garment) = (Some(id), None);
             }
         }
-        add_menu(ui, session, "New reconstruction", None);
+        if adding::garment_menu(ui, session, "New reconstruction", None) {
+self.garment = None;
+}
         let Some(chosen) = chosen else { return };
         ui.columns(2, |columns| {
             if widgets::wide_button(&mut columns[0], true, "Make a rival")
@@ -53,7 +53,7 @@ impl GarmentTab {
             }
         });
         self.garments(ui, session, chosen);
-        self.parts(ui, chosen);
+        self.parts(ui, session, chosen);
     }
 
     fn garments(&mut self, ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
@@ -64,76 +64,53 @@ impl GarmentTab {
                 self.garment = Some(index);
             }
         }
-        add_menu(
-            ui,
-            session,
-            if garments.is_empty() { "Put a garment on" } else { "Put another over it" },
-            Some(chosen.rival),
-        );
-        if garments.len() > 1 && widgets::wide_button(ui, true, "Take this one off").clicked() {
-            chosen.change(session, format!("Take off {}", garments[chosen.index].name), |outfit| {
-                drop(outfit.garments.remove(chosen.index))
-            });
+        let label = if garments.is_empty() { "Put a garment on" } else { "Put another over it" };
+        if adding::garment_menu(ui, session, label, Some(chosen.rival)) {
+            self.garment = None;
         }
-        if !garments.is_empty() {
+        if garments.len() > 1 && widgets::wide_button(ui, true, "Take this one off").clicked() && session.attempt(outfit::take_off(&session.snapshot(), chosen.rival, chosen.index)) {
+drape_if_wanted(session, chosen.rival);
+        }
+        if !chosen.sheet.pieces.is_empty() {
             widgets::wide_menu(ui, "Export the pattern", |ui| export_menu(ui, session, chosen));
         }
     }
 
-    fn parts(&mut self, ui: &mut Ui, chosen: &Chosen) {
-        let Some(pattern) = chosen.draft.as_ref().map(|draft| draft.pattern()) else { return };
-        let mut item = |ui: &mut Ui, part, name: &str, detail: String| {
-            if widgets::list_item(ui, self.part == Some(part), name, detail).clicked() {
-                self.part = Some(part).filter(|&part| self.part != Some(part));
+    fn parts(&mut self, ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
+        let Some(pattern) = chosen.pattern() else { return };
+        let mut item = |ui: &mut Ui, part: Part, name: &str, detail: RichText| {
+            let is_selected = match (&self.editor.part, &part) {
+                (Some(Part::Edge(_, Some(sewn))), Part::Seam(id)) => sewn == id,
+                (selected, _) => selected.as_ref() == Some(&part),
+            };
+            if widgets::list_item(ui, is_selected, name, detail).clicked() {
+                self.editor.toggle(part);
             }
         };
+        let folder = |count, noun| CollapsingHeader::new(RichText::new(wording::count(count, noun)).size(15.0)).id_salt(noun);
+        let doubt = |text: &str| RichText::new(text).color(theme::CAUTION);
         ui.separator();
-        let title = |count, noun| RichText::new(wording::count(count, noun)).size(15.0);
-        egui::CollapsingHeader::new(title(pattern.pieces.len(), "piece"))
-            .id_salt("pieces")
-            .default_open(true)
-            .show_unindented(ui, |ui| {
-                pattern.pieces.iter().for_each(|piece| {
-                    item(ui, Part::Piece(piece.id), &piece.name, piece.evidence.standing.word().into())
-                });
-            });
-        egui::CollapsingHeader::new(title(pattern.seams.len(), "seam")).id_salt("seams").show_unindented(ui, |ui| {
+        folder(pattern.pieces.len(), "piece").default_open(true).show_unindented(ui, |ui| {
+            let loose: Vec<_> = pattern.loose_pieces().map(|piece| piece.id).collect();
+            for piece in &pattern.pieces {
+                let detail = if loose.contains(&piece.id) { doubt("no place") } else { piece.evidence.standing.word().into() };
+                item(ui, Part::Piece(piece.id), &piece.name, detail);
+            }
+            adding::piece_menu(ui, session, chosen);
+        });
+        folder(pattern.seams.len(), "seam").show_unindented(ui, |ui| {
             for seam in &pattern.seams {
-                item(ui, Part::Seam(seam.id), &seam.label(), wording::length(pattern.sewn_length(&seam.sides[0])));
+                let length = wording::length(pattern.sewn_length(&seam.sides[0]));
+                let detail = if pattern.is_uneven(seam) { doubt("uneven") } else { length.into() };
+                item(ui, Part::Seam(seam.id), &pattern.name_of(seam), detail);
             }
         });
+        if !pattern.pins.is_empty() {
+            folder(pattern.pins.len(), "pin").show_unindented(ui, |ui| {
+                pattern.pins.iter().enumerate().for_each(|(index, pin)| item(ui, Part::Pin(index), &pin.name, "".into()));
+            });
+        }
     }
-}
-
-/// With no reconstruction to add to, a new one is begun.
-fn add_menu(ui: &mut Ui, session: &mut Session, label: &str, rival: Option<Id<Reconstruction>>) {
-    widgets::wide_menu(ui, label, |ui| {
-        for draft in Draft::TEMPLATES.iter().filter_map(|name| Draft::template(name)) {
-            if ui.button(&draft.pattern().name).on_hover_text(draft.description()).clicked() {
-                session.start("Adding a garment", move |work| {
-                    let (edit, rival) = outfit::wear(work, rival, &draft)?;
-                    Ok(Done::from(edit).then(move |session| {
-                        session.selection.reconstruction = Some(rival);
-                        drape_if_wanted(session, rival);
-                    }))
-                });
-            }
-        }
-        ui.separator();
-        if ui.button("From a file…").clicked() {
-            ask_for_pattern(session, rival);
-        }
-    });
-}
-
-pub fn ask_for_pattern(session: &mut Session, reconstruction: Option<Id<Reconstruction>>) {
-    session.ask_to_open(
-        "Open a pattern",
-        &[("Patterns", selvedge_formats::pattern::EXTENSIONS.to_vec())],
-        move |session, paths| {
-            session.import_with(paths, ImportOptions { reconstruction, ..ImportOptions::default() });
-        },
-    );
 }
 
 fn export_menu(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
