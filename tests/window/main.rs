@@ -71,8 +71,6 @@ fn the_sample_goes_through_the_whole_chain() {
     window.click("Long hems lie on a floor");
     window.saved("it draped again", hangs(true));
     window.press("ctrl+z");
-    window.find("Out of date*");
-    window.press("ctrl+z");
     window.saved("the first drape", hangs(false));
 
     window.click("Evaluate");

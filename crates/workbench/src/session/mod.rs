@@ -18,7 +18,7 @@ use selvedge_workflow::table::Solver;
 use selvedge_workflow::{Cache, Footprint, Result, Work, WorkError};
 
 pub use dialogs::FileKind;
-pub use jobs::{Done, Lane};
+pub use jobs::{Done, Lane, Running};
 pub use loader::Fetched;
 pub use selection::Selection;
 
@@ -27,6 +27,8 @@ use crate::tabs::{LiveDrape, Tab};
 use crate::view::Stage;
 
 const CRASHED: &str = "stopped by a fault in Selvedge itself. The project is as it was; please report this";
+/// The setting that marks work which nobody asked for. It is undone and redone with the change that brought it on.
+pub const FOLLOWS_A_CHANGE: &str = "follows a change";
 
 pub enum Activity {
     Idle,
@@ -132,7 +134,10 @@ impl Session {
         self.finish_typing();
         if let Some(news) = self.project.next_undo().map(|entry| format!("Undone: {}", entry.summary)) {
             self.jobs.cancel(Lane::Drape);
-            self.change(news, Project::undo);
+            let follows = self.project.next_undo().is_some_and(|entry| entry.settings.contains_key(FOLLOWS_A_CHANGE));
+            if self.change(news, Project::undo) && follows {
+                self.undo();
+            }
         }
     }
 
@@ -140,7 +145,11 @@ impl Session {
         self.finish_typing();
         if let Some(news) = self.project.next_redo().map(|entry| format!("Redone: {}", entry.summary)) {
             self.jobs.cancel(Lane::Drape);
-            self.change(news, Project::redo);
+            if self.change(news.clone(), Project::redo)
+                && self.project.next_redo().is_some_and(|entry| entry.settings.contains_key(FOLLOWS_A_CHANGE))
+            {
+                self.change(news, Project::redo);
+            }
         }
     }
 

@@ -30,7 +30,9 @@ pub fn unfinished(work: &Work, outfit: &Outfit) -> Result<Option<String>> {
     Ok(match loose.len() {
         _ if pattern.pieces.is_empty() => Some("the pattern has no pieces yet".to_owned()),
         0 => None,
-        _ => Some(format!("give {} a place on the body, or a seam to a piece that has one", wording::some_of(&loose, 3))),
+        _ => {
+            Some(format!("give {} a place on the body, or a seam to a piece that has one", wording::some_of(&loose, 3)))
+        }
     })
 }
 
@@ -56,7 +58,11 @@ pub fn arranged(work: &Work, outfit: &Outfit) -> Result<Arranged> {
     Ok(Arranged {
         figure,
         pieces: mesh.pieces.iter().flat_map(|piece| vec![number(piece.id); piece.vertices.len()]).collect(),
-        threads: mesh.sewn().step_by(STITCHES_A_THREAD).map(|pair| pair.map(|vertex| points[vertex as usize])).collect(),
+        threads: mesh
+            .sewn()
+            .step_by(STITCHES_A_THREAD)
+            .map(|pair| pair.map(|vertex| points[vertex as usize]))
+            .collect(),
         cloth: Mesh::new(points.iter().map(|point| point.cast()).collect(), mesh.triangles),
     })
 }
@@ -71,7 +77,17 @@ pub fn sites(Figure { skeleton, .. }: &Figure) -> Vec<(Site, Point3<f64>)> {
         (Site::RoundBody, skeleton.crotch),
     ];
     sites.extend(skeleton.has_head.then_some((Site::Head, skeleton.crown)));
-    sites.extend([(Site::LeftArm, 0), (Site::RightArm, 1)].map(|(site, side)| (site, beside(skeleton.elbows, side))).into_iter().filter(|_| skeleton.has_arms));
-    sites.extend([(Site::LeftLeg, 0), (Site::RightLeg, 1)].map(|(site, side)| (site, beside(skeleton.knees, side))).into_iter().filter(|_| skeleton.has_legs));
+    sites.extend(
+        [(Site::LeftArm, 0), (Site::RightArm, 1)]
+            .map(|(site, side)| (site, beside(skeleton.elbows, side)))
+            .into_iter()
+            .filter(|_| skeleton.has_arms),
+    );
+    sites.extend(
+        [(Site::LeftLeg, 0), (Site::RightLeg, 1)]
+            .map(|(site, side)| (site, beside(skeleton.knees, side)))
+            .into_iter()
+            .filter(|_| skeleton.has_legs),
+    );
     sites
 }

@@ -9,7 +9,7 @@ use selvedge_cloth::{self as cloth, DrapeOptions, Frame, Previous, Tug};
 use selvedge_geometry::Mesh;
 use selvedge_mannequin::{Figure, Mannequin, Pose};
 use selvedge_pattern::{PatternMesh, PieceId, PinnedTo, Spot, Standing};
-use selvedge_project::records::{Drape, Fabric, Outfit, Reconstruction, Support};
+use selvedge_project::records::{Drape, Fabric, Reconstruction, Support};
 use selvedge_project::{Edit, Id, Snapshot};
 
 pub use arranged::{Arranged, arranged, sites, unfinished};
@@ -59,7 +59,11 @@ pub fn is_current(snapshot: &Snapshot, drape: &Drape) -> bool {
 pub fn standings(work: &Work, stored: &Drape) -> Result<Vec<Standing>> {
     let pattern = outfit::layered(work, &stored.made_from, |_, _| {})?;
     let all = pattern.pieces.iter().map(|piece| &piece.evidence).chain(pattern.belts.iter().map(|belt| &belt.evidence));
-    Ok(all.map(|evidence| evidence.standing).chain(std::iter::repeat(Standing::Conjectured)).take(stored.pieces.len()).collect())
+    Ok(all
+        .map(|evidence| evidence.standing)
+        .chain(std::iter::repeat(Standing::Conjectured))
+        .take(stored.pieces.len())
+        .collect())
 }
 
 pub fn drape(work: &Work, rival: Id<Reconstruction>, beginning: Beginning, watcher: Option<Watcher>) -> Result<Draped> {
@@ -86,7 +90,11 @@ pub fn tug(work: &Work, worn: tailoring::Worn, spot: Spot, hand: &Hand, watcher:
 }
 
 /// Says that the stored drape is that of the outfit as `edit` leaves it, once `adjust` has seen it.
-pub(crate) fn vouch_for_outfit(edit: &mut Edit, rival: Id<Reconstruction>, adjust: impl FnOnce(&mut Drape)) -> Result<()> {
+pub(crate) fn vouch_for_outfit(
+    edit: &mut Edit,
+    rival: Id<Reconstruction>,
+    adjust: impl FnOnce(&mut Drape),
+) -> Result<()> {
     let snapshot = edit.preview();
     let (outfit, (id, _)) = (outfit::of(&snapshot, rival)?.1, of(&snapshot, rival).ok_or(WorkError::Gone)?);
     edit.update(id, |drape| {

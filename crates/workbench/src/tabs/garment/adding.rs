@@ -82,7 +82,11 @@ fn sources(ui: &mut Ui, session: &mut Session, target: Target) {
     });
 }
 
-fn add(session: &mut Session, target: Target, fill: impl FnOnce(&Work, &mut Edit, Worn) -> Result<()> + Send + 'static) {
+fn add(
+    session: &mut Session,
+    target: Target,
+    fill: impl FnOnce(&Work, &mut Edit, Worn) -> Result<()> + Send + 'static,
+) {
     session.start("Adding to the pattern", move |work| {
         let (mut edit, worn) = match target {
             Target::NewGarment(rival) => tailoring::begin(work, rival)?,

@@ -41,7 +41,12 @@ fn work_on(snapshot: &Snapshot) -> Work {
 }
 
 impl Loaded {
-    pub fn choose<'a>(&mut self, session: &mut Session, snapshot: &'a Snapshot, garment: Option<usize>) -> Option<Chosen<'a>> {
+    pub fn choose<'a>(
+        &mut self,
+        session: &mut Session,
+        snapshot: &'a Snapshot,
+        garment: Option<usize>,
+    ) -> Option<Chosen<'a>> {
         let rival = session.selection.reconstruction?;
         let (outfit_id, outfit) = outfit::of(snapshot, rival).ok()?;
         let index = garment.unwrap_or(usize::MAX).min(outfit.garments.len().saturating_sub(1));
@@ -137,6 +142,7 @@ impl Chosen<'_> {
         write: impl FnOnce(&Work, &mut Edit, String) -> Result<()> + 'static,
     ) {
         let field = egui::Id::new((self.worn(), format!("{subject:?}")));
-        session.text_field_of(ui, label, field, stored, |edit, text| drop(write(&work_on(&edit.preview()), edit, text)));
+        session
+            .text_field_of(ui, label, field, stored, |edit, text| drop(write(&work_on(&edit.preview()), edit, text)));
     }
 }

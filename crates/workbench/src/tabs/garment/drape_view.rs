@@ -28,7 +28,14 @@ impl Footprint for Charted {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, session: &mut Session, chosen: &Chosen, view: &mut StageView, editor: &mut Editor, colouring: Colouring) {
+pub(super) fn show(
+    ui: &mut Ui,
+    session: &mut Session,
+    chosen: &Chosen,
+    view: &mut StageView,
+    editor: &mut Editor,
+    colouring: Colouring,
+) {
     let snapshot = session.snapshot();
     let is_current = drape::hangs(&snapshot, chosen.rival);
     let is_troubled = {
@@ -46,7 +53,10 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, chosen: &Chosen, view: &m
     session.live_drape.latest().picture.take_if(|_| !is_draping && is_ready);
     let live = session.live_drape.latest().picture.clone().filter(|(rival, _)| *rival == chosen.rival);
     let waiting_pieces = waiting.as_ref().and_then(|pieces| pieces.value.clone()).filter(|_| live.is_none());
-    let still = hanging.iter().filter_map(|model| model.value.clone()).chain(waiting_pieces.iter().flat_map(|all| all.models.clone()));
+    let still = hanging
+        .iter()
+        .filter_map(|model| model.value.clone())
+        .chain(waiting_pieces.iter().flat_map(|all| all.models.clone()));
     let models = live.as_ref().map_or_else(|| still.collect(), |(_, models)| models.to_vec());
     let mut props: Vec<_> = models.into_iter().map(Prop::new).collect();
     let stored = stored.filter(|_| live.is_none());
@@ -111,7 +121,8 @@ fn paint_link(shown: &Shown, chart: &Chart, garment: usize, spot: &Spot) {
 
 fn paint_state(ui: &Ui, shown: &Shown, state: &str) {
     let view = shown.response.rect;
-    let galley = shown.painter.layout(state.to_owned(), FontId::proportional(12.0), theme::CAUTION, view.width() - 28.0);
+    let galley =
+        shown.painter.layout(state.to_owned(), FontId::proportional(12.0), theme::CAUTION, view.width() - 28.0);
     let rect = Align2::RIGHT_TOP.anchor_size(view.right_top() + vec2(-14.0, 12.0), galley.size());
     if !state.is_empty() {
         shown.painter.rect_filled(rect.expand2(vec2(4.0, 2.0)), 3.0, Color32::from_black_alpha(200));
@@ -128,7 +139,13 @@ fn chart(session: &mut Session, stored: &Drape) -> Option<Arc<Charted>> {
     fetched.value.filter(|_| fetched.is_current)
 }
 
-fn cords(session: &mut Session, chosen: &Chosen, stored: &Drape, editor: &Editor, colouring: Colouring) -> Option<Arc<Model>> {
+fn cords(
+    session: &mut Session,
+    chosen: &Chosen,
+    stored: &Drape,
+    editor: &Editor,
+    colouring: Colouring,
+) -> Option<Arc<Model>> {
     let (owned, index, selected) = (stored.clone(), chosen.index, editor.highlighted(chosen));
     let with_seams = colouring == Colouring::Evidence;
     let (slot, inputs) = ((chosen.rival, "cords"), (stored, index, editor.highlight_key(), with_seams));
@@ -162,7 +179,10 @@ fn hanging(session: &mut Session, stored: &Drape, colouring: Colouring) -> Vec<F
             Colouring::Pieces => (0..pieces.len()).map(theme::piece_tint).collect(),
             Colouring::Evidence => drape::standings(work, &for_cloth)?.into_iter().map(evidence::pale).collect(),
         };
-        Ok(Model::painted(&mesh, pieces.iter().zip(colours).flat_map(|(piece, colour)| vec![colour; piece.vertices]).collect()))
+        Ok(Model::painted(
+            &mesh,
+            pieces.iter().zip(colours).flat_map(|(piece, colour)| vec![colour; piece.vertices]).collect(),
+        ))
     });
     let support = session.fetch((stored.reconstruction, "support"), &stored.support_positions, move |work| {
         Ok(Model::of(&drape::support(work, &for_support)?))

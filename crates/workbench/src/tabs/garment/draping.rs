@@ -12,7 +12,7 @@ use selvedge_workflow::{Result, Work, WorkError, outfit, support, wording};
 
 use super::Chosen;
 use crate::egui::Ui;
-use crate::session::{Done, FOLLOWS_A_CHANGE, Lane, Session};
+use crate::session::{Done, FOLLOWS_A_CHANGE, Lane, Running, Session};
 use crate::view::Model;
 use crate::{theme, widgets};
 
@@ -45,13 +45,16 @@ pub fn drape_if_wanted(session: &mut Session, rival: Id<Reconstruction>) {
     let live = session.live_drape.clone();
     start(session, rival, move |work, watcher| {
         let outfit = outfit::of(&work.snapshot, rival)?.1;
-        let trouble = match drape::unfinished(work, outfit)?.ok_or_else(|| drape::drape(work, rival, Beginning::LastDrape, watcher)) {
-            Ok(advice) | Err(Err(WorkError::Failed { cause: advice, .. })) => advice,
-            Err(draped) => {
-                let mut edit = draped?.edit;
-                edit.set_setting(FOLLOWS_A_CHANGE, true);
-                return Ok(Some(edit));
-            }
+        let trouble = match drape::unfinished(work, outfit)? {
+            Some(advice) => advice,
+            None => match drape::drape(work, rival, Beginning::LastDrape, watcher) {
+                Err(WorkError::Failed { cause, .. }) => cause,
+                draped => {
+                    let mut edit = draped?.edit;
+                    edit.set_setting(FOLLOWS_A_CHANGE, true);
+                    return Ok(Some(edit));
+                }
+            },
         };
         work.progress.check()?;
         live.latest().trouble = Some((outfit.clone(), trouble));
@@ -63,7 +66,7 @@ pub fn drape_if_wanted(session: &mut Session, rival: Id<Reconstruction>) {
 pub(super) fn keep_up(session: &mut Session, chosen: &Chosen) {
     let is_stale = |outfit: &mut Outfit| outfit.reconstruction == chosen.rival && outfit != chosen.outfit;
     let stale = session.live_drape.latest().outfit.take_if(is_stale);
-    let is_wanted = |job: &crate::session::Running| job.lane == Lane::Drape && job.work.progress.check().is_ok();
+    let is_wanted = |job: &Running| job.lane == Lane::Drape && job.work.progress.check().is_ok();
     if stale.is_some() && session.jobs.running.iter().any(is_wanted) {
         session.jobs.cancel(Lane::Drape);
         drape_if_wanted(session, chosen.rival);
@@ -74,7 +77,12 @@ pub(super) fn tug(session: &mut Session, worn: Worn, spot: Spot, hand: Hand) {
     start(session, worn.0, move |work, watcher| drape::tug(work, worn, spot, &hand, watcher).map(Some));
 }
 
-fn drape_now(session: &mut Session, rival: Id<Reconstruction>, beginning: Beginning) {
+/// Once the drapes before it are done. If it fails, that is an error.
+pub fn drape_later(session: &mut Session, rival: Id<Reconstruction>) {
+    drape_from(session, rival, Beginning::LastDrape);
+}
+
+fn drape_from(session: &mut Session, rival: Id<Reconstruction>, beginning: Beginning) {
     start(session, rival, move |work, watcher| Ok(Some(drape::drape(work, rival, beginning, watcher)?.edit)));
 }
 
@@ -112,7 +120,7 @@ pub(super) fn panel(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
     let snapshot = session.snapshot();
     let is_busy = session.jobs.is_busy(Lane::Drape);
     if widgets::main_button(ui, !is_busy && !chosen.sheet.pieces.is_empty(), "Sew and drape").clicked() {
-        drape_now(session, chosen.rival, Beginning::LastDrape);
+        drape_later(session, chosen.rival);
     }
     let Some((_, stored)) = drape::of(&snapshot, chosen.rival) else { return };
     match (drape::is_current(&snapshot, stored), stored.at_rest) {
@@ -135,6 +143,6 @@ pub(super) fn advanced(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
     }
     let button = widgets::wide_button(ui, !session.jobs.is_busy(Lane::Drape), "Drape afresh");
     if button.on_hover_text("From the flat pieces, and not from the last drape").clicked() {
-        drape_now(session, chosen.rival, Beginning::Afresh);
+        drape_from(session, chosen.rival, Beginning::Afresh);
     }
 }

@@ -33,8 +33,8 @@ impl GarmentTab {
             }
         }
         if adding::garment_menu(ui, session, "New reconstruction", None) {
-self.garment = None;
-}
+            self.garment = None;
+        }
         let Some(chosen) = chosen else { return };
         ui.columns(2, |columns| {
             if widgets::wide_button(&mut columns[0], true, "Make a rival")
@@ -68,8 +68,11 @@ self.garment = None;
         if adding::garment_menu(ui, session, label, Some(chosen.rival)) {
             self.garment = None;
         }
-        if garments.len() > 1 && widgets::wide_button(ui, true, "Take this one off").clicked() && session.attempt(outfit::take_off(&session.snapshot(), chosen.rival, chosen.index)) {
-drape_if_wanted(session, chosen.rival);
+        if garments.len() > 1
+            && widgets::wide_button(ui, true, "Take this one off").clicked()
+            && session.attempt(outfit::take_off(&session.snapshot(), chosen.rival, chosen.index))
+        {
+            drape_if_wanted(session, chosen.rival);
         }
         if !chosen.sheet.pieces.is_empty() {
             widgets::wide_menu(ui, "Export the pattern", |ui| export_menu(ui, session, chosen));
@@ -87,13 +90,15 @@ drape_if_wanted(session, chosen.rival);
                 self.editor.toggle(part);
             }
         };
-        let folder = |count, noun| CollapsingHeader::new(RichText::new(wording::count(count, noun)).size(15.0)).id_salt(noun);
+        let folder =
+            |count, noun| CollapsingHeader::new(RichText::new(wording::count(count, noun)).size(15.0)).id_salt(noun);
         let doubt = |text: &str| RichText::new(text).color(theme::CAUTION);
         ui.separator();
         folder(pattern.pieces.len(), "piece").default_open(true).show_unindented(ui, |ui| {
             let loose: Vec<_> = pattern.loose_pieces().map(|piece| piece.id).collect();
             for piece in &pattern.pieces {
-                let detail = if loose.contains(&piece.id) { doubt("no place") } else { piece.evidence.standing.word().into() };
+                let detail =
+                    if loose.contains(&piece.id) { doubt("no place") } else { piece.evidence.standing.word().into() };
                 item(ui, Part::Piece(piece.id), &piece.name, detail);
             }
             adding::piece_menu(ui, session, chosen);
@@ -107,7 +112,11 @@ drape_if_wanted(session, chosen.rival);
         });
         if !pattern.pins.is_empty() {
             folder(pattern.pins.len(), "pin").show_unindented(ui, |ui| {
-                pattern.pins.iter().enumerate().for_each(|(index, pin)| item(ui, Part::Pin(index), &pin.name, "".into()));
+                pattern
+                    .pins
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, pin)| item(ui, Part::Pin(index), &pin.name, "".into()));
             });
         }
     }

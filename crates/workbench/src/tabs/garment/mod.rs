@@ -21,7 +21,7 @@ use selvedge_project::records::Support;
 use selvedge_workflow::drape::Map;
 use selvedge_workflow::tailoring::Worn;
 
-pub use draping::{LiveDrape, drape_if_wanted};
+pub use draping::{LiveDrape, drape_if_wanted, drape_later};
 
 use crate::egui::{self, CollapsingHeader, RichText, Ui};
 use crate::session::Session;
@@ -150,7 +150,11 @@ impl GarmentTab {
                 }
             }
             ui.separator();
-            widgets::switch(ui, &mut self.views, [(Views::Pattern, "Flat"), (Views::Both, "Both"), (Views::Drape, "Worn")]);
+            widgets::switch(
+                ui,
+                &mut self.views,
+                [(Views::Pattern, "Flat"), (Views::Both, "Both"), (Views::Drape, "Worn")],
+            );
         });
         let mut pattern = |ui: &mut Ui| self.pattern_view.show(ui, session, chosen, &mut self.editor, self.colouring);
         match self.views {

@@ -27,14 +27,22 @@ pub(super) struct PatternView {
 }
 
 impl PatternView {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, chosen: &Chosen, editor: &mut Editor, colouring: Colouring) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        chosen: &Chosen,
+        editor: &mut Editor,
+        colouring: Colouring,
+    ) {
         let snapshot = session.snapshot();
         let drawing = tracing::of(&snapshot, chosen.rival).map(|(_, drawing)| drawing);
         let corners = chosen.sheet.pieces.iter().map(|piece| piece.bounds).chain(drawing.map(tracing::bounds));
         let filled = Rect::from_points(&corners.flatten().map(|corner| on_canvas(&corner)).collect::<Vec<_>>());
         let empty = Rect::from_center_size(Pos2::ZERO, vec2(EMPTY_SHEET, EMPTY_SHEET));
         let extent = if filled.is_positive() { filled.expand(0.04 * filled.size().max_elem()) } else { empty };
-        (self.view.leaves_dragging, self.view.holds_still) = (editor.takes_dragging(chosen, false), editor.is_at_work());
+        (self.view.leaves_dragging, self.view.holds_still) =
+            (editor.takes_dragging(chosen, false), editor.is_at_work());
         let canvas = self.view.show(ui, "Pattern", egui::Id::new(chosen.worn()), extent);
         self.keep_in_view(filled, canvas.response.rect.contains_rect(canvas.screen_from_subject * filled), ui);
         let Some(pattern) = chosen.pattern() else { return };
@@ -54,7 +62,9 @@ impl PatternView {
             let colour = match colouring {
                 Colouring::Evidence => evidence::pale(piece.map_or(Standing::Conjectured, |one| one.evidence.standing)),
                 Colouring::Cloth if is_mounted => {
-                    let own = fabric::built_in().into_iter().find(|own| piece.and_then(|one| one.fabric.as_ref()) == Some(&own.name));
+                    let own = fabric::built_in()
+                        .into_iter()
+                        .find(|own| piece.and_then(|one| one.fabric.as_ref()) == Some(&own.name));
                     evidence::mount(own.as_ref().unwrap_or(&chosen.outfit.garments[chosen.index].fabric).colour)
                 }
                 _ => theme::piece_tint(laid.number),
@@ -76,7 +86,8 @@ impl PatternView {
         if colouring == Colouring::Evidence {
             paint_evidence_legend(&canvas.painter);
         } else if !sheet.pieces.is_empty() {
-            let (corner, key) = (canvas.response.rect.left_top() + vec2(14.0, 12.0), "Red edges are sewn · Arrows follow the warp");
+            let (corner, key) =
+                (canvas.response.rect.left_top() + vec2(14.0, 12.0), "Red edges are sewn · Arrows follow the warp");
             theme::paint_tag(&canvas.painter, corner, Align2::LEFT_TOP, key, theme::TEXT);
         }
         canvas.finish(Ruler::METRES);

@@ -44,7 +44,7 @@ impl Pen<'_> {
     pub fn line(self, line: &[Point2<f64>], width: f32, colour: Color32) {
         match line {
             [only] => self.dot(only, 2.0 + width, colour),
-            _ => drop(self.0.painter.line(self.points(line), Stroke::new(width, colour))),
+            _ => _ = self.0.painter.line(self.points(line), Stroke::new(width, colour)),
         }
     }
 
@@ -63,7 +63,8 @@ impl Pen<'_> {
 
     pub fn tag(self, place: &Point2<f64>, text: &str, colour: Color32) {
         let (at, view) = (self.at(place), self.0.response.rect);
-        let mut job = crate::egui::text::LayoutJob::simple(text.into(), FontId::proportional(12.0), colour, 0.7 * view.width());
+        let mut job =
+            crate::egui::text::LayoutJob::simple(text.into(), FontId::proportional(12.0), colour, 0.7 * view.width());
         job.wrap.max_rows = 4;
         let galley = self.0.painter.layout_job(job);
         let corner = (at + vec2(16.0, 16.0)).min(view.max - galley.size() - vec2(8.0, 8.0));
@@ -79,7 +80,8 @@ impl Pen<'_> {
 
     /// Just inside the cloth. Gives the line as it was drawn.
     pub fn stitches(self, sheet: &Sheet, stretch: &Stretch, stroke: Stroke) -> Vec<Pos2> {
-        let is_on_left = sheet.edge_of(stretch).is_some_and(|edge| edge.has_cloth_on_left) == (stretch.from < stretch.to);
+        let is_on_left =
+            sheet.edge_of(stretch).is_some_and(|edge| edge.has_cloth_on_left) == (stretch.from < stretch.to);
         let points = self.points(&sheet.line_of(stretch));
         let inset = |at: usize| {
             let way = (points[(at + 1).min(points.len() - 1)] - points[at.saturating_sub(1)]).normalized();

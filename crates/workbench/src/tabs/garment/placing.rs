@@ -26,7 +26,8 @@ const SITES: [(Site, &str, &str); 9] = [
     (Site::LeftLeg, "Round the left leg", "Left leg"),
     (Site::RightLeg, "Round the right leg", "Right leg"),
 ];
-const LEVELS: [(Level, &str); 3] = [(Level::Shoulder, "The shoulder"), (Level::Waist, "The waist"), (Level::Hip, "The hips")];
+const LEVELS: [(Level, &str); 3] =
+    [(Level::Shoulder, "The shoulder"), (Level::Waist, "The waist"), (Level::Hip, "The hips")];
 const FOLLOWS: &str = "Follows its seams";
 const THREAD: [u8; 3] = [170, 48, 36];
 const THREAD_RADIUS_M: f64 = 0.002;
@@ -49,17 +50,28 @@ pub(super) fn fetch(session: &mut Session, chosen: &Chosen) -> Fetched<Waiting> 
         let thread = |ends: [_; 2]| Cord { points: ends.into(), radius_m: THREAD_RADIUS_M, colour: THREAD };
         let threads = tailoring::cords(&threads.into_iter().map(thread).collect::<Vec<_>>());
         let mut models = vec![Model::plain(&figure.mesh, support::COLOUR)];
-        models.extend((!pieces.is_empty()).then(|| Model::painted(&cloth, pieces.into_iter().map(theme::piece_tint).collect())));
+        models.extend(
+            (!pieces.is_empty()).then(|| Model::painted(&cloth, pieces.into_iter().map(theme::piece_tint).collect())),
+        );
         models.extend((!threads.triangles.is_empty()).then(|| Model::of(&threads.into())));
         Ok(Waiting { models: models.into_iter().map(Arc::new).collect(), sites: drape::sites(&figure) })
     })
 }
 
 /// A button at each place on the figure, for the selected piece.
-pub(super) fn offer(ui: &mut Ui, session: &mut Session, chosen: &Chosen, shown: &Shown, all: &Waiting, part: Option<&Part>) {
+pub(super) fn offer(
+    ui: &mut Ui,
+    session: &mut Session,
+    chosen: &Chosen,
+    shown: &Shown,
+    all: &Waiting,
+    part: Option<&Part>,
+) {
     let Some(&Part::Piece(id)) = part else { return };
     let Some(piece) = chosen.pattern().and_then(|pattern| pattern.piece(id)) else { return };
-    for ((site, point), (.., label)) in all.sites.iter().filter_map(|one| Some((one, SITES.iter().find(|named| named.0 == one.0)?))) {
+    for ((site, point), (.., label)) in
+        all.sites.iter().filter_map(|one| Some((one, SITES.iter().find(|named| named.0 == one.0)?)))
+    {
         let rect = Rect::from_center_size(shown.place_of(point), vec2(76.0, 22.0));
         let is_there = matches!(piece.place, Place::Body(place) if place.site == *site);
         let button = Button::selectable(is_there, RichText::new(*label).size(12.0)).frame_when_inactive(true);
@@ -103,5 +115,7 @@ fn adjust(ui: &mut Ui, place: &mut BodyPlace) {
 }
 
 fn set(session: &mut Session, chosen: &Chosen, piece: &Piece, place: Place) {
-    chosen.alter(session, format!("Place {}", piece.name), |pattern| pattern.piece_mut(piece.id).map(|piece| piece.place = place));
+    chosen.alter(session, format!("Place {}", piece.name), |pattern| {
+        pattern.piece_mut(piece.id).map(|piece| piece.place = place)
+    });
 }

@@ -27,8 +27,12 @@ impl Editor {
         let (points, snapping) = (&self.gesture.points, self.snapping(aim));
         let mut next = snapping.drawn(sheet, points, aim.place);
         match (points.first().zip(points.last()), typed_lengths(&self.gesture.typed).as_deref()) {
-            (Some((_, last)), Some(&[length])) => next = Snapped::at(snapping.laid_off(*last, aim.place, length), false),
-            (Some((first, _)), _) if points.len() > 2 && (first - aim.place).norm() <= aim.reach_m => next.point = *first,
+            (Some((_, last)), Some(&[length])) => {
+                next = Snapped::at(snapping.laid_off(*last, aim.place, length), false)
+            }
+            (Some((first, _)), _) if points.len() > 2 && (first - aim.place).norm() <= aim.reach_m => {
+                next.point = *first
+            }
             _ => {}
         }
         next
@@ -37,7 +41,8 @@ impl Editor {
     pub(super) fn draw(&mut self, session: &mut Session, chosen: &Chosen, pointer: &Pointer) {
         let start = pointer.drag_start().and_then(pointer.aim_at);
         if let Some(aim) = start.filter(|_| self.tool != Tool::Draw && self.gesture.points.is_empty()) {
-            (self.gesture.points, self.gesture.is_dragged_out) = (vec![self.next_point(&chosen.sheet, &aim).point], true);
+            (self.gesture.points, self.gesture.is_dragged_out) =
+                (vec![self.next_point(&chosen.sheet, &aim).point], true);
         }
         let is_let_go = pointer.has_let_go() && self.gesture.is_dragged_out;
         if let Some(aim) = pointer.click().or(self.aim().filter(|_| is_let_go)) {
@@ -51,25 +56,24 @@ impl Editor {
         }
     }
 
-    /// Says whether the keys were for the drawing.
-    pub(super) fn type_length(&mut self, ui: &Ui, session: &mut Session, chosen: &Chosen) -> bool {
+    pub(super) fn type_length(&mut self, ui: &Ui, session: &mut Session, chosen: &Chosen) {
         let text = |event: &Event| if let Event::Text(text) = event { Some(text.clone()) } else { None };
         let letters: String = ui.input(|input| input.events.iter().filter_map(text).collect());
         if !ui.ctx().text_edit_focused() && self.aim().is_some() {
             self.gesture.typed.extend(letters.chars().filter(|letter| "0123456789.,xX×*".contains(*letter)));
         }
-        let is_begun = !self.gesture.points.is_empty() || !self.gesture.typed.is_empty();
         if widgets::is_held(ui, Modifiers::NONE, Key::Backspace) && self.gesture.typed.pop().is_none() {
             self.gesture.points.pop();
         }
         if widgets::is_pressed(ui, Modifiers::NONE, Key::Enter) {
             self.enter(session, chosen);
         }
-        is_begun
     }
 
     fn enter(&mut self, session: &mut Session, chosen: &Chosen) {
-        let Some(aim) = self.aim().filter(|_| !self.gesture.typed.is_empty()) else { return self.finish(session, chosen) };
+        let Some(aim) = self.aim().filter(|_| !self.gesture.typed.is_empty()) else {
+            return self.finish(session, chosen);
+        };
         let point = self.next_point(&chosen.sheet, &aim).point;
         match (self.tool, typed_lengths(&self.gesture.typed).as_deref(), self.gesture.points.first()) {
             (Tool::Rectangle, Some(&[width, height]), first) => {
@@ -95,7 +99,8 @@ impl Editor {
             }
             Tool::Draw => closes,
             Tool::Cut => {
-                let has_left = chosen.sheet.piece_under(&[point]).is_none() && chosen.sheet.piece_under(points).is_some();
+                let has_left =
+                    chosen.sheet.piece_under(&[point]).is_none() && chosen.sheet.piece_under(points).is_some();
                 closes || has_left || self.gesture.is_dragged_out
             }
             _ => points.len() == 2,
@@ -111,7 +116,9 @@ impl Editor {
         }
         let (points, sheet) = (std::mem::take(&mut self.gesture).points, &chosen.sheet);
         let (first, last) = (points[0], points[points.len() - 1]);
-        let own = |piece: PieceId| points.iter().map(|point| point - sheet.offset_of(piece).unwrap_or_default()).collect::<Vec<_>>();
+        let own = |piece: PieceId| {
+            points.iter().map(|point| point - sheet.offset_of(piece).unwrap_or_default()).collect::<Vec<_>>()
+        };
         let host = sheet.piece_under(if self.tool == Tool::Draw { &points[..1] } else { &points });
         let mut add = |corners: &[Point2<f64>]| {
             chosen.alter(session, "Draw a piece", |pattern| pattern.add_piece("piece", corners)).map(Part::Piece)
@@ -119,16 +126,22 @@ impl Editor {
         self.part = match (self.tool, host) {
             (Tool::Rectangle, _) => add(&rectangle(first, last)),
             (Tool::Draw, None) => add(&points),
-            (Tool::Draw, Some(id)) => chosen.alter(session, "Cut a hole", |it| it.add_hole(id, &own(id))).map(Part::Hole),
+            (Tool::Draw, Some(id)) => {
+                chosen.alter(session, "Cut a hole", |it| it.add_hole(id, &own(id))).map(Part::Hole)
+            }
             (Tool::Hole, Some(id)) => {
                 chosen.alter(session, "Cut a hole", |it| it.add_oval(id, [own(id)[0], own(id)[1]])).map(Part::Hole)
             }
-            (Tool::Slit, Some(id)) => chosen.alter(session, "Cut a slit", |it| it.cut(id, &own(id), Cutting::Open)).and(None),
-            (_, Some(id)) => chosen.alter(session, "Cut a piece in two", |pattern| {
-                let line = pattern.piece_mut(id)?.whole().carried_to_edges(&own(id));
-                pattern.cut(id, &line, Cutting::Sewn)?;
-                Ok(pattern.seams.last().map(|seam| Part::Seam(seam.id)))
-            }).flatten(),
+            (Tool::Slit, Some(id)) => {
+                chosen.alter(session, "Cut a slit", |it| it.cut(id, &own(id), Cutting::Open)).and(None)
+            }
+            (_, Some(id)) => chosen
+                .alter(session, "Cut a piece in two", |pattern| {
+                    let line = pattern.piece_mut(id)?.whole().carried_to_edges(&own(id));
+                    pattern.cut(id, &line, Cutting::Sewn)?;
+                    Ok(pattern.seams.last().map(|seam| Part::Seam(seam.id)))
+                })
+                .flatten(),
             (_, None) => {
                 session.notices.news = "That was not on a piece".to_owned();
                 None
@@ -147,7 +160,9 @@ impl Editor {
                 (closed(rectangle(corner, corner + Vector2::new(width, -height)).into()), String::new())
             }
             (Tool::Rectangle, Some(&first), _) => (closed(rectangle(first, point).into()), size(first, point)),
-            (Tool::Hole, Some(&first), _) => (oval(nalgebra::center(&first, &point), (point - first) / 2.0), size(first, point)),
+            (Tool::Hole, Some(&first), _) => {
+                (oval(nalgebra::center(&first, &point), (point - first) / 2.0), size(first, point))
+            }
             (Tool::Hole, None, _) => (oval(point, Vector2::from(self.options.hole_m) / 2.0), String::new()),
             _ => {
                 let length = points.last().map(|last| wording::length((point - last).norm()));

@@ -38,9 +38,11 @@ fn spot_of(sheet: &Sheet, aim: &Aim) -> Option<Spot> {
 impl Editor {
     pub(super) fn add_gore(&mut self, session: &mut Session, chosen: &Chosen, pointer: &Pointer) {
         let Some((on, aim)) = pointer.click().and_then(|aim| Some((aim.edge(&chosen.sheet)?, aim))) else { return };
-        let is_central = chosen.sheet.edge_of(&on.whole()).is_some_and(|edge| (edge.track.at(0.5) - aim.place).norm() < aim.reach_m);
+        let is_central =
+            chosen.sheet.edge_of(&on.whole()).is_some_and(|edge| (edge.track.at(0.5) - aim.place).norm() < aim.reach_m);
         let (share, [length, width]) = (if is_central && !self.is_free { 0.5 } else { on.share }, self.options.gore_m);
-        let gore = chosen.alter(session, "Set in a gore", |it| it.add_gore((on.edge, share), on.mirrored, length, width));
+        let gore =
+            chosen.alter(session, "Set in a gore", |it| it.add_gore((on.edge, share), on.mirrored, length, width));
         self.part = gore.map(Part::Piece);
     }
 
@@ -51,7 +53,8 @@ impl Editor {
             (true, Some(first)) => (first, PinnedTo::Cloth(spot)),
             (true, None) => return self.gesture.first_spot = Some(spot),
         };
-        self.part = chosen.alter(session, "Pin the cloth", |pattern| tailoring::add_pin(pattern, spot, to)).map(Part::Pin);
+        self.part =
+            chosen.alter(session, "Pin the cloth", |pattern| tailoring::add_pin(pattern, spot, to)).map(Part::Pin);
     }
 
     pub fn is_tugging(&self) -> bool {
@@ -103,11 +106,17 @@ impl Editor {
     }
 
     pub(super) fn paint_fastening(&self, pen: Pen, sheet: &Sheet) {
-        for (piece, line) in tailoring::lines_of_stroke(&self.gesture.stroke.iter().map(|(_, spot)| *spot).collect::<Vec<_>>()) {
+        for (piece, line) in
+            tailoring::lines_of_stroke(&self.gesture.stroke.iter().map(|(_, spot)| *spot).collect::<Vec<_>>())
+        {
             let line: Vec<_> = line.into_iter().filter_map(|point| sheet.place_of(&Spot { piece, point })).collect();
             pen.line(&line, 2.0, theme::MARK);
         }
-        self.gesture.first_spot.and_then(|spot| sheet.place_of(&spot)).iter().for_each(|at| pen.dot(at, 5.0, theme::GOOD));
+        self.gesture
+            .first_spot
+            .and_then(|spot| sheet.place_of(&spot))
+            .iter()
+            .for_each(|at| pen.dot(at, 5.0, theme::GOOD));
         let on = self.aim().filter(|_| self.tool == Tool::Gore).and_then(|aim| aim.edge(sheet));
         if let Some((on, edge)) = on.and_then(|on| Some((on, sheet.edge_of(&on.whole())?))) {
             pen.line(edge.track.points(), 3.0, theme::GOOD);

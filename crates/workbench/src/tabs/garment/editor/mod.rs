@@ -102,7 +102,8 @@ impl Editor {
         }
         if self.seen != seen {
             (self.seen, self.gesture) = (seen, Gesture::default());
-            self.part.take_if(|part| chosen.pattern().is_none_or(|pattern| part.lines(pattern, &chosen.sheet).is_empty()));
+            self.part
+                .take_if(|part| chosen.pattern().is_none_or(|pattern| part.lines(pattern, &chosen.sheet).is_empty()));
         }
     }
 
@@ -117,8 +118,11 @@ impl Editor {
             self.back_out();
         } else if self.tool == Tool::Fragments {
             self.laying.keys(ui, session, chosen);
-        } else if self.is_drawing() && self.type_length(ui, session, chosen) {
-        } else if let Some(selected) = self.part.clone().filter(|_| is_pressed(Key::Delete) || is_pressed(Key::Backspace)) {
+        } else if self.is_drawing() && !is_pressed(Key::Delete) {
+            self.type_length(ui, session, chosen);
+        } else if let Some(selected) =
+            self.part.clone().filter(|_| is_pressed(Key::Delete) || is_pressed(Key::Backspace))
+        {
             part::remove(session, chosen, &selected, &mut self.part);
         }
     }
@@ -126,7 +130,8 @@ impl Editor {
     /// One step at a time: the gesture, then the tool, then the selection.
     fn back_out(&mut self) {
         let Gesture { drag, points, typed, first_side, first_spot, .. } = std::mem::take(&mut self.gesture);
-        let was_begun = drag.is_some() || first_side.is_some() || first_spot.is_some() || points.len() + typed.len() > 0;
+        let was_begun =
+            drag.is_some() || first_side.is_some() || first_spot.is_some() || points.len() + typed.len() > 0;
         match self.tool {
             _ if was_begun || self.laying.put_down() => {}
             Tool::Select => self.part = None,

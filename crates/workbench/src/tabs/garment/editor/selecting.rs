@@ -1,7 +1,8 @@
 //! Selecting, and dragging what is selected.
 
-use selvedge_pattern::Pattern;
-use selvedge_workflow::sheet::Sheet;
+use nalgebra::Point2;
+use selvedge_pattern::{Pattern, PieceId};
+use selvedge_workflow::sheet::{Line, Sheet};
 use selvedge_workflow::tailoring::{self, Aim, Drag, Part, Snapped};
 use selvedge_workflow::wording;
 
@@ -25,7 +26,9 @@ impl Editor {
             self.part = pointer.click().and_then(|aim| aim.part(pattern, &chosen.sheet));
         }
         let on_edge = pointer.click().and_then(|aim| aim.edge(&chosen.sheet));
-        if let Some(on) = on_edge.filter(|_| pointer.response.double_clicked() && matches!(self.part, Some(Part::Edge(..)))) {
+        if let Some(on) =
+            on_edge.filter(|_| pointer.response.double_clicked() && matches!(self.part, Some(Part::Edge(..))))
+        {
             let corner = chosen.alter(session, "Add a corner", |pattern| pattern.add_corner(on.edge, on.share));
             self.part = corner.map(|corner| Part::Corner(corner, on.mirrored));
         }
@@ -76,7 +79,9 @@ impl Editor {
         }
         let piece = lines.first().map(|(piece, _)| *piece).filter(|_| !matches!(part, Part::Seam(_) | Part::Marks(_)));
         let edges = sheet.edges.iter().filter(|edge| Some(edge.piece) == piece);
-        edges.take(MOST_DOTS).for_each(|edge| [0.0, 1.0].iter().for_each(|&end| pen.dot(&edge.track.at(end), 3.0, Color32::WHITE)));
+        edges
+            .take(MOST_DOTS)
+            .for_each(|edge| [0.0, 1.0].iter().for_each(|&end| pen.dot(&edge.track.at(end), 3.0, Color32::WHITE)));
         lines.iter().filter(|(_, line)| line.len() == 1).for_each(|(_, line)| pen.line(line, 3.0, theme::MARK));
         Drag::handles(pattern, sheet, part).iter().for_each(|handle| pen.dot(handle, 5.0, theme::CAUTION));
         if let Some(aim) = aim.filter(|_| self.gesture.drag.is_some() && !matches!(part, Part::Piece(_))) {
@@ -89,10 +94,15 @@ impl Editor {
 }
 
 /// Of the edges that a drag is changing.
-fn paint_lengths(pen: Pen, sheet: &Sheet, part: &Part, lines: &[(selvedge_pattern::PieceId, selvedge_workflow::sheet::Line)]) {
+fn paint_lengths(pen: Pen, sheet: &Sheet, part: &Part, lines: &[(PieceId, Line)]) {
     let Some((piece, line)) = lines.first().filter(|_| !matches!(part, Part::Hole(_))) else { return };
-    let is_moved = |end| [line.first(), line.last()].into_iter().flatten().any(|moved| (moved - end).norm() < 1e-6);
-    for edge in sheet.edges.iter().filter(|edge| edge.piece == *piece && [0.0, 1.0].iter().any(|&end| is_moved(edge.track.at(end)))) {
+    let is_moved =
+        |end: Point2<f64>| [line.first(), line.last()].into_iter().flatten().any(|moved| (moved - end).norm() < 1e-6);
+    for edge in sheet
+        .edges
+        .iter()
+        .filter(|edge| edge.piece == *piece && [0.0, 1.0].iter().any(|&end| is_moved(edge.track.at(end))))
+    {
         pen.tag(&edge.track.at(0.5), &wording::length(edge.track.length()), theme::TEXT);
     }
 }

@@ -38,7 +38,10 @@ impl Editor {
         let picked = self.offered(pattern, sheet, &aim);
         self.gesture.sewn_from = None;
         let Some(picked) = picked else {
-            self.part = aim.edge(sheet).and_then(|on| pattern.seam_at(on.edge, on.mirrored, on.share)).map(|seam| Part::Seam(seam.id));
+            self.part = aim
+                .edge(sheet)
+                .and_then(|on| pattern.seam_at(on.edge, on.mirrored, on.share))
+                .map(|seam| Part::Seam(seam.id));
             return;
         };
         self.part = match self.sides(pattern, &picked, &aim) {
@@ -66,7 +69,11 @@ impl Editor {
                     _ => (theme::GOOD, ""),
                 };
                 pen.seam(sheet, &seam.sides, colour);
-                pen.tag(&aim.place, &format!("{} to {}{doubt}", length(&seam.sides[0]), length(&seam.sides[1])), colour);
+                pen.tag(
+                    &aim.place,
+                    &format!("{} to {}{doubt}", length(&seam.sides[0]), length(&seam.sides[1])),
+                    colour,
+                );
             }
             None => {
                 for picked in self.gesture.first_side.iter().chain(offered.as_ref().map(|(picked, _)| picked)) {

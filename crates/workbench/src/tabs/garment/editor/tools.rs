@@ -29,19 +29,55 @@ pub enum Tool {
 
 /// Each with its key, and how it is used.
 const TOOLS: [(Tool, Key, &str); 13] = [
-    (Tool::Select, Key::V, "Click a piece, an edge or a corner in either view. On the pattern, drag it to move it, and drag a selected edge's handle to curve it."),
-    (Tool::Draw, Key::D, "Click each corner of a piece, and then the first again. For an exact side, point the way, type its length in cm and press Enter. Begun inside a piece, it makes a hole."),
-    (Tool::Rectangle, Key::R, "Drag out a piece. For an exact one, point where its top left corner goes, type its size in cm (such as 60 x 120) and press Enter."),
+    (
+        Tool::Select,
+        Key::V,
+        "Click a piece, an edge or a corner in either view. On the pattern, drag it to move it, and drag a selected edge's handle to curve it.",
+    ),
+    (
+        Tool::Draw,
+        Key::D,
+        "Click each corner of a piece, and then the first again. For an exact side, point the way, type its length in cm and press Enter. Begun inside a piece, it makes a hole.",
+    ),
+    (
+        Tool::Rectangle,
+        Key::R,
+        "Drag out a piece. For an exact one, point where its top left corner goes, type its size in cm (such as 60 x 120) and press Enter.",
+    ),
     (Tool::Hole, Key::O, "Click on a piece for an oval hole of this size, such as a neck, or drag one out."),
-    (Tool::Slit, Key::I, "Click where the slit starts and where it ends, or type its length and press Enter. It is left open. Right across a piece, it parts it."),
-    (Tool::Cut, Key::C, "Click or drag from one side of a piece to the other. It becomes two, with a seam between them."),
-    (Tool::Gore, Key::G, "Click a hem, a slit, or the foot of a seam, and a gore is set in there. It fills a slit, whatever its length."),
-    (Tool::Sew, Key::S, "Click two edges, in either view. For part of an edge, drag along it on the pattern. Click one edge twice to fold it in half and sew it to itself."),
-    (Tool::Line, Key::L, "Draw on the drape or the pattern. The line shows on both, and can then become a seam or a cut."),
+    (
+        Tool::Slit,
+        Key::I,
+        "Click where the slit starts and where it ends, or type its length and press Enter. It is left open. Right across a piece, it parts it.",
+    ),
+    (
+        Tool::Cut,
+        Key::C,
+        "Click or drag from one side of a piece to the other. It becomes two, with a seam between them.",
+    ),
+    (
+        Tool::Gore,
+        Key::G,
+        "Click a hem, a slit, or the foot of a seam, and a gore is set in there. It fills a slit, whatever its length.",
+    ),
+    (
+        Tool::Sew,
+        Key::S,
+        "Click two edges, in either view. For part of an edge, drag along it on the pattern. Click one edge twice to fold it in half and sew it to itself.",
+    ),
+    (
+        Tool::Line,
+        Key::L,
+        "Draw on the drape or the pattern. The line shows on both, and can then become a seam or a cut.",
+    ),
     (Tool::Pin, Key::P, "Click the cloth, in either view."),
     (Tool::Tug, Key::T, "Drag the draped cloth. It settles when you let go."),
     (Tool::Fragments, Key::A, "Lay the find's fragments on the garment."),
-    (Tool::Tracing, Key::U, "Click two points of the drawing whose distance you know, such as the ends of its scale bar. Drag to move it."),
+    (
+        Tool::Tracing,
+        Key::U,
+        "Click two points of the drawing whose distance you know, such as the ends of its scale bar. Drag to move it.",
+    ),
 ];
 
 pub struct Options {
@@ -75,7 +111,8 @@ impl Editor {
         let has_drawing = tracing::of(&session.snapshot(), chosen.rival).is_some();
         for (tool, key, advice) in TOOLS.into_iter().filter(|(tool, ..)| *tool != Tool::Tracing || has_drawing) {
             let button = Button::selectable(self.tool == tool, format!("{tool:?}")).frame_when_inactive(true);
-            let button = ui.add_enabled(chosen.draft.is_some(), button).on_hover_text(format!("{advice} ({})", key.name()));
+            let button =
+                ui.add_enabled(chosen.draft.is_some(), button).on_hover_text(format!("{advice} ({})", key.name()));
             if button.clicked() || (button.enabled() && widgets::is_pressed(ui, Modifiers::NONE, key)) {
                 self.take_up(tool);
             }
@@ -96,7 +133,10 @@ impl Editor {
     fn options(&mut self, ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
         let (is_drawing, options) = (self.is_drawing(), &mut self.options);
         let mut sizes = |names: [&str; 2], values: &mut [f64; 2]| {
-            names.into_iter().zip(values).for_each(|(name, value)| *value = centimetres(ui, name, *value, 0.2).unwrap_or(*value));
+            names
+                .into_iter()
+                .zip(values)
+                .for_each(|(name, value)| *value = centimetres(ui, name, *value, 0.2).unwrap_or(*value));
         };
         match self.tool {
             Tool::Hole => sizes(["Width of the hole", "Height of the hole"], &mut options.hole_m),

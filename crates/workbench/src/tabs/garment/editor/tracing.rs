@@ -40,7 +40,8 @@ impl Editor {
         let snapshot = session.snapshot();
         let Some((id, drawing)) = tracing::of(&snapshot, chosen.rival) else { return };
         let [low, high] = tracing::bounds(drawing);
-        let size = if drawing.is_scaled { wording::size_cm([high.x - low.x, high.y - low.y]) } else { "not scaled".into() };
+        let size =
+            if drawing.is_scaled { wording::size_cm([high.x - low.x, high.y - low.y]) } else { "not scaled".into() };
         widgets::fact(ui, &drawing.original.main, size);
         let length_m = &mut self.options.measured_m;
         *length_m = centimetres(ui, "Between the points", *length_m, 0.1).unwrap_or(*length_m);
@@ -62,7 +63,10 @@ impl Editor {
             Ok(Texture::new(&context, &image::DynamicImage::from(picture).into_rgba8()))
         });
         let corners = tracing::bounds(drawing).map(|corner| corner + self.shift().unwrap_or_default());
-        fetched.value.iter().for_each(|texture| texture.paint(&pen.0.painter, Rect::from_points(&pen.points(&corners))));
+        fetched
+            .value
+            .iter()
+            .for_each(|texture| texture.paint(&pen.0.painter, Rect::from_points(&pen.points(&corners))));
         if !drawing.is_scaled {
             let corner = pen.0.response.rect.left_bottom() + vec2(14.0, -52.0);
             let doubt = "The drawing has no scale yet, so sizes traced from it mean nothing";

@@ -12,7 +12,13 @@ impl Panel<'_> {
     pub(super) fn edge(&mut self, ui: &mut Ui, id: EdgeId) {
         let Some((piece, edge)) = self.pattern.edge(id) else { return };
         let (is_outline, is_slit) = (piece.outline.contains(edge), piece.chain_of(id).is_none());
-        let kind = if is_slit { "Slit" } else if piece.on_fold == Some(id) { "Fold" } else { "Edge" };
+        let kind = if is_slit {
+            "Slit"
+        } else if piece.on_fold == Some(id) {
+            "Fold"
+        } else {
+            "Edge"
+        };
         widgets::section(ui, &format!("{kind} of {}", piece.name));
         if let Some(length) = centimetres(ui, "Length", edge.length(), 0.1) {
             self.alter("Set the length of an edge", |pattern| pattern.set_length(id, length));
@@ -22,7 +28,11 @@ impl Panel<'_> {
             ui,
             [
                 ("Straighten", "", !is_straight),
-                ("Two handles", "For a curve that turns both ways", !matches!(edge.curve, Curve::Cubic(..) | Curve::Through(_))),
+                (
+                    "Two handles",
+                    "For a curve that turns both ways",
+                    !matches!(edge.curve, Curve::Cubic(..) | Curve::Through(_)),
+                ),
                 ("Add a corner", "In the middle. Double-click the edge to add one anywhere", true),
             ],
         );
@@ -31,21 +41,28 @@ impl Panel<'_> {
         } else if curves {
             self.alter("Give an edge two handles", |pattern| pattern.set_curve(id, edge.as_cubic()));
         } else if divides {
-            *self.selected = self.alter("Add a corner", |pattern| pattern.add_corner(id, 0.5)).map(|at| Part::Corner(at, false));
+            *self.selected =
+                self.alter("Add a corner", |pattern| pattern.add_corner(id, 0.5)).map(|at| Part::Corner(at, false));
         }
         let [aligns, mirrors] = widgets::buttons(
             ui,
             [
                 ("Warp along it", "Turns the piece's grain to run with this edge", true),
                 match is_outline {
-                    true => ("Mirror about it", "Doubles the piece, as if it were cut on this fold", is_straight && piece.on_fold.is_none()),
+                    true => (
+                        "Mirror about it",
+                        "Doubles the piece, as if it were cut on this fold",
+                        is_straight && piece.on_fold.is_none(),
+                    ),
                     false => ("Close it up", "Takes the slit or the hole away", true),
                 },
             ],
         );
         if aligns {
             let grain = (edge.end.y - edge.start.y).atan2(edge.end.x - edge.start.x).rem_euclid(std::f64::consts::PI);
-            self.alter(format!("Set the grain of {}", piece.name), |pattern| pattern.piece_mut(piece.id).map(|piece| piece.grain = grain));
+            self.alter(format!("Set the grain of {}", piece.name), |pattern| {
+                pattern.piece_mut(piece.id).map(|piece| piece.grain = grain)
+            });
         } else if mirrors && is_outline {
             self.alter(format!("Mirror {} about an edge", piece.name), |pattern| pattern.mirror_about(id));
         } else if mirrors {
@@ -57,7 +74,9 @@ impl Panel<'_> {
         let Some((piece, edge)) = self.pattern.edge(corner.edge) else { return };
         widgets::section(ui, &format!("Corner of {}", piece.name));
         let (point, [low, high]) = (corner.on(edge), piece.bounds());
-        for (label, metres, way) in [("From the left", point.x - low.x, Vector2::x()), ("From the top", high.y - point.y, -Vector2::y())] {
+        for (label, metres, way) in
+            [("From the left", point.x - low.x, Vector2::x()), ("From the top", high.y - point.y, -Vector2::y())]
+        {
             if let Some(wanted) = centimetres(ui, label, metres, -2000.0) {
                 self.alter("Move a corner", |pattern| pattern.move_corner(corner, point + way * (wanted - metres)));
             }
@@ -68,7 +87,10 @@ impl Panel<'_> {
     }
 
     pub(super) fn hole(&mut self, ui: &mut Ui, id: EdgeId) {
-        let Some((piece, hole)) = self.pattern.edge(id).and_then(|(piece, _)| Some((piece, piece.chain_of(id)?))) else { return };
+        let Some((piece, hole)) = self.pattern.edge(id).and_then(|(piece, _)| Some((piece, piece.chain_of(id)?)))
+        else {
+            return;
+        };
         widgets::section(ui, &format!("Hole in {}", piece.name));
         let [low, high] = Edge::bounds_of(hole);
         for (axis, label) in ["Width", "Height"].into_iter().enumerate() {

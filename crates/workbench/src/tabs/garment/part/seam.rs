@@ -23,7 +23,10 @@ impl Panel<'_> {
         self.doubts(ui, seam, (lengths[0] - lengths[1]).abs());
         let [reverses, unpicks] = widgets::buttons(
             ui,
-            [("Reverse", "Sews the second side from its other end", true), ("Unpick", "Takes the seam out (Delete)", true)],
+            [
+                ("Reverse", "Sews the second side from its other end", true),
+                ("Unpick", "Takes the seam out (Delete)", true),
+            ],
         );
         if reverses {
             self.alter(format!("Reverse {label}"), |pattern| pattern.reverse_seam(id));
@@ -37,14 +40,20 @@ impl Panel<'_> {
         let (id, is_uneven) = (seam.id, self.pattern.is_uneven(seam));
         if is_uneven {
             let difference = wording::length(difference_m);
-            widgets::verdict(ui, theme::CAUTION, format!("Its sides differ by {difference}, so the longer is gathered."));
+            widgets::verdict(
+                ui,
+                theme::CAUTION,
+                format!("Its sides differ by {difference}, so the longer is gathered."),
+            );
             if widgets::wide_button(ui, true, "Leave the excess unsewn").clicked() {
                 self.alter(format!("Even out {}", seam.label()), |pattern| pattern.even_out(id));
             }
         }
         let mut gathered = seam.gathered;
         if (is_uneven || gathered) && ui.checkbox(&mut gathered, "It is meant to be gathered").changed() {
-            self.alter(format!("Change {}", seam.label()), |pattern| pattern.seam_mut(id).map(|seam| seam.gathered = gathered));
+            self.alter(format!("Change {}", seam.label()), |pattern| {
+                pattern.seam_mut(id).map(|seam| seam.gathered = gathered)
+            });
         }
         if self.pattern.crosses_the_body(seam) {
             let doubt = "It joins the wearer's left to their right. Each piece is drawn as seen from outside, so the \
