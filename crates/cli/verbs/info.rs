@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use selvedge_formats::light_positions::{Light, LightSet};
+use selvedge_formats::{envi, photo};
 use selvedge_geometry::Unit;
 use selvedge_imaging::Scan;
 use selvedge_pattern::Draft;
@@ -68,6 +70,8 @@ fn item(report: &mut Report, common: &Common, description: Description) -> Value
             );
             json!({ "kind": "photo", "width": width, "height": height, "bits_per_channel": bits, "size_cm": size_cm })
         }
+        Description::Lights(set, first) => lights(report, &set, &first),
+        Description::Cube(files) => cube(report, &files),
         Description::Pattern(draft) => pattern(report, &draft),
         Description::Study(study) => {
             report.row(
@@ -112,6 +116,37 @@ fn scan(report: &mut Report, scan: &Scan, unit: Option<Unit>) -> Value {
         "kind": kind, "triangles": triangles, "vertices": vertices, "bounds": bounds, "textured": textured,
         "vertex_colours": vertex_colours, "unit": unit.map(Unit::symbol), "likeliest_unit": unit.unwrap_or(likeliest).symbol(),
         "size_cm": unit.map(|unit| sides.map(|side| side * unit.metres() * 100.0)),
+    })
+}
+
+fn lights(report: &mut Report, set: &LightSet, first: &photo::Description) -> Value {
+    let elevations = set.photographs.iter().map(|(light, _)| light.direction.z.clamp(0.0, 1.0).asin().to_degrees());
+    let (lowest, highest) = (elevations.clone().fold(90.0, f64::min), elevations.fold(0.0, f64::max));
+    let (count, photo::Description { width, height, bits_per_channel }) = (set.photographs.len(), *first);
+    report.row("  RTI set", format!("{} of {width} × {height} pixels", wording::count(count, "photograph")));
+    report.row("  lights", format!("from {lowest:.0}° to {highest:.0}° above the table"));
+    let light = |(light, file): &(Light, PathBuf)| json!({ "file": input::name_of(file), "direction": <[f64; 3]>::from(light.direction) });
+    let lights: Vec<_> = set.photographs.iter().map(light).collect();
+    json!({ "kind": "rti", "width": width, "height": height, "bits_per_channel": bits_per_channel, "lights": lights })
+}
+
+fn cube(report: &mut Report, files: &envi::Files) -> Value {
+    let envi::Header { samples, lines, bands, interleave, data_type, ref wavelengths_nm, ref is_good, .. } =
+        files.header;
+    let (bad, places) = (is_good.iter().filter(|&&is_good| !is_good).count(), files.header.plan().places);
+    let interleave = format!("{interleave:?}").to_lowercase();
+    let range = wavelengths_nm.as_ref().and(places.first().zip(places.last()));
+    report.row("  cube", format!("{samples} × {lines} pixels, {}, {interleave}", wording::count(bands, "band")));
+    report.row(
+        "  wavelengths",
+        range.map_or("unknown".to_owned(), |(first, last)| format!("{first:.0} to {last:.0} nm")),
+    );
+    if bad > 0 {
+        report.row("  bad bands", bad.to_string());
+    }
+    json!({
+        "kind": "cube", "width": samples, "height": lines, "bands": bands, "bad_bands": bad, "interleave": interleave,
+        "data_type": data_type, "wavelength_range_nm": range,
     })
 }
 

@@ -13,6 +13,6 @@ mod weave;
 
 pub use binding::{Binding, Draft, TwillForm, UnknownBinding};
 pub use group::{Constraints, GroupError, group};
-pub use likeness::{Agreement, Description, Likeness, Reason, likeness};
+pub use likeness::{Agreement, Description, Likeness, Reason, Spectra, likeness};
 pub use measure::measure;
 pub use weave::{LocalSystem, Patch, Spin, System, Twist, Unreadable, Weave};

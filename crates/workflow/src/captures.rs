@@ -5,7 +5,10 @@ use std::path::Path;
 use selvedge_project::records::{Capture, Face, Fragment, Join, Medium, Place, Registration, Role, Source, Tie};
 use selvedge_project::{Edit, Id, Snapshot};
 
-use crate::import::{self, ImportOptions};
+use crate::derived;
+pub use crate::derived::{derivation, metres_per_taken_pixel};
+use crate::import::{self, ImportOptions, Incoming};
+use crate::input::Input;
 use crate::{Result, Work, WorkError, flatten, marks, photograph, placement, register, scale, table, wording};
 
 const ENDINGS: [(&str, Role); 11] = [
@@ -25,6 +28,7 @@ const ENDINGS: [(&str, Role); 11] = [
 /// A name without an ending such as `_front`, `-verso` or ` pass 2`, and the role that the ending gives.
 pub(crate) fn split_name(name: &str) -> (&str, Option<Role>) {
     const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
+    let name = derived::unmarked(name);
     let unnumbered = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches(SEPARATORS);
     let split = unnumbered.rsplit_once(SEPARATORS).and_then(|(base, ending)| {
         let (known, role) = ENDINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(ending))?;
@@ -181,12 +185,28 @@ pub fn remove_fragments(snapshot: &Snapshot, fragments: &[Id<Fragment>]) -> Edit
     edit
 }
 
+/// Brings a file in as one more capture of a fragment, whatever it is called.
+pub fn add(work: &Work, fragment: Id<Fragment>, path: &Path) -> Result<(Edit, Id<Capture>)> {
+    let Incoming { name, source, scale, imaging } =
+        import::read_capture(work, &Input::named(path), &ImportOptions::default())?;
+    if work.snapshot.find(|known: &Capture| known.source.original == source.original).is_some() {
+        return Err(WorkError::about(path.display(), "it is already in the project"));
+    }
+    let mut edit = work.edit(format!("Add {name} to {}", work.get(fragment)?.name));
+    edit.rests_on(fragment);
+    imaging.into_iter().for_each(|imaging| imaging.record(&mut edit));
+    let (role, name) = (split_name(&name).1.unwrap_or(Role::Whole), derived::marked(&name, &source));
+    let id = edit.insert(Capture { fragment, name, role, source, scale });
+    Ok((edit, id))
+}
+
 /// Puts a better file in a capture's place. If the new one can be registered onto the old with confidence, the
 /// capture's registrations, scale, marks and joins carry over. Otherwise they are left to show as out of date.
 pub fn replace(work: &Work, id: Id<Capture>, path: &Path) -> Result<Edit> {
     let old = work.get(id)?;
-    let (source, own_scale) = import::read_capture(work, path, &ImportOptions::default())?;
-    let mut new = Capture { name: crate::input::stem_of(path), source, scale: own_scale, ..old.clone() };
+    let Incoming { name, source, scale, imaging } =
+        import::read_capture(work, &Input::named(path), &ImportOptions::default())?;
+    let mut new = Capture { name: derived::marked(&name, &source), source, scale, ..old.clone() };
     if is_scan(&new) != is_scan(old) {
         return Err(WorkError::about(path.display(), "a scan can only replace a scan, and a photograph a photograph"));
     }
@@ -226,6 +246,7 @@ pub fn replace(work: &Work, id: Id<Capture>, path: &Path) -> Result<Edit> {
             "it could not be matched to the old capture with confidence, so its scale, marks and joins do not carry over",
         );
     }
+    imaging.into_iter().for_each(|imaging| imaging.record(&mut edit));
     edit.put(id, new);
     scale::share(&mut edit);
     Ok(edit)

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use selvedge_formats::{self as formats, read_whole};
+use selvedge_formats::light_positions::{self, LightSet};
+use selvedge_formats::{self as formats, envi, read_whole};
 use selvedge_geometry::Unit;
 use selvedge_imaging::Scan;
 use selvedge_pattern::Draft;
@@ -16,6 +17,8 @@ pub enum Description {
     /// The unit is the one that the file states.
     Scan(Box<Scan>, Option<Unit>),
     Photograph(formats::photo::Description),
+    Lights(LightSet, formats::photo::Description),
+    Cube(Box<envi::Files>),
     Pattern(Box<Draft>),
     Study(Box<selvedge_ahp::Study>),
     List(formats::list::List),
@@ -31,6 +34,19 @@ pub fn describe(work: &Work, path: &Path, kind: Kind, unit: Option<Unit>) -> Res
         }
         Kind::Photograph => {
             Ok(Description::Photograph(formats::photo::describe(&read_whole(path)?).about(path.display())?))
+        }
+        Kind::Lights => {
+            let set = light_positions::load(path)?;
+            set.warnings.iter().for_each(|warning| work.warn(path.display(), warning));
+            let (_, first) =
+                set.photographs.first().ok_or_else(|| WorkError::about(path.display(), "it has no lights"))?;
+            let first = formats::photo::describe(&read_whole(first)?).about(first.display())?;
+            Ok(Description::Lights(set, first))
+        }
+        Kind::Cube => {
+            let files = envi::Files::of(path)?;
+            files.header.warnings.iter().for_each(|warning| work.warn(path.display(), warning));
+            Ok(Description::Cube(files.into()))
         }
         Kind::Table if let Some(list) = input::as_list(path)? => Ok(Description::List(list)),
         Kind::Drawing | Kind::Table => {

@@ -10,7 +10,7 @@ use selvedge_project::{Digest, Edit, Id, Snapshot};
 use selvedge_weave::{self as cloth, Constraints, Description, GroupError, Likeness};
 
 use crate::weave::{self, Reading};
-use crate::{Footprint, Result, Work, WorkError, flat, ties, wording};
+use crate::{Footprint, Result, Work, WorkError, flat, spectra, ties, wording};
 
 pub struct Grouped {
     pub edit: Edit,
@@ -43,7 +43,11 @@ fn inputs(snapshot: &Snapshot) -> Digest {
     let summary = |reading: &Reading| (reading.is_current, reading.summary());
     let readings =
         weave::readings(snapshot, |_| true).into_values().map(|all| all.iter().map(summary).collect::<Vec<_>>());
-    Digest::of_value(&(records.collect::<Vec<_>>(), readings.collect::<Vec<_>>(), said(snapshot)))
+    let inputs = (records.collect::<Vec<_>>(), readings.collect::<Vec<_>>(), said(snapshot));
+    match spectra::grouping_inputs(snapshot) {
+        cubes if cubes.is_empty() => Digest::of_value(&inputs),
+        cubes => Digest::of_value(&(inputs, cubes)),
+    }
 }
 
 /// Pairs that the expert has put together, by a tie or a join, and then those that they have set apart.
@@ -100,6 +104,7 @@ pub fn most_alike(work: &Work, fragment: Id<Fragment>, count: usize) -> Result<V
 fn descriptions(work: &Work) -> Result<BTreeMap<Id<Fragment>, Description>> {
     let (snapshot, recipes) = (&work.snapshot, flat::recipes(&work.snapshot, |_| true));
     let readings: Vec<_> = weave::readings(snapshot, |_| true).into_iter().collect();
+    let mut spectra = spectra::of_fragments(work)?;
     let described = work.each("Comparing cloths", &readings, |work, (id, readings)| {
         // A micrograph shows too little for its texture to be compared with a whole fragment's.
         let is_close_up = |one: &Reading| snapshot.get(one.subject.0).is_some_and(|own| own.role == Role::Micrograph);
@@ -116,7 +121,8 @@ fn descriptions(work: &Work) -> Result<BTreeMap<Id<Fragment>, Description>> {
         description.years = dates::years(&fragment.date).map(|years| [*years.start(), *years.end()]);
         Ok(Some((*id, description)))
     })?;
-    Ok(described.into_iter().flatten().flatten().collect())
+    let with_spectra = |(id, description)| (id, Description { spectra: spectra.remove(&id), ..description });
+    Ok(described.into_iter().flatten().flatten().map(with_spectra).collect())
 }
 
 fn described(work: &Work, record: &Weave, recipe: Option<&flat::Recipe>) -> Result<Arc<Description>> {

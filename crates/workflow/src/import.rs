@@ -10,9 +10,10 @@ use selvedge_geometry::Unit;
 use selvedge_project::records::{Capture, Fragment, Judgement, Reconstruction, Role, Scale, ScaleBasis, Source};
 use selvedge_project::{Digest, Edit, Id};
 
+use crate::derived::{self, Imaging};
 use crate::error::About;
 use crate::input::{self, Input, Kind};
-use crate::{Result, Work, WorkError, captures, catalogue, evaluate, outfit, photograph, scan, wording};
+use crate::{Result, Work, WorkError, captures, catalogue, evaluate, outfit, photograph, rti, scan, spectra, wording};
 
 /// Each may take gigabytes while it is decoded.
 const FILES_AT_ONCE: usize = 4;
@@ -37,18 +38,38 @@ pub struct Imported {
     pub failures: Vec<WorkError>,
 }
 
-/// Reads a scan or a photograph, and stores its files.
-pub(crate) fn read_capture(work: &Work, path: &Path, options: &ImportOptions) -> Result<(Source, Option<Scale>)> {
+/// A capture whose files are stored, and which is not yet in the project.
+pub(crate) struct Incoming {
+    /// Without any word of how its picture was made.
+    pub name: String,
+    pub source: Source,
+    pub scale: Option<Scale>,
+    /// What its picture was worked out from, if it was.
+    pub imaging: Option<Imaging>,
+}
+
+/// Reads a scan, a photograph, a set of lights or a cube, and stores its files.
+pub(crate) fn read_capture(work: &Work, Input { path, kind, .. }: &Input, options: &ImportOptions) -> Result<Incoming> {
     let scale = |metres_per_unit, basis| Scale { metres_per_unit, basis };
-    if input::kind_of(path) == Some(Kind::Photograph) {
+    let name = derived::name_for(path, *kind);
+    if matches!(kind, Kind::Photograph | Kind::Lights | Kind::Cube) {
         let mut px_per_cm = options.px_per_cm;
-        if captures::split_name(&input::stem_of(path)).1 == Some(Role::Micrograph) && px_per_cm.take().is_some() {
+        if captures::split_name(&name).1 == Some(Role::Micrograph) && px_per_cm.take().is_some() {
             work.warn(
                 path.display(),
                 "a micrograph is not given the scale of the other photographs; its own is unknown",
             );
         }
-        return Ok((photograph::take_in(work, path)?, px_per_cm.map(|px| scale(0.01 / px, ScaleBasis::Stated))));
+        let (source, imaging) = match kind {
+            Kind::Lights => {
+                rti::take_in(work, path, &name).map(|(source, found)| (source, Some(Imaging::Relief(found))))?
+            }
+            Kind::Cube => {
+                spectra::take_in(work, path, &name).map(|(source, found)| (source, Some(Imaging::Cube(found))))?
+            }
+            _ => (photograph::take_in(work, path)?, None),
+        };
+        return Ok(Incoming { name, source, scale: px_per_cm.map(|px| scale(0.01 / px, ScaleBasis::Stated)), imaging });
     }
     let (source, in_file) = scan::take_in(work, path)?;
     if let Some((said, given)) = in_file.zip(options.unit).filter(|(said, given)| said != given) {
@@ -58,7 +79,12 @@ pub(crate) fn read_capture(work: &Work, path: &Path, options: &ImportOptions) ->
         );
     }
     let stated = options.unit.map(|unit| scale(unit.metres(), ScaleBasis::Stated));
-    Ok((source, stated.or(in_file.map(|unit| scale(unit.metres(), ScaleBasis::File)))))
+    Ok(Incoming {
+        name,
+        source,
+        scale: stated.or(in_file.map(|unit| scale(unit.metres(), ScaleBasis::File))),
+        imaging: None,
+    })
 }
 
 /// Adds scans, each as a fragment of its own, for work that needs exactly these.
@@ -68,10 +94,10 @@ pub fn scans(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<
     {
         return Err(WorkError::about(other.display(), "a scan is needed here: an OBJ, PLY, STL, GLB or glTF file"));
     }
-    let read: Vec<_> = paths.par_iter().map(|path| read_capture(work, path, options)).collect();
+    let read: Vec<_> = paths.par_iter().map(|path| read_capture(work, &Input::named(path), options)).collect();
     let mut edit = work.edit(format!("Add {}", wording::count(paths.len(), "scan")));
-    let add = |(path, read): (&PathBuf, Result<(Source, Option<Scale>)>)| {
-        let ((source, scale), name) = (read?, input::stem_of(path));
+    let add = |read: Result<Incoming>| {
+        let Incoming { name, source, scale, .. } = read?;
         let fragment = edit.insert(Fragment { name: name.clone(), ..Fragment::default() });
         Ok(edit.insert(Capture {
             fragment,
@@ -81,7 +107,7 @@ pub fn scans(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<
             scale,
         }))
     };
-    let ids = paths.iter().zip(read).map(add).collect::<Result<_>>()?;
+    let ids = read.into_iter().map(add).collect::<Result<_>>()?;
     Ok((edit, ids))
 }
 
@@ -91,7 +117,8 @@ pub fn import(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result
     inputs.sort_by_key(|input| input.kind);
     let mut importer = Importer::new(work, options);
     let mut done = 0;
-    for batch in inputs.chunk_by(|a, b| a.kind == b.kind).flat_map(|alike| alike.chunks(FILES_AT_ONCE)) {
+    let at_once = |kind| if matches!(kind, Kind::Lights | Kind::Cube) { 1 } else { FILES_AT_ONCE };
+    for batch in inputs.chunk_by(|a, b| a.kind == b.kind).flat_map(|alike| alike.chunks(at_once(alike[0].kind))) {
         work.progress.report("Reading", done as f32 / inputs.len() as f32)?;
         let read: Vec<_> = batch.par_iter().map(|input| importer.read(input)).collect();
         for (input, read) in batch.iter().zip(read) {
@@ -108,7 +135,7 @@ pub fn import(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result
 }
 
 enum Read {
-    Capture(Box<Source>, Option<Scale>),
+    Capture(Box<Incoming>),
     Document(Vec<u8>),
     List(List),
     /// A scan's texture, or a material or buffer file that was picked along with it.
@@ -137,15 +164,16 @@ impl<'a> Importer<'a> {
         Self { work, options, imported, added: Vec::new(), parts_of_scans: BTreeSet::new(), fragments }
     }
 
-    fn read(&self, Input { path, kind, .. }: &Input) -> Result<Read> {
+    fn read(&self, input: &Input) -> Result<Read> {
+        let Input { path, kind, .. } = input;
         let is_part = || read_whole(path).is_ok_and(|bytes| self.parts_of_scans.contains(&Digest::of(&bytes)));
         match kind {
             Kind::Project => Err(WorkError::about(path.display(), "one project cannot be added to another")),
             Kind::Table if let Some(list) = input::as_list(path)? => Ok(Read::List(list)),
             Kind::Drawing | Kind::Table => Ok(Read::Document(read_whole(path)?)),
             Kind::Photograph | Kind::Other if !self.parts_of_scans.is_empty() && is_part() => Ok(Read::PartOfScan),
-            Kind::Scan | Kind::Photograph | Kind::Other => {
-                read_capture(self.work, path, self.options).map(|(source, scale)| Read::Capture(source.into(), scale))
+            Kind::Scan | Kind::Photograph | Kind::Lights | Kind::Cube | Kind::Other => {
+                read_capture(self.work, input, self.options).map(|incoming| Read::Capture(incoming.into()))
             }
         }
     }
@@ -154,8 +182,8 @@ impl<'a> Importer<'a> {
         let (name, edit) = (input::name_of(path), &mut self.imported.edit);
         match read {
             Read::PartOfScan => return Ok(()),
-            Read::Capture(source, scale) => {
-                let original = &source.original;
+            Read::Capture(incoming) => {
+                let original = &incoming.source.original;
                 self.parts_of_scans.extend(
                     original.files.iter().filter(|(name, _)| **name != original.main).map(|(_, digest)| digest.clone()),
                 );
@@ -165,7 +193,7 @@ impl<'a> Importer<'a> {
                     self.imported.fragments.push(known.fragment);
                     return Ok(());
                 }
-                self.add_capture(path, *source, scale);
+                self.add_capture(path, *incoming);
             }
             Read::List(list) => catalogue::adopt(self.work, edit, path, &list)?,
             Read::Document(bytes) if *kind == Kind::Table || study::is_study(&bytes) => {
@@ -200,8 +228,9 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn add_capture(&mut self, path: &Path, source: Source, scale: Option<Scale>) {
-        let (name, edit) = (input::stem_of(path), &mut self.imported.edit);
+    fn add_capture(&mut self, path: &Path, Incoming { name, source, scale, imaging }: Incoming) {
+        let edit = &mut self.imported.edit;
+        imaging.into_iter().for_each(|imaging| imaging.record(edit));
         let (base, role) = captures::split_name(&name);
         let key = (path.parent().map(Path::to_owned), base.to_lowercase());
         // Scanners give every file one name, so a bare name joins nothing outside its own folder.
@@ -219,7 +248,13 @@ impl<'a> Importer<'a> {
         };
         self.fragments.insert(key, fragment);
         self.imported.fragments.push(fragment);
-        edit.insert(Capture { fragment, role: role.unwrap_or(Role::Whole), name, source, scale });
+        edit.insert(Capture {
+            fragment,
+            role: role.unwrap_or(Role::Whole),
+            name: derived::marked(&name, &source),
+            source,
+            scale,
+        });
     }
 
     fn finish(mut self) -> Result<Imported> {

@@ -1,19 +1,25 @@
 //! What the user names: files, folders and projects.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use selvedge_formats::list::List;
-use selvedge_formats::{self as formats, extension_of};
+use selvedge_formats::{self as formats, envi, extension_of, light_positions};
 
 use crate::error::About;
 use crate::{Result, WorkError};
 
 /// Far more than any find has. A folder with more was surely chosen by mistake.
 const MOST_FILES: usize = 20_000;
+pub const IMAGING: [&str; 2] = [light_positions::EXTENSION, envi::HEADER_EXTENSION];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Scan,
+    /// A list of light positions, which brings its photographs.
+    Lights,
+    /// A hyperspectral cube's header, or its data.
+    Cube,
     Photograph,
     /// A pattern, or an AHP study: both may be JSON.
     Drawing,
@@ -32,8 +38,20 @@ pub struct Input {
     pub is_found: bool,
 }
 
+impl Input {
+    pub(crate) fn named(path: &Path) -> Self {
+        // A cube's data often has no extension at all.
+        let is_cube = || path.extension().is_none() && envi::header_of(path).is_some();
+        let kind = kind_of(path).unwrap_or_else(|| if is_cube() { Kind::Cube } else { Kind::Other });
+        Self { path: path.to_owned(), kind, is_found: false }
+    }
+}
+
 pub fn capture_kinds() -> Vec<(&'static str, Vec<&'static str>)> {
-    vec![("Scans and photographs", [&formats::scan::EXTENSIONS[..], &formats::photo::EXTENSIONS[..]].concat())]
+    vec![(
+        "Scans and photographs",
+        [&formats::scan::EXTENSIONS[..], &formats::photo::EXTENSIONS[..], &IMAGING].concat(),
+    )]
 }
 
 /// For a file dialog: names, with their extensions.
@@ -41,6 +59,7 @@ pub fn kinds() -> Vec<(&'static str, Vec<&'static str>)> {
     vec![
         ("Scans", formats::scan::EXTENSIONS.to_vec()),
         ("Photographs", formats::photo::EXTENSIONS.to_vec()),
+        ("RTI light positions and ENVI cubes", IMAGING.to_vec()),
         ("Patterns", formats::pattern::EXTENSIONS.to_vec()),
         ("Lists and comparison matrices", formats::list::EXTENSIONS.to_vec()),
     ]
@@ -49,6 +68,10 @@ pub fn kinds() -> Vec<(&'static str, Vec<&'static str>)> {
 pub fn kind_of(path: &Path) -> Option<Kind> {
     match extension_of(path).as_str() {
         selvedge_project::EXTENSION => Some(Kind::Project),
+        light_positions::EXTENSION => Some(Kind::Lights),
+        extension if extension == envi::HEADER_EXTENSION || envi::DATA_EXTENSIONS.contains(&extension) => {
+            Some(Kind::Cube)
+        }
         extension if formats::scan::EXTENSIONS.contains(&extension) => Some(Kind::Scan),
         extension if formats::photo::EXTENSIONS.contains(&extension) => Some(Kind::Photograph),
         extension if formats::pattern::EXTENSIONS.contains(&extension) => Some(Kind::Drawing),
@@ -78,7 +101,7 @@ pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Folders give their scans, photographs and patterns, at any depth, in the order of their names.
+/// Folders give their scans, photographs, cubes and patterns, at any depth, in the order of their names.
 pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for path in paths {
@@ -89,10 +112,30 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
                 return Err(WorkError::about(path.display(), "the folder holds no scans, photographs or patterns"));
             }
         } else {
-            inputs.push(Input { path: path.clone(), kind: kind_of(path).unwrap_or(Kind::Other), is_found: false });
+            inputs.push(Input::named(path));
         }
     }
-    Ok(inputs)
+    Ok(without_parts(inputs))
+}
+
+/// Takes out the photographs that a list of lights brings, and the files that a cube's header does.
+fn without_parts(mut inputs: Vec<Input>) -> Vec<Input> {
+    let of_kind = |kind| inputs.iter().filter(move |input| input.kind == kind).map(|input| &input.path);
+    let lit = of_kind(Kind::Lights).filter_map(|list| light_positions::load(list).ok());
+    let mut parts: BTreeSet<_> = lit.flat_map(|set| set.photographs).map(|(_, path)| path).collect();
+    let is_list_in = |folder: &Path| of_kind(Kind::Lights).any(|list| list.starts_with(folder));
+    let is_of_rti_builder = |folder: &Path| {
+        light_positions::WORK_FOLDERS.contains(&name_of(folder).as_str()) && folder.parent().is_some_and(is_list_in)
+    };
+    let leftovers = of_kind(Kind::Photograph).filter(|path| path.ancestors().any(is_of_rti_builder));
+    parts.extend(leftovers.filter_map(|path| path.canonicalize().ok()));
+    let headers = of_kind(Kind::Cube).filter(|path| extension_of(path) == envi::HEADER_EXTENSION);
+    for cube in headers.filter_map(|header| envi::Files::of(header).ok()) {
+        let references = cube.references().into_iter().flatten().filter_map(|header| envi::Files::of(&header).ok());
+        parts.extend(references.flat_map(|files| [files.header_path, files.data_path]).chain([cube.data_path.clone()]));
+    }
+    inputs.retain(|input| parts.is_empty() || !input.path.canonicalize().is_ok_and(|path| parts.contains(&path)));
+    inputs
 }
 
 /// Hidden files are passed over, and so are links to folders, which could lead anywhere or round in a loop.
@@ -105,7 +148,8 @@ fn search(folder: &Path, inputs: &mut Vec<Input>) -> Result<()> {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             search(&path, inputs)?;
         } else if let Some(kind) = kind_of(&path).filter(|&kind| kind <= Kind::Drawing && path.is_file()) {
-            inputs.push(Input { path, kind, is_found: true });
+            let is_bare_data = kind == Kind::Cube && extension_of(&path) != envi::HEADER_EXTENSION;
+            inputs.extend((!is_bare_data).then_some(Input { path, kind, is_found: true }));
         }
         if inputs.len() > MOST_FILES {
             return Err(WorkError::about(

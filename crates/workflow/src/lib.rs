@@ -8,6 +8,7 @@ pub mod captures;
 pub mod catalogue;
 pub mod chart;
 pub mod crop;
+mod derived;
 pub mod describe;
 pub mod dossier;
 pub mod drape;

@@ -42,7 +42,7 @@ pub(crate) fn take_in(work: &Work, path: &Path) -> Result<Source> {
 /// A mask, and any doubt about it.
 type Cut = (Mask, Option<String>);
 
-fn cut_out_of(work: &Work, name: &str, picture: &Picture) -> Result<Cut> {
+pub(crate) fn cut_out_of(work: &Work, name: &str, picture: &Picture) -> Result<Cut> {
     let cut_out = imaging::cut_out(picture, &work.progress)?;
     let doubt = cut_out
         .is_rough

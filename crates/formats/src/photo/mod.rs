@@ -8,7 +8,7 @@ mod tests;
 use std::path::Path;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, RgbaImage};
+use image::{DynamicImage, ImageBuffer, ImageDecoder, Pixel, Rgb, RgbaImage};
 pub use selvedge_imaging::codec::MAX_PIXELS;
 use selvedge_imaging::codec::{CodecError, open_decoder};
 use selvedge_imaging::{Mask, Picture, profile};
@@ -57,10 +57,8 @@ pub fn describe(bytes: &[u8]) -> Result<Description, Cause> {
 
 pub fn parse(bytes: &[u8]) -> Result<Photo, Cause> {
     let mut decoder = open(bytes)?;
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let icc = decoder.icc_profile().ok().flatten();
-    let mut image = DynamicImage::from_decoder(decoder).map_err(CodecError::from)?;
-    image.apply_orientation(orientation);
+    let image = upright(decoder)?;
     let mask = opaque_part(&image);
     let converted = icc.as_ref().and_then(|icc| profile::to_srgb(&image, icc));
     let mut warnings = Vec::new();
@@ -68,6 +66,23 @@ pub fn parse(bytes: &[u8]) -> Result<Photo, Cause> {
         warnings.push("its colour profile is damaged or is not for RGB or grey, so its colours may be off".to_owned());
     }
     Ok(Photo { picture: converted.unwrap_or_else(|| image.into_rgb8()), mask, warnings })
+}
+
+/// All sixteen bits, upright. `None` for a file that has only eight, or a colour profile that says what they mean.
+pub fn parse_deep(bytes: &[u8]) -> Result<Option<ImageBuffer<Rgb<u16>, Vec<u16>>>, Cause> {
+    let mut decoder = open(bytes)?;
+    let is_deep = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
+    if !is_deep || decoder.icc_profile().is_ok_and(|profile| profile.is_some()) {
+        return Ok(None);
+    }
+    Ok(Some(upright(decoder)?.into_rgb16()))
+}
+
+fn upright(mut decoder: impl ImageDecoder) -> Result<DynamicImage, CodecError> {
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(image)
 }
 
 pub fn load(path: &Path) -> Result<Photo, FormatError> {
@@ -96,13 +111,23 @@ fn opaque_part(image: &DynamicImage) -> Option<Mask> {
 pub fn write(path: &Path, picture: &Picture, mask: Option<&Mask>) -> Result<(), FormatError> {
     match mask {
         Some(mask) => write_at_scale(path, &with_alpha(picture, mask), None),
-        None => encode::write(path, picture, picture.dimensions(), None),
+        None => encode::write(path, picture, picture.dimensions(), None, None),
     }
 }
 
 /// With its resolution, where that is known, so that other programs print and measure it at true size.
 pub fn write_at_scale(path: &Path, picture: &RgbaImage, pixels_per_metre: Option<f64>) -> Result<(), FormatError> {
-    encode::write(path, picture, picture.dimensions(), pixels_per_metre)
+    encode::write(path, picture, picture.dimensions(), pixels_per_metre, None)
+}
+
+/// For a picture that the program made: the file's description says how, so that it does not pass for a photograph.
+pub fn write_described<P: Pixel<Subpixel = u8>>(
+    path: &Path,
+    picture: &ImageBuffer<P, Vec<u8>>,
+    pixels_per_metre: Option<f64>,
+    description: &str,
+) -> Result<(), FormatError> {
+    encode::write(path, picture, picture.dimensions(), pixels_per_metre, Some(description))
 }
 
 fn with_alpha(picture: &Picture, mask: &Mask) -> RgbaImage {

@@ -4,7 +4,7 @@ mod budget;
 mod bundle;
 mod draft;
 mod gltf;
-mod neighbourhood;
+pub(crate) mod neighbourhood;
 mod node;
 mod obj;
 mod ply;

@@ -9,27 +9,34 @@ use std::path::{Path, PathBuf};
 const TEXTURE_FOLDERS: [&str; 7] = ["textures", "texture", "tex", "images", "maps", "materials", "materials/textures"];
 
 /// The parts of a path written on any system.
-pub(super) fn steps(cited: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn steps(cited: &str) -> impl Iterator<Item = &str> {
     cited.split(['/', '\\']).filter(|step| !matches!(*step, "" | "."))
 }
 
-pub(super) struct Neighbourhood {
+pub(crate) struct Neighbourhood {
     /// The scan's folder and, if the scan is a link, the folder of its target. Both are free of links.
     homes: [PathBuf; 2],
+    /// Where else to look, below those folders or next to them.
+    folders: &'static [&'static str],
     listings: HashMap<PathBuf, Vec<String>>,
 }
 
 impl Neighbourhood {
     pub fn of(scan: &Path) -> std::io::Result<Self> {
+        Self::with_folders(scan, &TEXTURE_FOLDERS)
+    }
+
+    /// For any other file that cites files, with the folders that are usual for its kind.
+    pub fn with_folders(scan: &Path, folders: &'static [&'static str]) -> std::io::Result<Self> {
         let folder = |file: PathBuf| file.parent().unwrap_or(&file).canonicalize();
         let homes = [folder(std::path::absolute(scan)?)?, folder(scan.canonicalize()?)?];
-        Ok(Self { homes, listings: HashMap::new() })
+        Ok(Self { homes, folders, listings: HashMap::new() })
     }
 
     pub fn find(&mut self, cited: &str) -> Option<PathBuf> {
         let name = steps(cited).last()?;
         let is_absolute = cited.starts_with(['/', '\\']) || cited.contains(':');
-        let usual = TEXTURE_FOLDERS.iter().flat_map(|folder| ["", "../"].map(|up| format!("{up}{folder}/{name}")));
+        let usual = self.folders.iter().flat_map(|folder| ["", "../"].map(|up| format!("{up}{folder}/{name}")));
         let routes = (!is_absolute).then(|| cited.to_owned()).into_iter().chain([name.to_owned()]).chain(usual);
         for route in routes {
             for home in self.homes.clone() {
@@ -63,7 +70,7 @@ impl Neighbourhood {
             let is_hidden = steps(&route).any(|step| step.starts_with('.'));
             (!is_hidden).then_some(route)
         };
-        let is_for_textures = |route: String| steps(&route).next().is_some_and(|top| TEXTURE_FOLDERS.contains(&top));
+        let is_for_textures = |route: String| steps(&route).next().is_some_and(|top| self.folders.contains(&top));
         self.homes
             .iter()
             .any(|home| below(home).is_some() || home.parent().and_then(below).is_some_and(is_for_textures))

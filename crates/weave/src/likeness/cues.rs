@@ -11,6 +11,7 @@ const SAME_COUNTS: f32 = 0.5;
 /// Burial changes brightness by about a fifth, and redness and greenness by these shares of it.
 const COLOUR_DEVIATIONS: [f32; 3] = [0.25, 0.12, 0.07];
 const COLOUR_WEIGHT: f32 = 0.12;
+const SPECTRA_WEIGHT: f32 = 0.5;
 /// What a sure difference adds to the distance.
 const OTHER_BINDING: f32 = 4.0;
 const OTHER_SPIN: f32 = 1.5;
@@ -29,6 +30,7 @@ pub struct Cues {
     pub is_spun_alike: Option<bool>,
     pub texture: Option<f32>,
     pub colour: Option<f32>,
+    pub spectra: Option<f32>,
     pub is_found_together: Option<bool>,
     pub is_coeval: Option<bool>,
     binding_trust: f32,
@@ -61,6 +63,7 @@ impl Cues {
             is_spun_alike: is_spun_alike(a, b),
             texture: metric.distance(&a.bands, &b.bands, zoom.unwrap_or(1.0)),
             colour: (!a.bands.is_empty() && !b.bands.is_empty()).then(|| colour(a.colour, b.colour)),
+            spectra: a.spectra.as_ref().zip(b.spectra.as_ref()).and_then(|(a, b)| a.gap(b)).map(tempered),
             is_found_together: first.zip(second).map(|(a, b)| same_words(a, b)),
             is_coeval: a.years.zip(b.years).map(overlap),
             binding_trust: a.binding_trust.min(b.binding_trust),
@@ -72,9 +75,17 @@ impl Cues {
         let counts = self.counts.as_ref().map(|counts| (counts.distance, counts.trust));
         // Where threads can be counted they say more than texture, which changes with the light.
         let texture_weight = 1.0 - 0.6 * counts.map_or(0.0, |counts| counts.1);
-        let measured =
-            [counts, self.texture.map(|gap| (gap, texture_weight)), self.colour.map(|gap| (gap, COLOUR_WEIGHT))];
-        let start = if counts.is_none() && self.texture.is_none() { (UNKNOWN, 1.0) } else { (0.0, f32::MIN_POSITIVE) };
+        let measured = [
+            counts,
+            self.texture.map(|gap| (gap, texture_weight)),
+            self.colour.map(|gap| (gap, COLOUR_WEIGHT)),
+            self.spectra.map(|gap| (gap, SPECTRA_WEIGHT)),
+        ];
+        let start = if counts.is_none() && self.texture.is_none() && self.spectra.is_none() {
+            (UNKNOWN, 1.0)
+        } else {
+            (0.0, f32::MIN_POSITIVE)
+        };
         let (sum, weights) = measured
             .iter()
             .flatten()

@@ -2,6 +2,7 @@
 
 use selvedge_imaging::{Mask, Picture};
 
+use super::Spectra;
 use super::texture::{Band, TRAITS, texture};
 use crate::plane::or_zero;
 use crate::pyramid::Cloth;
@@ -21,6 +22,8 @@ pub struct Description {
     pub context: Option<String>,
     /// The earliest and latest year it may date from, negative for BC. Not part of [`Self::to_bytes`].
     pub years: Option<[i32; 2]>,
+    /// From a hyperspectral cube of it. Not part of [`Self::to_bytes`].
+    pub spectra: Option<Spectra>,
     pub(super) px_per_m: Option<f32>,
     /// By system, in the order of [`Weave::systems`].
     pub(super) threads: [Option<Threads>; 2],

@@ -8,6 +8,7 @@ mod description;
 mod metric;
 mod reason;
 mod relief;
+mod spectra;
 mod texture;
 
 use std::sync::LazyLock;
@@ -16,6 +17,7 @@ use self::cues::Cues;
 pub use self::description::Description;
 use self::metric::Metric;
 pub use self::reason::{Agreement, Reason};
+pub use self::spectra::Spectra;
 
 /// At this distance the score is one half.
 const EVEN_DISTANCE: f32 = 1.5;

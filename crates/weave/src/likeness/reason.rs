@@ -28,6 +28,7 @@ pub enum Reason {
     },
     Texture(Agreement),
     Colour(Agreement),
+    Spectra(Agreement),
     Contexts {
         same: bool,
     },
@@ -72,6 +73,7 @@ pub(super) fn reasons(a: &Description, b: &Description, cues: &Cues) -> Vec<Reas
         cues.is_spun_alike.map(|agree| Reason::Spins { twists, agree }),
         cues.texture.map(Agreement::at).map(Reason::Texture),
         cues.colour.map(Agreement::at).map(Reason::Colour),
+        cues.spectra.map(Agreement::at).map(Reason::Spectra),
         cues.is_found_together.map(|same| Reason::Contexts { same }),
         cues.is_coeval.map(|overlap| Reason::Dates { overlap }),
         (!cues.is_scaled).then_some(Reason::NoScale),
@@ -110,6 +112,7 @@ impl fmt::Display for Reason {
             }
             Self::Texture(agreement) => write!(f, "textures are {agreement}"),
             Self::Colour(agreement) => write!(f, "colours are {agreement}, which counts for little"),
+            Self::Spectra(agreement) => write!(f, "spectra are {agreement}"),
             Self::Contexts { same: true } => f.write_str("they were found in the same context"),
             Self::Contexts { same: false } => f.write_str("they were found in different contexts"),
             Self::Dates { overlap: true } => f.write_str("their dates overlap"),

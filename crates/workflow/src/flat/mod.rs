@@ -14,7 +14,7 @@ use selvedge_project::{Digest, Id, Snapshot};
 pub use anchors::Anchors;
 pub(crate) use scans::{Unfolded, unfolded};
 
-use crate::{Result, Work, WorkError, captures, photograph, placement};
+use crate::{Result, Work, WorkError, captures, photograph, placement, rti};
 
 /// Everything that a flat picture is made from.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,8 +87,16 @@ impl Recipe {
         is_sound.then_some(Flat { picture, mask, units_per_pixel: 1.0 }).ok_or_else(|| work.damaged("cut-out"))
     }
 
-    /// For a scan: how far each pixel stands out from the cloth round it, in pixels.
+    /// Whether it has [`Self::heights`], and so can be relit.
+    pub fn has_relief(&self, snapshot: &Snapshot) -> bool {
+        self.is_of_scan() || rti::relief_of(snapshot, &self.source).is_some()
+    }
+
+    /// For a scan or an RTI set: how far each pixel stands out from the cloth round it, in pixels.
     pub fn heights(&self, work: &Work) -> Result<Option<Vec<f32>>> {
+        if let Some(surface) = rti::straightened(work, &self.source)? {
+            return Ok(Some(surface.heights(&self.flat(work)?.mask)));
+        }
         let heights = |own: Arc<Unfolded>| selvedge_unfold::heights(&own.scan.mesh, &own.shaped, &own.view);
         self.is_of_scan().then(|| unfolded(work, self).map(heights)).transpose()
     }

@@ -7,7 +7,7 @@ use selvedge_imaging::{Enhancement, Mask, Scan, shrunk};
 use selvedge_project::records::Form;
 
 use super::{Piece, Pose, Table, solids};
-use crate::{Result, Work, WorkError, still};
+use crate::{Result, Work, WorkError, rti, still};
 
 /// How high the raking light stands above the table.
 const RAKING_ELEVATION_DEG: f32 = 18.0;
@@ -17,7 +17,7 @@ pub enum Seeing {
     #[default]
     AsItIs,
     Enhanced(Enhancement),
-    /// The light comes from this angle in the piece's own picture, from +x towards +y. Photographs have no relief.
+    /// The light comes from this angle in the piece's own picture, from +x towards +y. Only scans and RTI sets have relief.
     Raking {
         from_deg: f32,
     },
@@ -26,6 +26,18 @@ pub enum Seeing {
 /// The cut-out, within the box round its outline and no longer than `longest`.
 pub fn of(work: &Work, piece: &Piece, longest: u32, seeing: Seeing) -> Result<RgbaImage> {
     let recipe = piece.recipe.as_ref().ok_or(WorkError::Gone)?;
+    if let Seeing::Raking { from_deg } = seeing
+        && let Some(surface) = rti::straightened(work, &recipe.source)?
+    {
+        let mask = recipe.flat(work)?.mask;
+        let frame = mask.bounds().ok_or_else(|| work.damaged("cut-out"))?;
+        let light = rti::Light { azimuth_deg: -from_deg, elevation_deg: RAKING_ELEVATION_DEG };
+        return Ok(still::with_alpha(
+            &surface.shaded(rti::Shading::Relit(light), frame, longest),
+            &mask.cropped(frame),
+            0,
+        ));
+    }
     let draw = || recipe.trimmed(work).map(|(picture, mask)| still::with_alpha(&shrunk(&picture, longest), &mask, 0));
     let mut drawn = match longest == still::THUMBNAIL_PIXELS {
         true => still::remembered(work, (&format!("piece {:?}", piece.capture), &piece.footing.basis), draw)?,

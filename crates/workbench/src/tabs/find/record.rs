@@ -17,7 +17,11 @@ pub fn captures(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &C
         let kind = format!(
             "{} {}",
             captures::role_name(other.role),
-            if captures::is_scan(other) { "scan" } else { "photograph" }
+            match captures::derivation(&other.source) {
+                _ if captures::is_scan(other) => "scan",
+                Some(_) => "picture, computed",
+                None => "photograph",
+            }
         );
         let kind = if matches!(other.role, Role::Front | Role::Whole | Role::Back) {
             kind
@@ -39,6 +43,9 @@ pub fn one_capture(ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture:
         session.edit(format!("Say what {} shows", capture.name), |edit| edit.update(id, |capture| capture.role = role));
     }
     widgets::wide_menu(ui, "Replace or remove", |ui| capture_menu(ui, session, id, all.len() > 1));
+    if let Some(derivation) = captures::derivation(&capture.source) {
+        widgets::remark(ui, format!("Note that {derivation}."));
+    }
     if let Some(doubt) = &capture.source.doubt {
         widgets::verdict(ui, crate::theme::CAUTION, format!("To check: {doubt}"));
         if widgets::wide_button(ui, true, "I have checked it").clicked() {

@@ -202,14 +202,15 @@ impl LightTable {
         let context = canvas.painter.ctx();
         let shown_pixels =
             corners[0].distance(corners[1]).max(corners[0].distance(corners[3])) * context.pixels_per_point();
-        let raking =
-            self.sight.raking_deg().filter(|_| piece.recipe.as_ref().is_some_and(|recipe| recipe.is_of_scan())).map(
-                |degrees| {
-                    let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
-                    let own = pose.inverse_transform_vector(&nalgebra::vector![cosine, sine, 0.0]);
-                    Seeing::Raking { from_deg: (own.y.atan2(own.x).to_degrees() as f32 / 5.0).round() * 5.0 }
-                },
-            );
+        let raking = self
+            .sight
+            .raking_deg()
+            .filter(|_| piece.recipe.as_ref().is_some_and(|recipe| recipe.has_relief(&session.snapshot())))
+            .map(|degrees| {
+                let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+                let own = pose.inverse_transform_vector(&nalgebra::vector![cosine, sine, 0.0]);
+                Seeing::Raking { from_deg: (own.y.atan2(own.x).to_degrees() as f32 / 5.0).round() * 5.0 }
+            });
         let mut fine = None;
         if raking.is_some() || shown_pixels > 1.2 * still::THUMBNAIL_PIXELS as f32 {
             let longest =
