@@ -104,7 +104,7 @@ pub fn most_alike(work: &Work, fragment: Id<Fragment>, count: usize) -> Result<V
 fn descriptions(work: &Work) -> Result<BTreeMap<Id<Fragment>, Description>> {
     let (snapshot, recipes) = (&work.snapshot, flat::recipes(&work.snapshot, |_| true));
     let readings: Vec<_> = weave::readings(snapshot, |_| true).into_iter().collect();
-    let mut spectra = spectra::of_fragments(work)?;
+    let spectra = spectra::of_fragments(work)?;
     let described = work.each("Comparing cloths", &readings, |work, (id, readings)| {
         // A micrograph shows too little for its texture to be compared with a whole fragment's.
         let is_close_up = |one: &Reading| snapshot.get(one.subject.0).is_some_and(|own| own.role == Role::Micrograph);
@@ -118,11 +118,11 @@ fn descriptions(work: &Work) -> Result<BTreeMap<Id<Fragment>, Description>> {
         overrule(&mut description, shown, best);
         let fragment = work.get(*id)?;
         description.context = Some(fragment.context.trim().to_lowercase()).filter(|context| !context.is_empty());
+        description.spectra = spectra.get(id).cloned();
         description.years = dates::years(&fragment.date).map(|years| [*years.start(), *years.end()]);
         Ok(Some((*id, description)))
     })?;
-    let with_spectra = |(id, description)| (id, Description { spectra: spectra.remove(&id), ..description });
-    Ok(described.into_iter().flatten().flatten().map(with_spectra).collect())
+    Ok(described.into_iter().flatten().flatten().collect())
 }
 
 fn described(work: &Work, record: &Weave, recipe: Option<&flat::Recipe>) -> Result<Arc<Description>> {

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use selvedge_formats::{envi, extension_of};
 use selvedge_imaging::{Mask, Picture, shrunk};
+use selvedge_pattern::Standing;
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, StainRemoval, Standing};
+use selvedge_project::records::{Capture, StainRemoval};
 use selvedge_spectra::{Bands, Cube, stretched, thirds_as_colour, true_colour};
 
 use super::{Study, colour_of};
