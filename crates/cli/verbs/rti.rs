@@ -58,7 +58,7 @@ pub(super) fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
 }
 
 fn light(text: &str) -> Result<Light, &'static str> {
-    let angles = numbers(text).filter(|[_, height]| (1.0..=90.0).contains(height));
+    let angles = numbers::<2>(text).filter(|[_, height]| (1.0..=90.0).contains(height));
     let [azimuth_deg, elevation_deg] = angles.ok_or("it must be two angles, the second from 1 to 90")?;
     Ok(Light { azimuth_deg, elevation_deg })
 }
@@ -86,7 +86,8 @@ pub(super) fn chosen(
 ) -> Result<Vec<(Id<Capture>, Capture)>> {
     let (snapshot, fragment) = (run.snapshot(), fragment.map(|name| run.fragment_named(name)).transpose()?);
     let is_wanted = |capture: &Capture| is_of_kind(capture) && fragment.is_none_or(|only| only == capture.fragment);
-    let found: Vec<_> = snapshot.all().filter(|(_, one)| is_wanted(one)).map(|(id, one)| (id, one.clone())).collect();
+    let found: Vec<_> =
+        snapshot.all::<Capture>().filter(|(_, one)| is_wanted(one)).map(|(id, one)| (id, one.clone())).collect();
     let subject = run.files.first().map_or(snapshot.path(), PathBuf::as_path).display();
     match found.len() {
         0 => bail!("{subject}: there is no {kind} here"),

@@ -74,7 +74,7 @@ fn three(text: &str) -> Result<[f32; 3], &'static str> {
 }
 
 fn range(text: &str) -> Result<[f64; 2], &'static str> {
-    let ends = numbers(&text.replace('-', ",")).filter(|[from, to]| from <= to);
+    let ends = numbers::<2>(&text.replace('-', ",")).filter(|[from, to]| from <= to);
     ends.map(|ends| ends.map(f64::from)).ok_or("it must be two numbers, the lower first")
 }
 

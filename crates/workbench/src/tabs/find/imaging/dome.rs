@@ -22,7 +22,7 @@ fn light_at(offset: Vec2) -> Light {
 
 /// The set's own light that is nearest to the lamp.
 pub fn nearest(lights: &[(String, [f64; 3])], lamp: Light) -> Option<&(String, [f64; 3])> {
-    let nearness = |light: &&(String, [f64; 3])| lamp.direction().cast::<f64>().dot(&light.1.into());
+    let nearness = |light: &&(String, [f64; 3])| lamp.direction().cast::<f64>().dot(&nalgebra::Vector3::from(light.1));
     lights.iter().max_by(|a, b| nearness(a).total_cmp(&nearness(b)))
 }
 

@@ -6,7 +6,7 @@ mod dome;
 mod plot;
 mod relief;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use selvedge_imaging::Picture;
 use selvedge_project::Id;
@@ -124,7 +124,7 @@ fn ask_to_export(
     session: &mut Session,
     kinds: &[FileKind],
     name: &str,
-    write: impl FnOnce(&Work, &PathBuf) -> Result<()> + Send + 'static,
+    write: impl FnOnce(&Work, &Path) -> Result<()> + Send + 'static,
 ) {
     session.ask_to_save("Export", kinds, name, |session, path| {
         session.start("Exporting", move |work| {
