@@ -2,12 +2,14 @@
 //! (Pérez, Gangnet and Blake, 2003). It is relaxed from coarse to fine, and not solved exactly.
 
 use nalgebra::{Point2, Vector4};
-use selvedge_imaging::Grid;
+use selvedge_imaging::{Colour, Grid};
 
 use crate::canvas::children;
 
 /// At each level. A few are enough, since the level above has settled what is far-reaching.
 const RELAXATIONS: usize = 3;
+/// In levels. Light and stains differ by less than this along the edge of one copy.
+const MOST_SHADE: f32 = 45.0;
 
 pub type Value = Vector4<f32>;
 
@@ -28,6 +30,15 @@ impl Membrane {
             *pin = (pin.0 + value, pin.1 + 1.0);
         }
         Self { values: stretched(&pins), spacing: spacing as f32 }
+    }
+
+    /// Through the differences between cloth and a copy. One far from their mean is where the two patterns disagree,
+    /// and would spread into the copy as a glow.
+    pub fn of_shade(size: (u32, u32), spacing: u32, differences: impl Iterator<Item = ((u32, u32), Colour)>) -> Self {
+        let differences: Vec<_> = differences.collect();
+        let mean = differences.iter().map(|one| one.1).sum::<Colour>() / differences.len().max(1) as f32;
+        let tamed = |from_mean: Colour| from_mean / (1.0 + from_mean.norm_squared() / (MOST_SHADE * MOST_SHADE)).powf(0.75);
+        Self::new(size, spacing, differences.into_iter().map(|(at, one)| (at, (mean + tamed(one - mean)).push(0.0))))
     }
 
     #[inline]

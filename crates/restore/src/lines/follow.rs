@@ -104,8 +104,8 @@ pub fn along(canvas: &Canvas, line: &[Point2<f64>], half_width: usize) -> Option
         .filter_map(|((y, x), (station, offset))| Some(((x, y), in_strip(station, offset), copy(station, offset)?)))
         .collect();
     let known = copied.iter().filter(|one| canvas[one.0].is_known());
-    let differences = known.map(|&(at, straight, colour)| (straight, (canvas[at].colour() - colour).push(0.0)));
-    let shade = Membrane::new((strip.width, strip.height), half_width as u32, differences);
+    let differences = known.map(|&(at, straight, colour)| (straight, canvas[at].colour() - colour));
+    let shade = Membrane::of_shade((strip.width, strip.height), half_width as u32, differences);
     let lost = copied.iter().filter(|one| canvas[one.0].state == State::Lost);
     Some(
         lost.map(|&(at, straight, colour)| (at, Spot::new(colour + shade.at(straight).xyz(), State::Conjectured)))

@@ -59,8 +59,8 @@ impl Cell {
         REACH * self.side as f32
     }
 
-    /// `heart` is the middle of the surviving cloth.
-    pub fn best_source(&self, pyramid: &Pyramid, symmetries: &Symmetries, heart: Point2<f32>) -> Option<Symmetry> {
+    /// The one of `offered` that fits best, once it is aligned here. `None` where none fits well enough to be evidence.
+    pub fn best_source(&self, pyramid: &Pyramid, symmetries: &Symmetries, offered: Vec<Symmetry>) -> Option<Symmetry> {
         let lost: Vec<_> = self.lost(pyramid).collect();
         let probes: Vec<_> = lost.iter().step_by((lost.len() / 48) | 1).map(|&at| point(at)).collect();
         let coverage = |motion: &Symmetry| {
@@ -77,9 +77,8 @@ impl Cell {
         let prior = |of: &Symmetry| Prior { agreement: of.agreement, variance: PRIOR_SHARE * symmetries.variance };
         let context = |level, count| Context::around(pyramid, level, (self.centre(), self.reach()), count);
 
-        // Each symmetry of the whole cloth, beside the same as it fits here.
-        let whole = symmetries.all.iter().copied().chain(self.towards(heart, symmetries));
-        let mut motions: Vec<_> = whole.map(|one| (one, one)).collect();
+        // Each symmetry as it was offered, beside the same as it fits here.
+        let mut motions: Vec<_> = offered.into_iter().map(|one| (one, one)).collect();
         best_of(&mut motions, SHORTLISTS[0]);
         let sparse = context(symmetries.level, SAMPLES[0]);
         motions.retain_mut(|(whole, fitted)| {
@@ -98,7 +97,7 @@ impl Cell {
     }
 
     /// The whole steps of the repeat that lead from here into the heart of the cloth, however far off that is.
-    fn towards(&self, heart: Point2<f32>, symmetries: &Symmetries) -> Vec<Symmetry> {
+    pub fn towards(&self, heart: Point2<f32>, symmetries: &Symmetries) -> Vec<Symmetry> {
         let Some(lattice) = &symmetries.regularity.lattice else { return Vec::new() };
         let (first, second) = (lattice.steps[0].cast::<f32>(), lattice.steps.get(1).map(|step| step.cast::<f32>()));
         let basis = Matrix2::from_columns(&[first, second.unwrap_or(Vector2::new(-first.y, first.x))]);
@@ -116,8 +115,8 @@ impl Cell {
         let wanted = self.pixels(pyramid, margin).filter(|&at| canvas[at].state != State::Absent);
         let copied: Vec<_> = wanted.filter_map(|at| Some((at, sharp_at(canvas, motion.apply(point(at)))?))).collect();
         let known = copied.iter().filter(|(at, _)| canvas[*at].is_known());
-        let differences = known.map(|&(at, colour)| (local(at), (canvas[at].colour() - colour).push(0.0)));
-        let shade = Membrane::new((self.side + 2 * margin, self.side + 2 * margin), margin / 2 + 1, differences);
+        let differences = known.map(|&(at, colour)| (local(at), canvas[at].colour() - colour));
+        let shade = Membrane::of_shade((self.side + 2 * margin, self.side + 2 * margin), margin / 2 + 1, differences);
         let painted = |&(at, colour): &((u32, u32), _)| {
             let outside = ((point(at) - self.centre()).amax() - self.side as f32 / 2.0) / margin as f32;
             let kept = match canvas[at].state {

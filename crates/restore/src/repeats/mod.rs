@@ -4,17 +4,21 @@
 mod cell;
 mod context;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use nalgebra::Point2;
 use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
 
 use self::cell::Cell;
-use crate::canvas::{Pyramid, from_level};
-use crate::symmetry::Symmetries;
+use crate::canvas::{Pyramid, from_level, point};
+use crate::symmetry::{Echoes, Symmetries, Symmetry};
 
 /// Across the surviving cloth. Smaller cells follow its distortion better, and have less round them to be judged by.
 const CELLS_ACROSS: f32 = 15.0;
 const LEAST_SIDE: u32 = 12;
+/// The side of the neighbourhood that is looked for elsewhere, where no symmetry of the whole cloth fits.
+const ECHO_CELLS: f32 = 3.6;
 /// A cell waits until this share of its surroundings is known.
 const LEAST_KNOWN: f32 = 0.15;
 /// A cell that found nothing is tried again once so much more is known.
@@ -35,25 +39,46 @@ pub fn fill(
     cloth_side: f32,
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    if symmetries.all.is_empty() {
-        return Ok(());
-    }
     let side = ((cloth_side / CELLS_ACROSS) as u32).max(LEAST_SIDE);
     let starts = |end: u32| (0..end).step_by(side as usize);
     let (width, height) = (pyramid.finest().width, pyramid.finest().height);
     let cells = starts(height).flat_map(|top| starts(width).map(move |left| Cell { left, top, side }));
-    let cells = cells.filter(|cell| cell.lost(pyramid).next().is_some());
-    let mut waiting: Vec<_> = cells.map(|cell| Waiting { cell, needed_share: LEAST_KNOWN, copies: 0 }).collect();
-    let (count, heart) = (waiting.len(), heart_of(pyramid, symmetries.level));
+    let has_losses = |pyramid: &Pyramid, cell: &Cell| cell.lost(pyramid).next().is_some();
+    let (mut cells, heart): (Vec<_>, _) = (cells.filter(|cell| has_losses(pyramid, cell)).collect(), heart_of(pyramid, symmetries.level));
+    let of_the_whole = |cell: &Cell| [symmetries.all.clone(), cell.towards(heart, symmetries)].concat();
+    copy_in(pyramid, symmetries, &cells, of_the_whole, |share| progress.report("Filling from the repeat", 0.15 + 0.25 * share))?;
+
+    cells.retain(|cell| has_losses(pyramid, cell) && cell.known_share(pyramid) >= LEAST_KNOWN);
+    // Four cells share one search.
+    let block_of = |cell: &Cell| (cell.left / (2 * side), cell.top / (2 * side));
+    let (blocks, echoes): (BTreeSet<_>, _) = (cells.iter().map(block_of).collect(), Echoes::new(symmetries, ECHO_CELLS * side as f32));
+    let search = |block: (u32, u32)| {
+        progress.report("Looking for the same figures", 0.45)?;
+        Ok((block, echoes.around(point(block).map(|along| (2.0 * along + 1.0) * side as f32))))
+    };
+    let found = blocks.into_par_iter().map(search).collect::<Result<BTreeMap<_, _>, Cancelled>>()?;
+    let of_the_block = |cell: &Cell| found.get(&block_of(cell)).cloned().unwrap_or_default();
+    copy_in(pyramid, symmetries, &cells, of_the_block, |share| progress.report("Filling from the repeat", 0.5 + 0.05 * share))
+}
+
+fn copy_in(
+    pyramid: &mut Pyramid,
+    symmetries: &Symmetries,
+    cells: &[Cell],
+    offered: impl Fn(&Cell) -> Vec<Symmetry> + Sync,
+    report: impl Fn(f32) -> Result<(), Cancelled>,
+) -> Result<(), Cancelled> {
+    let hopeful = cells.iter().filter(|cell| !offered(cell).is_empty());
+    let mut waiting: Vec<_> = hopeful.map(|&cell| Waiting { cell, needed_share: LEAST_KNOWN, copies: 0 }).collect();
     loop {
         let round = next_round(pyramid, &waiting);
         if round.is_empty() {
             return Ok(());
         }
-        progress.report("Filling from the repeat", 0.2 + 0.35 * (1.0 - waiting.len() as f32 / count as f32))?;
+        report(1.0 - waiting.len() as f32 / cells.len() as f32)?;
         let attempt = |&(index, _): &(usize, f32)| {
             let cell = &waiting[index].cell;
-            cell.best_source(pyramid, symmetries, heart).map(|motion| cell.copy(pyramid, &motion))
+            cell.best_source(pyramid, symmetries, offered(cell)).map(|motion| cell.copy(pyramid, &motion))
         };
         let copies: Vec<_> = round.par_iter().map(attempt).collect();
         for ((index, share), copy) in round.into_iter().zip(copies) {
@@ -75,7 +100,7 @@ fn next_round(pyramid: &Pyramid, waiting: &[Waiting]) -> Vec<(usize, f32)> {
     let shares = waiting.iter().map(|one| one.cell.known_share(pyramid)).enumerate();
     let mut ready: Vec<_> = shares.filter(|&(index, share)| share >= waiting[index].needed_share).collect();
     ready.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let (best, mut taken) = (ready.first().map_or(0.0, |first| first.1), std::collections::HashSet::new());
+    let (best, mut taken) = (ready.first().map_or(0.0, |first| first.1), BTreeSet::new());
     ready.retain(|&(index, share)| {
         let Cell { left, top, side } = waiting[index].cell;
         let (column, row) = (left / side + 1, top / side + 1);

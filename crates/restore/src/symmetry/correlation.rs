@@ -1,11 +1,11 @@
 //! How well two patterns agree at every shift, counting only where both have cloth (after Padfield, 2012).
 
 use nalgebra::{Point2, Vector2, Vector3};
-use rayon::prelude::*;
+use rustfft::FftDirection;
 use rustfft::num_complex::Complex32;
-use rustfft::{FftDirection, FftPlanner};
 use selvedge_imaging::Grid;
 
+use super::fourier::{quick_length, spectrum, transformed};
 use super::signal::Signal;
 
 /// The energy rides in the imaginary part of the mask, so small that its square does not count.
@@ -32,23 +32,46 @@ pub struct Peak {
     pub agreement: f32,
 }
 
+/// The transforms of a signal, for correlating it with many others of one size.
+pub struct Spectra {
+    pattern: Vec<Complex32>,
+    weights: Vec<Complex32>,
+    /// Of the signal, and of its transforms.
+    sides: (u32, u32),
+    size: [usize; 2],
+}
+
+impl Spectra {
+    pub fn of(signal: &Signal, (width, height): (u32, u32)) -> Self {
+        let grid = &signal.values;
+        let size = [grid.width + width - 1, grid.height + height - 1].map(|side| quick_length(side as usize));
+        let (pattern, weights) = rayon::join(|| spectrum(grid, pattern, size), || spectrum(grid, weight, size));
+        Self { pattern, weights, sides: (grid.width, grid.height), size }
+    }
+}
+
 impl Correlation {
     /// At a shift `d`, between `fixed` at `p` and `moving` at `p + d`.
     pub fn between(fixed: &Signal, moving: &Signal) -> Self {
-        let (a, b) = (&fixed.values, &moving.values);
-        let (width, height) = (a.width + b.width - 1, a.height + b.height - 1);
-        let size = [width, height].map(|side| quick_length(side as usize));
-        let correlated = |of_fixed: fn(Vector3<f32>) -> Complex32, of_moving: fn(Vector3<f32>) -> Complex32| {
-            let (mut product, other) = (spectrum(a, of_fixed, size), spectrum(b, of_moving, size));
+        Self::with(fixed, &Spectra::of(moving, (fixed.values.width, fixed.values.height)))
+    }
+
+    /// `moving` was made for signals of this one's size.
+    pub fn with(fixed: &Signal, moving: &Spectra) -> Self {
+        let (a, size) = (&fixed.values, moving.size);
+        let (width, height) = (a.width + moving.sides.0 - 1, a.height + moving.sides.1 - 1);
+        let correlated = |part: fn(Vector3<f32>) -> Complex32, other: &[Complex32]| {
+            let mut product = spectrum(a, part, size);
             product.iter_mut().zip(other).for_each(|(one, other)| *one = one.conj() * other);
-            transformed(product, [size[1], size[0]], FftDirection::Inverse)
+            transformed(product, [size[1], size[0]], size[0], FftDirection::Inverse)
         };
-        let pattern = |value: Vector3<f32>| Complex32::new(value.x, value.y);
-        let (products, weights) =
-            rayon::join(|| correlated(pattern, pattern), || correlated(|value| weight(value).conj(), weight));
+        let (products, weights) = rayon::join(
+            || correlated(pattern, &moving.pattern),
+            || correlated(|value| weight(value).conj(), &moving.weights),
+        );
+        let wrapped = |along: u32, own: u32, size: usize| (along + 1).checked_sub(own).unwrap_or_else(|| along + 1 + size as u32 - own) as usize;
         let values = Grid::par_from_fn(width, height, |x, y| {
-            let column = (x as usize + size[0] + 1 - a.width as usize) % size[0];
-            let at = (y as usize + size[1] + 1 - a.height as usize) % size[1] * size[0] + column;
+            let at = wrapped(y, a.height, size[1]) * size[0] + wrapped(x, a.width, size[0]);
             let (overlap, energy) = (weights[at].re / (size[0] * size[1]) as f32, weights[at].im / ENERGY_SCALE);
             // A little energy is always counted, so that two plain stretches do not agree.
             let agreement = 2.0 * products[at].re / (energy + 0.01 * weights[at].re);
@@ -114,36 +137,10 @@ impl Correlation {
     }
 }
 
+fn pattern(value: Vector3<f32>) -> Complex32 {
+    Complex32::new(value.x, value.y)
+}
+
 fn weight(value: Vector3<f32>) -> Complex32 {
     Complex32::new(value.z, ENERGY_SCALE * value.xy().norm_squared())
-}
-
-/// The next length with no prime factor above 3.
-fn quick_length(least: usize) -> usize {
-    [1, 3, 9, 27, 81].into_iter().map(|odd| odd * least.div_ceil(odd).next_power_of_two()).min().unwrap_or(least)
-}
-
-fn spectrum(grid: &Grid<Vector3<f32>>, part: fn(Vector3<f32>) -> Complex32, size: [usize; 2]) -> Vec<Complex32> {
-    let mut padded = vec![Complex32::ZERO; size[0] * size[1]];
-    for (row, values) in padded.chunks_mut(size[0]).zip(grid.values().chunks(grid.width as usize)) {
-        row.iter_mut().zip(values).for_each(|(place, &value)| *place = part(value));
-    }
-    transformed(padded, size, FftDirection::Forward)
-}
-
-/// The result is transposed, so doing it again with the sides swapped brings it back.
-fn transformed(mut rows: Vec<Complex32>, [width, height]: [usize; 2], direction: FftDirection) -> Vec<Complex32> {
-    /// Columns that are gathered together, so that each line of the cache is read once.
-    const BAND: usize = 16;
-    let mut planner = FftPlanner::new();
-    let [across, down] = [width, height].map(|length| planner.plan_fft(length, direction));
-    rows.par_chunks_mut(BAND * width).for_each(|band| across.process(band));
-    let mut columns = vec![Complex32::ZERO; rows.len()];
-    columns.par_chunks_mut(BAND * height).enumerate().for_each(|(index, band)| {
-        for (y, row) in rows.chunks(width).enumerate() {
-            band.chunks_mut(height).zip(&row[index * BAND..]).for_each(|(column, value)| column[y] = *value);
-        }
-        down.process(band);
-    });
-    columns
 }

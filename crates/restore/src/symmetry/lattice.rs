@@ -13,6 +13,8 @@ const SHORTEST_STEP: f32 = 4.0;
 const FINER_SHARE: f32 = 0.8;
 /// A repeat is not claimed on less.
 const LEAST_AGREEMENT: f32 = 0.25;
+/// Nor is it claimed unless this share of the cloth is found again a step away. Two borders alone are no repeat.
+const LEAST_OVERLAP: f32 = 0.2;
 /// A step must agree this much better than some place on the way. Along a stripe, every place agrees.
 const LEAST_DIP: f32 = 0.15;
 /// The sine of the least angle between two steps.
@@ -45,9 +47,11 @@ fn finest(
 ) -> Option<(Vec<Vector2<f32>>, f32)> {
     let dips =
         |step: &Vector2<f32>| (1..8).any(|eighth| own.at(step * eighth as f32 / 8.0).0 < own.at(*step).0 - LEAST_DIP);
+    let whole = own.at(Vector2::zeros()).1;
+    let is_borne_out = |(agreement, overlap)| agreement >= LEAST_AGREEMENT && overlap >= LEAST_OVERLAP * whole;
     let is_sound = |steps: &Vec<Vector2<f32>>| {
         steps.iter().any(dips)
-            && steps.iter().all(|&step| step.norm() >= SHORTEST_STEP && own.at(step).0 >= LEAST_AGREEMENT)
+            && steps.iter().all(|&step| step.norm() >= SHORTEST_STEP && is_borne_out(own.at(step)))
     };
     let mut judged: Vec<_> =
         lattices.into_iter().filter(is_sound).map(|steps| (mean_agreement(own, &steps), steps)).collect();

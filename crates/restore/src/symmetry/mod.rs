@@ -1,6 +1,8 @@
 //! The motions that bring a cloth's pattern on to itself.
 
 mod correlation;
+mod echoes;
+mod fourier;
 mod lattice;
 mod mirrors;
 mod signal;
@@ -9,6 +11,7 @@ use nalgebra::{Matrix2, Point2, Vector2};
 use selvedge_imaging::{Mask, Picture};
 
 use self::correlation::{Correlation, Peak};
+pub use self::echoes::Echoes;
 use self::signal::Signal;
 use crate::canvas::{Pyramid, from_level, zoom};
 
@@ -75,6 +78,9 @@ pub struct Symmetries {
     pub level: usize,
     /// Of the pattern's colours at that level.
     pub variance: f32,
+    motifs: Signal,
+    motif_level: usize,
+    coherence_area: f32,
 }
 
 /// One level of the pyramid, compared with itself.
@@ -109,23 +115,16 @@ impl Symmetries {
         let motifs = Survey::of(pyramid, pyramid.level_within(MOTIF_PIXELS));
         let (mut all, mut mirrors) = (Vec::new(), Vec::new());
         for (linear, shifts) in mirrors::turnings(&motifs.signal, &motifs.own) {
-            let origin = from_level(Point2::origin(), motifs.level);
-            let symmetry = |&(shift, agreement): &(Vector2<f32>, f32)| Symmetry {
-                linear,
-                shift: from_level(shift.into(), motifs.level) - linear * origin,
-                agreement,
-            };
+            let symmetry = |&(shift, agreement): &(Vector2<f32>, f32)| Symmetry { linear, shift, agreement }.seen_at(motifs.level);
             mirrors.extend(shifts.iter().find_map(|found| symmetry(found).as_mirror(zoom(motifs.level))));
             all.extend(shifts.iter().map(symmetry));
         }
         let finer =
             motifs.level.checked_sub(1).filter(|_| motifs.step_count() == 0).map(|level| Survey::of(pyramid, level));
-        let Survey { level, signal, peaks, lattice, .. } =
-            finer.filter(|finer| finer.step_count() > 0).unwrap_or(motifs);
-        all.extend(
-            peaks.iter().take(MOST_SHIFTS).map(|peak| Symmetry::shifting(peak.shift * zoom(level), peak.agreement)),
-        );
-        Self { all, regularity: Regularity { lattice, mirrors }, level, variance: signal.variance }
+        let Survey { level, signal, peaks, lattice, .. } = finer.as_ref().filter(|finer| finer.step_count() > 0).unwrap_or(&motifs);
+        all.extend(peaks.iter().take(MOST_SHIFTS).map(|peak| Symmetry::shifting(peak.shift * zoom(*level), peak.agreement)));
+        let (regularity, coherence_area) = (Regularity { lattice: lattice.clone(), mirrors }, motifs.own.coherence_area());
+        Self { all, regularity, level: *level, variance: signal.variance, motifs: motifs.signal, motif_level: motifs.level, coherence_area }
     }
 
     /// A repeat that a person gives takes the place of the one that was found.
@@ -147,6 +146,11 @@ impl Symmetry {
     #[inline]
     pub fn apply(&self, place: Point2<f32>) -> Point2<f32> {
         self.linear * place + self.shift
+    }
+
+    /// The same in the finest pixels, where this one is in those of a level.
+    fn seen_at(self, level: usize) -> Self {
+        Self { shift: from_level(self.shift.into(), level) - self.linear * from_level(Point2::origin(), level), ..self }
     }
 
     fn as_mirror(&self, zoom: f32) -> Option<Mirror> {

@@ -40,6 +40,12 @@ impl Signal {
         Self { values, area, variance: spread.trace() }
     }
 
+    /// A square of it, which may reach beyond it.
+    pub fn window(&self, [left, top]: [i32; 2], side: u32) -> Self {
+        let values = Grid::from_fn(side, side, |x, y| self.values.get(left + x as i32, top + y as i32).unwrap_or_default());
+        Self { area: values.values().iter().map(|value| value.z).sum::<f32>().max(1.0), values, ..*self }
+    }
+
     /// Under a mirroring or a half turn. Also gives the shift `s` for which its pixel `p` shows this one's `linear p + s`.
     pub fn turned(&self, linear: &Matrix2<f32>) -> (Self, Vector2<f32>) {
         let (width, height) = (self.values.width, self.values.height);

@@ -56,11 +56,12 @@ impl Stage {
     }
 
     /// Fills the loss smoothly from its edge.
-    pub fn smooth_over(&mut self) {
+    pub fn smooth_over(&mut self) -> Membrane {
         let rim = self.rim();
         let known = rim.pixels().map(|at| (at, value_of(self.texels[at])));
         let smooth = Membrane::new((self.texels.width, self.texels.height), 2, known);
         self.free.pixels().for_each(|at| self.texels[at] = texel_of(smooth.at(at)));
+        smooth
     }
 
     /// The sum of squared differences between two patches, given by their top left corners.

@@ -10,6 +10,7 @@ mod record;
 mod restoring;
 mod scale;
 mod scan;
+mod stroke;
 mod study;
 mod threads;
 mod tiles;

@@ -8,9 +8,10 @@ use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::flat::Recipe;
 use selvedge_workflow::{Footprint, photograph, placement, scale};
 
+use super::stroke::BrushStroke;
 use super::tiles;
 use super::tool::{Tool, ToolState};
-use crate::egui::{self, Color32, PointerButton, Pos2, Stroke, Ui};
+use crate::egui::{self, Stroke, Ui};
 use crate::session::{Done, Lane, Session};
 use crate::tabs::{exhibit, scans};
 use crate::view::{Canvas, CanvasView, Ruler};
@@ -19,9 +20,7 @@ use crate::{theme, widgets};
 #[derive(Default)]
 pub struct PhotographView {
     view: CanvasView,
-    /// In pixels. It stays on show until the picture has caught up with it.
-    stroke: Vec<Pos2>,
-    is_stroking: bool,
+    stroke: BrushStroke,
 }
 
 /// Another capture's outline, in this one's pixels.
@@ -98,10 +97,9 @@ impl PhotographView {
         let extent = tiles::extent_of(width, height);
         let canvas = self.view.show(ui, "Photograph", egui::Id::new((id, width, height)), extent);
         if tiles::paint(&canvas, session, id, &Recipe::of_photograph(&capture.source), extent, needs_ruler)
-            && !self.is_stroking
             && !session.jobs.is_busy(Lane::Main)
         {
-            self.stroke.clear();
+            self.stroke.settle();
         }
         paint_other_outline(&canvas, session, id);
         if let Some(brush) = brush {
@@ -114,28 +112,10 @@ impl PhotographView {
     }
 
     fn paint_with(&mut self, canvas: &Canvas, session: &mut Session, id: Id<Capture>, brush: Brush, radius: f32) {
-        let Canvas { response, painter, screen_from_subject } = canvas;
-        let is_plain =
-            |input: &egui::InputState| input.pointer.button_down(PointerButton::Primary) && !input.modifiers.shift;
-        let is_down = response.is_pointer_button_down_on() && painter.ctx().input(is_plain);
-        if (is_down || response.clicked()) && !std::mem::replace(&mut self.is_stroking, true) {
-            self.stroke.clear();
-        }
-        self.stroke.extend(canvas.pointer().filter(|at| self.is_stroking && self.stroke.last() != Some(at)));
-        if !is_down && std::mem::take(&mut self.is_stroking) {
-            let path: Vec<_> = self.stroke.iter().map(|at| Point2::new(at.x, at.y).cast()).collect();
-            let radius_px = f64::from(radius / screen_from_subject.scaling);
+        let colour = if brush == Brush::Add { theme::MARK.gamma_multiply(0.5) } else { theme::SHADE };
+        if let Some((path, radius_px)) = self.stroke.follow(canvas, radius, colour) {
             session.start_edit("Mending the cut-out", move |work| photograph::brush(work, id, &path, radius_px, brush));
         }
-        let colour = if brush == Brush::Add { theme::MARK.gamma_multiply(0.5) } else { theme::SHADE };
-        let places: Vec<_> = self.stroke.iter().map(|&at| *screen_from_subject * at).collect();
-        places
-            .windows(2)
-            .for_each(|step| _ = painter.line_segment([step[0], step[1]], Stroke::new(2.0 * radius, colour)));
-        response
-            .hover_pos()
-            .into_iter()
-            .for_each(|at| _ = painter.circle_stroke(at, radius, Stroke::new(1.0, Color32::WHITE)));
     }
 }
 

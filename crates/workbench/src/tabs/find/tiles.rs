@@ -1,10 +1,12 @@
 //! A photograph of any size, drawn from tiles at the fineness that the view needs.
 
+use std::fmt::Debug;
+
 use image::RgbaImage;
 use selvedge_project::Id;
 use selvedge_project::records::Capture;
 use selvedge_workflow::flat::Recipe;
-use selvedge_workflow::still;
+use selvedge_workflow::{Result, Work, still};
 
 use crate::egui::{Pos2, Rect, Vec2, pos2};
 use crate::session::Session;
@@ -28,7 +30,20 @@ pub fn paint(
     extent: Rect,
     shows_all: bool,
 ) -> bool {
-    let (context, basis) = (canvas.painter.ctx(), recipe.basis());
+    let (basis, recipe) = (recipe.basis(), recipe.clone());
+    let draw = move |work: &Work, corner, side, level| still::tile(work, &recipe, corner, side, level, shows_all);
+    paint_drawn(canvas, session, ((id, basis.frame), (basis.extent, shows_all)), extent, draw)
+}
+
+/// Any picture, named by `slot` and made from `inputs`. `draw` gives the square of a corner and a side, halved so often.
+pub fn paint_drawn(
+    canvas: &Canvas,
+    session: &mut Session,
+    (slot, inputs): (impl Debug, impl Debug),
+    extent: Rect,
+    draw: impl Fn(&Work, [u32; 2], u32, u32) -> Result<RgbaImage> + Clone + Send + 'static,
+) -> bool {
+    let context = canvas.painter.ctx();
     let coarsest = (extent.size().max_elem() / TILE_PIXELS as f32).log2().ceil().max(0.0) as u32;
     let wanted = (-(canvas.screen_from_subject.scaling * context.pixels_per_point()).log2())
         .floor()
@@ -42,12 +57,9 @@ pub fn paint(
         let ([left, top], [right, bottom]) =
             if level == coarsest { ([0; 2], [0; 2]) } else { (cell(seen.min), cell(seen.max)) };
         for corner in (top..=bottom).flat_map(|row| (left..=right).map(move |column| [column * side, row * side])) {
-            let (owned, context) = (recipe.clone(), context.clone());
-            let draw = move |work: &_| {
-                still::tile(work, &owned, corner, side, level, shows_all)
-                    .map(|tile: RgbaImage| Texture::new(&context, &tile))
-            };
-            let fetched = session.fetch((id, &basis.frame, level, corner), (&basis.extent, shows_all), draw);
+            let (draw, context) = (draw.clone(), context.clone());
+            let make = move |work: &_| Ok(Texture::new(&context, &draw(work, corner, side, level)?));
+            let fetched = session.fetch((&slot, level, corner), &inputs, make);
             let place =
                 extent_of(side, side).translate(Vec2::new(corner[0] as f32, corner[1] as f32)).intersect(extent);
             fetched.value.iter().for_each(|texture| texture.paint(&canvas.painter, canvas.screen_from_subject * place));
