@@ -13,6 +13,8 @@ use crate::canvas::bytes_of;
 const MOST_FOUND: usize = 6;
 /// Two colours are two dyes only if they are this far apart, in the units of [`tint`].
 const LEAST_APART: f32 = 0.2;
+/// A colour on less of the cloth is taken for the blend along the edge between two others.
+const LEAST_SHARE: f32 = 0.03;
 /// Lightness counts for this much beside hue, since it also varies with the lie of each thread.
 const LIGHTNESS_WEIGHT: f32 = 0.6;
 /// In levels. It is added before ratios are taken, so that the noise in a shadow has no hue.
@@ -48,7 +50,8 @@ pub fn palette(picture: &Picture, cloth: &Mask, count: Option<usize>) -> Vec<Swa
     let tints: Vec<_> = colours.iter().map(|&colour| tint(bytes_of(colour))).collect();
     let are_apart = |clusters: &Clusters| {
         let centres = &clusters.centres;
-        centres.iter().enumerate().all(|(at, a)| centres[..at].iter().all(|b| (a - b).norm() >= LEAST_APART))
+        let count_of = |index| tints.iter().filter(|tint| clusters.nearest(tint).0 == index).count();
+        (0..centres.len()).all(|index| count_of(index) as f32 >= LEAST_SHARE * tints.len() as f32) && centres.iter().enumerate().all(|(at, a)| centres[..at].iter().all(|b| (a - b).norm() >= LEAST_APART))
     };
     let found = || (2..=MOST_FOUND).rev().map(|count| Clusters::of(&tints, count)).find(are_apart);
     let clusters =

@@ -78,7 +78,7 @@ fn a_repeat_is_not_copied_into_a_panel_of_something_else() {
 }
 
 /// A dark stripe on a pale, rough ground.
-fn striped(middle: impl Fn(f64) -> f64) -> (Picture, Mask) {
+fn striped(middle: impl Fn(f64) -> f64 + Sync) -> (Picture, Mask) {
     let stripe = Mask::from_fn(SIDE, SIDE, |x, y| (f64::from(y) - middle(x.into())).abs() < 3.0);
     let level = |x, y| if stripe.contains(x, y) { 50.0 } else { 190.0 } + 12.0 * noise(9, Vector2::new(x, y).cast() / 1.5, NEVER);
     (Picture::from_fn(SIDE, SIDE, |x, y| [level(x, y) as u8; 3].into()), stripe)
