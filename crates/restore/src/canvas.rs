@@ -3,7 +3,7 @@
 use nalgebra::{Point2, Vector3};
 use selvedge_imaging::{Colour, Frame, Grid, Mask, Picture};
 
-/// Halving stops before a side is shorter than this.
+/// Halving stops before the longer side is shorter than this.
 const SHORTEST_SIDE: u32 = 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +70,7 @@ impl Pyramid {
             finest[at] = Spot { bytes: [0; 3], state: State::Lost };
         }
         let halved = |fine: &Canvas| {
-            (fine.width.min(fine.height) >= 2 * SHORTEST_SIDE)
+            (fine.width.max(fine.height) >= 2 * SHORTEST_SIDE)
                 .then(|| Grid::par_from_fn(fine.width.div_ceil(2), fine.height.div_ceil(2), |x, y| merged(fine, x, y)))
         };
         Self { levels: std::iter::successors(Some(finest), halved).collect() }
@@ -80,9 +80,11 @@ impl Pyramid {
         &self.levels[0]
     }
 
-    /// The finest level that has no more than so many pixels, or else the coarsest.
+    /// The finest level that has no more than so many pixels, and is not far longer than a square of them.
     pub fn level_within(&self, pixels: usize) -> usize {
-        self.levels.iter().position(|level| level.values().len() <= pixels).unwrap_or(self.levels.len() - 1)
+        let longest = 4 * pixels.isqrt() as u32;
+        let fits = |level: &Canvas| level.values().len() <= pixels && level.width.max(level.height) <= longest;
+        self.levels.iter().position(fits).unwrap_or(self.levels.len() - 1)
     }
 
     pub fn paint(&mut self, paint: &Paint) {

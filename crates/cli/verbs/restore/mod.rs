@@ -60,7 +60,7 @@ pub struct Restore {
     /// Even out fading between the fragments of each cloth
     #[arg(long)]
     even: bool,
-    /// Go by this fragment's colours, and not by the least faded one's
+    /// Even them out to this fragment's colours, and not to the least faded one's
     #[arg(long, value_name = "NAME")]
     like: Option<String>,
     /// List the cloth's colours: so many, or as many as clearly differ
@@ -205,7 +205,7 @@ impl Restore {
     }
 
     fn is_evening(&self) -> bool {
-        self.even || (self.like.is_some() && !self.is_dyeing())
+        self.even || self.like.is_some()
     }
 
     fn is_dyeing(&self) -> bool {

@@ -17,6 +17,8 @@ use crate::symmetry::{Echoes, Symmetries, Symmetry};
 /// Across the surviving cloth. Smaller cells follow its distortion better, and have less round them to be judged by.
 const CELLS_ACROSS: f32 = 15.0;
 const LEAST_SIDE: u32 = 12;
+/// Bounds the work where a scrap is to be carried over a far larger loss.
+const MOST_CELLS: usize = 4000;
 /// The side of the neighbourhood that is looked for elsewhere, where no symmetry of the whole cloth fits.
 const ECHO_CELLS: f32 = 3.6;
 /// A cell waits until this share of its surroundings is known.
@@ -39,26 +41,33 @@ pub fn fill(
     cloth_side: f32,
     progress: &Progress,
 ) -> Result<(), Cancelled> {
-    let side = ((cloth_side / CELLS_ACROSS) as u32).max(LEAST_SIDE);
+    let least_side = ((pyramid.finest().values().len() / MOST_CELLS).isqrt() as u32).max(LEAST_SIDE);
+    let side = ((cloth_side / CELLS_ACROSS) as u32).max(least_side);
     let starts = |end: u32| (0..end).step_by(side as usize);
     let (width, height) = (pyramid.finest().width, pyramid.finest().height);
     let cells = starts(height).flat_map(|top| starts(width).map(move |left| Cell { left, top, side }));
     let has_losses = |pyramid: &Pyramid, cell: &Cell| cell.lost(pyramid).next().is_some();
-    let (mut cells, heart): (Vec<_>, _) = (cells.filter(|cell| has_losses(pyramid, cell)).collect(), heart_of(pyramid, symmetries.level));
+    let (mut cells, heart): (Vec<_>, _) =
+        (cells.filter(|cell| has_losses(pyramid, cell)).collect(), heart_of(pyramid, symmetries.level));
     let of_the_whole = |cell: &Cell| [symmetries.all.clone(), cell.towards(heart, symmetries)].concat();
-    copy_in(pyramid, symmetries, &cells, of_the_whole, |share| progress.report("Filling from the repeat", 0.15 + 0.25 * share))?;
+    copy_in(pyramid, symmetries, &cells, of_the_whole, |share| {
+        progress.report("Filling from the repeat", 0.15 + 0.25 * share)
+    })?;
 
     cells.retain(|cell| has_losses(pyramid, cell) && cell.known_share(pyramid) >= LEAST_KNOWN);
     // Four cells share one search.
     let block_of = |cell: &Cell| (cell.left / (2 * side), cell.top / (2 * side));
-    let (blocks, echoes): (BTreeSet<_>, _) = (cells.iter().map(block_of).collect(), Echoes::new(symmetries, ECHO_CELLS * side as f32));
+    let (blocks, echoes): (BTreeSet<_>, _) =
+        (cells.iter().map(block_of).collect(), Echoes::new(symmetries, ECHO_CELLS * side as f32));
     let search = |block: (u32, u32)| {
         progress.report("Looking for the same figures", 0.45)?;
         Ok((block, echoes.around(point(block).map(|along| (2.0 * along + 1.0) * side as f32))))
     };
     let found = blocks.into_par_iter().map(search).collect::<Result<BTreeMap<_, _>, Cancelled>>()?;
     let of_the_block = |cell: &Cell| found.get(&block_of(cell)).cloned().unwrap_or_default();
-    copy_in(pyramid, symmetries, &cells, of_the_block, |share| progress.report("Filling from the repeat", 0.5 + 0.05 * share))
+    copy_in(pyramid, symmetries, &cells, of_the_block, |share| {
+        progress.report("Filling from the repeat", 0.5 + 0.05 * share)
+    })
 }
 
 fn copy_in(
