@@ -66,12 +66,10 @@ pub fn parse(bytes: &[u8]) -> Result<LightPositions, Cause> {
     }
     let miscount = promised.filter(|&promised| promised != listed);
     list.warnings.extend(miscount.map(|promised| format!("it says that it has {promised} lights, and lists {listed}")));
-    let below: Vec<_> = list.lights.extract_if(.., |light| light.direction.z < 0.0).collect();
-    if 4 * below.len() > listed {
+    // A raking light may be measured a little below the table.
+    if 4 * list.lights.iter().filter(|light| light.direction.z < 0.0).count() > listed {
         return Err(Cause::damaged("many of its lights are behind the object: z must point towards the camera"));
     }
-    list.warnings
-        .extend(below.iter().map(|light| format!("{} is left out: its light is behind the object", light.cited)));
     Ok(list)
 }
 

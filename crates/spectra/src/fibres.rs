@@ -61,7 +61,7 @@ pub struct Fibres {
     pub pixels: Vec<Option<u8>>,
     /// Whether the bands that it went by take in the visible, so that it tells dyes apart as much as fibres.
     pub goes_by_colour: bool,
-    /// Pairs of fibres whose examples are too alike to be told apart.
+    /// Pairs of fibres whose examples are too alike to be told apart. No pixel is given to either.
     pub confused: Vec<[u8; 2]>,
 }
 
@@ -101,10 +101,16 @@ pub fn classify(cube: &Cube, cloth: &Mask, examples: &[Example], progress: &Prog
         })
     };
     let prototypes: Vec<_> = examples.iter().filter_map(prototype).collect();
+    let confused = confused(&prototypes);
+    let is_distinct = |fibre: &u8| !confused.as_flattened().contains(fibre);
     let features = linear::smoothed(&cube.filtered(&dips(own, &places, reach), progress)?, cloth);
-    let pixels = features.as_slice().par_chunks(places.len()).with_min_len(1024).map(|one| verdict(one, &prototypes));
+    let pixels = features
+        .as_slice()
+        .par_chunks(places.len())
+        .with_min_len(1024)
+        .map(|one| verdict(one, &prototypes).filter(is_distinct));
     let goes_by_colour = !own.are_wavelengths || places[0] < STARTS_NM[1];
-    Ok(Fibres { pixels: pixels.collect(), goes_by_colour, confused: confused(&prototypes) })
+    Ok(Fibres { pixels: pixels.collect(), goes_by_colour, confused })
 }
 
 /// The places at which spectra are compared, and how far each reaches for its bands.

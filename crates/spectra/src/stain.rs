@@ -93,6 +93,8 @@ fn refined(
     clean: &DMatrix<f32>,
 ) -> DVector<f32> {
     const ROUNDS: usize = 6;
+    /// As a share of what the stain takes at its worst.
+    const MOST_SHADE: f32 = 0.2;
     let mean = linear::mean(clean);
     let (stained, clean) = (linear::less(stained.clone(), &mean), linear::less(clean.clone(), &mean));
     let halves = DVector::from_iterator(clean.ncols(), clean.column_iter().map(|one| one.norm_squared() / 2.0));
@@ -101,7 +103,11 @@ fn refined(
         let partners: Vec<_> = nearness.column_iter().map(|nearness| nearness.imax()).collect();
         spectrum = (&stained - clean.select_columns(&partners)) * depths / depths.norm_squared().max(f32::MIN_POSITIVE);
     }
-    spectrum
+    // Pairs cannot tell a stain from shade. But one that darkens some bands does not lighten the rest a little.
+    let worst = spectrum[spectrum.iamax()];
+    let mut shares: Vec<_> = spectrum.iter().map(|taken| taken / worst).collect();
+    let least = *shares.select_nth_unstable_by(spectrum.len() / 10, f32::total_cmp).1;
+    if (-MOST_SHADE..0.0).contains(&least) { spectrum.add_scalar(-least * worst) } else { spectrum }
 }
 
 struct Lesson {

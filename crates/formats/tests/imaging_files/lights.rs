@@ -62,7 +62,7 @@ proptest! {
     #[test]
     fn what_is_read_is_a_direction(text in "([a.jpgJ0-9,;\"é −\\-\n]|\\.jpg| 1| 0,5){0,40}") {
         for light in parse(text.as_bytes()).map(|list| list.lights).unwrap_or_default() {
-            prop_assert!((light.direction.norm() - 1.0).abs() < 1e-9 && light.direction.z >= 0.0);
+            prop_assert!((light.direction.norm() - 1.0).abs() < 1e-9);
         }
     }
 }

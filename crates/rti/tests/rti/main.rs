@@ -46,7 +46,6 @@ fn normals_and_albedo_survive_shadows_highlights_and_stray_light() {
                 f32::from((0..3).map(|at| found.surface.albedo()[(x, y)][at].abs_diff(wanted[at])).max().unwrap())
             };
             let levels = mean_over(&scene, off);
-            println!("{name}, seed {seed}: {error}°, {levels} levels");
             assert!(error < most_deg && levels < 8.0 && found.odd.is_empty(), "{name}: {error}°, {levels} levels");
         }
     }

@@ -57,7 +57,6 @@ fn a_planted_stain_is_dropped_with_its_component() {
             colour_error(&cloth, &cleaned.unwrap().cube)
         };
         let (before, after) = (colour_error(&cloth, &cube), (1..=4).map(without).fold(f32::MAX, f32::min));
-        println!("dropping: {before} to {after}");
         assert!(after < 0.3 * before, "{before} to {after}");
     }
 }
@@ -70,7 +69,6 @@ fn a_roughly_marked_stain_is_subtracted_and_the_pattern_under_it_kept() {
         let stain = Stain::find(&cube, &cube.measured(), &marked, &progress).unwrap();
         let cleaned = Cleaning::by_subtracting(&cube, &stain, &progress).unwrap();
         let (before, after) = (colour_error(&cloth, &cube), colour_error(&cloth, &cleaned.cube));
-        println!("subtracting: {before} to {after}");
         assert!(after < 0.05 * before, "{before} to {after}");
         assert_eq!(cleaned.changed.without(&marked).area(), 0);
         assert!(cleaned.changed.inverted().pixels().all(|(x, y)| cleaned.cube.spectrum(x, y) == cube.spectrum(x, y)));
@@ -88,7 +86,6 @@ fn blending_rebuilds_what_the_clean_bands_show() {
             let cleaned = Cleaning::by_blending(&cube, &stain, range, &progress).unwrap();
             assert!(!cleaned.loses_pattern);
             let (before, after) = (colour_error(&cloth, &cube), colour_error(&cloth, &cleaned.cube));
-            println!("blending {range:?}: {before} to {after}");
             assert!(after < 0.05 * before, "{before} to {after}");
         }
         assert_eq!(
@@ -131,7 +128,6 @@ fn planted_fibres_are_named_through_dye_and_stain_and_an_unlabelled_one_is_unkno
             own.filter(|(_, fibre)| **fibre == named).count() as f32 / (32.0 * 72.0)
         };
         let shares = [share(0, Some(0)), share(1, Some(1)), share(2, None)];
-        println!("fibres: {shares:?}");
         assert!(shares.iter().all(|&share| share > 0.92) && share(0, Some(1)) + share(1, Some(0)) == 0.0, "{shares:?}");
         assert!(!found.goes_by_colour && found.confused.is_empty());
     }
@@ -141,7 +137,8 @@ fn planted_fibres_are_named_through_dye_and_stain_and_an_unlabelled_one_is_unkno
 fn one_fibre_under_two_names_is_reported() {
     let cube = Cloth::new(4).cube();
     let examples = [(0, 8), (1, 60)].map(|(fibre, y)| Example::of(&cube, &disc(&cube, [12, y]), fibre).unwrap());
-    assert_eq!(classify(&cube, &cube.measured(), &examples, &Progress::default()).unwrap().confused, [[0, 1]]);
+    let found = classify(&cube, &cube.measured(), &examples, &Progress::default()).unwrap();
+    assert!(found.confused == [[0, 1]] && found.pixels.iter().all(Option::is_none));
 }
 
 #[test]

@@ -129,7 +129,7 @@ impl Study {
 fn doubts(fibres: &Fibres, names: &[String], is_reflectance: bool) -> Vec<String> {
     let confused = fibres.confused.iter().map(|pair| {
         let [a, b] = pair.map(|fibre| &names[usize::from(fibre)]);
-        format!("the labels of {a} and {b} are too alike to be told apart")
+        format!("the labels of {a} and {b} are too alike to be told apart, so neither is named")
     });
     let limits = [
         (fibres.goes_by_colour, "without the infrared, it tells dyes apart as much as fibres"),

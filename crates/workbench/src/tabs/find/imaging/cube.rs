@@ -15,6 +15,7 @@ use crate::view::{Canvas, CanvasView, Ruler};
 use crate::{theme, widgets};
 
 const LONGEST_PIXELS: u32 = 4096;
+const CLOTH_OVER_MAP: f32 = 0.6;
 /// Marks are outlined to this share of a pixel.
 const OUTLINE_TOLERANCE: f64 = 0.4;
 
@@ -117,6 +118,12 @@ impl CubeView {
         let canvas = self.view.show(ui, "Cube", egui::Id::new((id, size)), extent);
         if let Some(picture) = wanted.value.as_ref().or(in_colour.value.as_ref()) {
             picture.texture.paint(&canvas.painter, canvas.screen_from_subject * extent);
+            // The cloth must show through the map for a label to be placed on it.
+            if let Some(cloth) = in_colour.value.as_ref().filter(|_| self.pen == Pen::Fibre) {
+                let mut faint = canvas.painter.clone();
+                faint.set_opacity(CLOTH_OVER_MAP);
+                cloth.texture.paint(&faint, canvas.screen_from_subject * extent);
+            }
             self.paint_marks(&canvas, session, study, size);
             self.use_pen(&canvas, session, id, extent);
             super::paint_caption(&canvas, &picture.caption, false);
