@@ -11,22 +11,10 @@ use selvedge_workflow::import::ImportOptions;
 use crate::verbs::Verb;
 
 pub const EXHIBIT: &str = "For an exhibit";
-const EXAMPLES: &str = "\
-Examples:
-  selvedge                                      open the window
-  selvedge sample demo                          write a sample find into demo/
-  selvedge align pass2.ply pass1.ply -o moved.ply
-  selvedge weave photographs/ --px-per-cm 120 -o catalogue.csv
-  selvedge assemble photographs/ -o assembled.png -o find.selvedge
-  selvedge unfold scan.obj --unit mm -o flat.png -o outline.svg
-  selvedge drape bocksten-tunic -o tunic.glb
-  selvedge evaluate study.json
-  selvedge convert find.selvedge --preset web -o exhibit.glb --web-page exhibit.html
-  selvedge present exhibit.glb";
 
 /// Rebuilds archaeological garments from their fragments.
 #[derive(Parser)]
-#[command(name = "selvedge", version, after_help = EXAMPLES, subcommand_value_name = "VERB", subcommand_help_heading = "Verbs")]
+#[command(name = "selvedge", version, subcommand_value_name = "VERB", subcommand_help_heading = "Verbs")]
 pub struct Arguments {
     #[command(subcommand)]
     pub verb: Option<Verb>,

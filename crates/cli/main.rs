@@ -1,6 +1,7 @@
 //! `selvedge`: with no verb it opens the window, and each verb runs what the matching button does.
 
 mod arguments;
+mod examples;
 mod report;
 mod run;
 mod terminal;
@@ -11,12 +12,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::arguments::Arguments;
 
 fn main() -> ExitCode {
-    let Arguments { verb, files, common } = Arguments::parse();
+    let given = Arguments::from_arg_matches(&examples::command().get_matches());
+    let Arguments { verb, files, common } = given.unwrap_or_else(|error| error.exit());
     let done = rayon::ThreadPoolBuilder::new()
         .num_threads(common.threads.map_or(0, usize::from))
         .build_global()

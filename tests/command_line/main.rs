@@ -9,6 +9,7 @@ mod fragments;
 mod garments;
 mod imaging;
 mod laying;
+mod manual;
 mod program;
 mod released;
 mod restoring;
