@@ -16,6 +16,7 @@ const STOREY_M: f32 = 64.0;
 const VOTERS: usize = 64;
 /// A curved edge bulges about this far beyond its mesh, as a share of the mesh's edge length.
 const BULGE_IN_EDGES: f64 = 0.25;
+const ROUNDING: f64 = 1e-3;
 
 pub struct Chart {
     /// The drape, with its triangles and normals facing away from what it hangs on.
@@ -103,8 +104,17 @@ impl Chart {
         Some((self.within(nearest.triangle as usize, &spot.point), (nearest.point - wanted).norm().into()))
     }
 
+    /// In this triangle if it holds the spot, which tells a slit's lips apart. Otherwise the nearest place on the cloth.
+    pub(crate) fn by_way_of(&self, triangle: usize, garment: usize, spot: &Spot) -> OnCloth {
+        let own = self.within(triangle, &spot.point);
+        let is_beyond = own.weights.iter().any(|&weight| weight < -ROUNDING);
+        let place = is_beyond.then(|| self.nearest_flat(garment, spot)).flatten().map_or(own, |(nearest, _)| nearest);
+        let weights = place.weights.map(|weight| weight.max(0.0));
+        OnCloth { weights: weights.map(|weight| weight / weights.iter().sum::<f64>()), ..place }
+    }
+
     /// A flat place, by a triangle that holds it or nearly does.
-    pub(crate) fn within(&self, triangle: usize, place: &Point2<f64>) -> OnCloth {
+    fn within(&self, triangle: usize, place: &Point2<f64>) -> OnCloth {
         self.weighed(triangle, &place.coords.push(0.0), |vertex| self.flat[vertex].coords.push(0.0))
     }
 

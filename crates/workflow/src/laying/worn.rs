@@ -61,7 +61,8 @@ impl Laid {
         for corners in &cut.corners {
             let Some((part, triangle)) = self.holding(chart, &cut.middle(corners)) else { continue };
             let vertex = |corner: usize| {
-                let place = chart.within(triangle, &part.piece_from_pixels.transform_point(&cut.points[corner]));
+                let spot = Spot { piece: part.piece, point: part.piece_from_pixels.transform_point(&cut.points[corner]) };
+let place = chart.by_way_of(triangle, self.garment, &spot);
                 let (point, normal) = (chart.point(&place), chart.normal(&place));
                 // The lips of a slit are one line on the flat, and two on the drape.
                 let key = (corner, std::ptr::from_ref(part), point.map(|along| (along / ON_THE_MESH_M).round() as i64));
