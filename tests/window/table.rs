@@ -63,3 +63,23 @@ fn a_find_is_assembled_by_hand_and_by_program_and_survives_a_crash() {
     assert_eq!(window.saved("what was done by hand", kept), (vec![snapped], 2));
     assert!(project.with_file_name("Untitled find backups").read_dir().unwrap().count() > 0);
 }
+
+#[test]
+#[ignore = "needs a display"]
+fn square_tiles_are_assembled_in_one_step_that_can_be_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    for at in 0..12_u32 {
+        let pixel = |x: u32, y: u32| {
+            let (x, y) = (f64::from(at % 4 * 32 + x), f64::from(at / 4 * 32 + y));
+            [2.0 * x, 2.0 * y, 128.0 + 100.0 * (x * y / 400.0).sin()].map(|part| part as u8).into()
+        };
+        image::RgbImage::from_fn(32, 32, pixel).save(folder.path().join(format!("T{}.png", at * 5 % 12))).unwrap();
+    }
+    let mut window = Window::open(&[folder.path()]);
+    window.find("12 fragments");
+    window.click("Table");
+    window.click("Assemble as square tiles");
+    await_joins(&mut window, JoinStanding::ByProgram, |count| count == 17);
+    window.press("ctrl+z");
+    await_joins(&mut window, JoinStanding::ByProgram, |count| count == 0);
+}

@@ -14,5 +14,5 @@ mod verdict;
 
 pub use assembler::{AssembleOptions, Assembler, Assembly, Place, Snapped};
 pub use join::{Cue, CueKind, Join, Pose, Spot};
-pub use matcher::{Ball, Matcher};
+pub use matcher::{Ball, Matcher, Push};
 pub use verdict::Verdict;

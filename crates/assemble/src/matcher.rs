@@ -3,13 +3,24 @@
 use nalgebra::Point3;
 use selvedge_geometry::{Cancelled, Progress};
 
-use crate::{Join, Pose};
+use crate::{Join, Pose, Spot};
 
 /// A sphere that holds a piece, in the piece's own frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ball {
     pub centre: Point3<f64>,
     pub radius: f64,
+}
+
+/// What one spot of two edges that lie near each other asks for. It is in `a`'s frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Push {
+    /// Its normal points from `a` to `b`.
+    pub spot: Spot,
+    /// How far `b` should move along that.
+    pub length: f64,
+    /// 1 is as stiff as a spot of a join's seam.
+    pub weight: f64,
 }
 
 /// Pieces are numbered from 0, and each has its own frame. Every answer depends on its arguments alone.
@@ -37,6 +48,16 @@ pub trait Matcher: Send + Sync {
     /// Whether the two run into each other by more than a pose that is off by the tolerance would explain.
     fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool;
 
+    /// Whether groups may be bent by the pushes between their pieces.
+    fn is_pliable(&self) -> bool {
+        false
+    }
+
+    /// How two pieces that lie so would open an overlap, and even out the gap where it is off by about `reach` or less.
+    fn pushes(&self, _a: usize, _b: usize, _a_from_b: &Pose, _reach: f64) -> Vec<Push> {
+        Vec::new()
+    }
+
     /// What a further contact adds to the log odds of setting two groups together, when it seats within the tolerance
     /// of where the first join puts it. Meeting just there is seldom chance, so even a doubtful seam counts in favour.
     fn support(&self, contact: &Join) -> f64 {
@@ -46,6 +67,12 @@ pub trait Matcher: Send + Sync {
     /// How much of a proposal's log odds has already been lost to the rivals that a join usually has. The assembler gives
     /// it back, and counts the real ones.
     fn rivalry(&self) -> f64 {
+        0.0
+    }
+
+    /// What any one join loses in log odds for being among so many pieces. Proposals have lost it for the whole find, and
+    /// the assembler gives it back as the groups grow few.
+    fn crowding_among(&self, _count: usize) -> f64 {
         0.0
     }
 
@@ -84,6 +111,18 @@ impl<M: Matcher + ?Sized> Matcher for Box<M> {
 
     fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {
         (**self).overlaps(a, b, a_from_b)
+    }
+
+    fn is_pliable(&self) -> bool {
+        (**self).is_pliable()
+    }
+
+    fn crowding_among(&self, count: usize) -> f64 {
+        (**self).crowding_among(count)
+    }
+
+    fn pushes(&self, a: usize, b: usize, a_from_b: &Pose, reach: f64) -> Vec<Push> {
+        (**self).pushes(a, b, a_from_b, reach)
     }
 
     fn support(&self, contact: &Join) -> f64 {

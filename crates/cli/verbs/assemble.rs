@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use nalgebra::Matrix4;
 use selvedge_project::records::{Form, JoinStanding};
 use selvedge_workflow::exhibit::Contents;
-use selvedge_workflow::table::assemble::{self, Assembled, Options, Outcome};
 use selvedge_workflow::input::{self, Kind};
+use selvedge_workflow::table::assemble::{self, Assembled, Options, Outcome};
 use selvedge_workflow::table::reference::{self, Placed};
 use selvedge_workflow::table::{self, Join, Piece, Pose, Table, reasons, solids, verdicts};
 use selvedge_workflow::{captures, wording};
@@ -115,7 +115,8 @@ fn place_on(run: &mut Run, report: &mut Report, outcomes: &mut [Outcome], path: 
         (edit, found.iter().filter(|one| one.is_laid).map(|one| one.piece).collect(), listed.collect())
     } else {
         let (edit, placed) = run.work(|work| solids::place_on(work, table, path))?;
-        let listed = placed.iter().map(|&(piece, confident)| json!({ "name": table.name(piece), "confident": confident }));
+        let listed =
+            placed.iter().map(|&(piece, confident)| json!({ "name": table.name(piece), "confident": confident }));
         (edit, placed.iter().map(|one| one.0).collect(), listed.collect())
     };
     run.apply(edit)?;

@@ -4,8 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Place;
-use super::relax::{Tie, relax};
-use crate::{Join, Pose};
+use super::relax::{Contact, Tie, relax};
+use crate::{Join, Pose, Push};
+
+/// Two pieces, and how they push on each other.
+pub type Press = ([usize; 2], Vec<Push>);
 
 #[derive(Default)]
 pub struct Group {
@@ -83,21 +86,40 @@ impl Layout {
 
     /// Refines all the poses of a piece's group together.
     pub fn refine(&mut self, piece: usize, tolerance: f64) {
-        let group = &self.groups[self.group_of[piece]];
+        let mut poses = std::mem::take(&mut self.poses);
+        let group = self.group(piece);
+        self.relax(&group.members, group.joins.iter().map(|one| &one.0), &[], &mut poses, tolerance);
+        self.poses = poses;
+    }
+
+    /// One step of refining, on poses that need not be the layout's own.
+    pub fn relax<'a>(
+        &self,
+        members: &[usize],
+        joins: impl Iterator<Item = &'a Join>,
+        presses: &[Press],
+        poses: &mut [Pose],
+        tolerance: f64,
+    ) {
         let mut numbers = BTreeMap::new();
-        for &member in &group.members {
+        for &member in members {
             let next = numbers.len();
             numbers.entry(self.body_of[member]).or_insert(next);
         }
         let number = |piece: usize| numbers[&self.body_of[piece]];
-        let ties = group.joins.iter().map(|(join, _)| {
+        let ties = joins.map(|join| {
             let pieces = [join.a, join.b];
-            Tie { join, bodies: pieces.map(number), poses: pieces.map(|piece| self.poses[piece]) }
+            Tie { join, bodies: pieces.map(number), poses: pieces.map(|piece| poses[piece]) }
         });
-        let motions = relax(numbers.len(), &ties.collect::<Vec<_>>(), tolerance);
-        for &member in &group.members {
-            self.poses[member] = motions[number(member)] * self.poses[member];
-            self.poses[member].rotation.renormalize();
+        let contacts = presses.iter().map(|(pieces, pushes)| Contact {
+            pushes,
+            bodies: pieces.map(number),
+            pose: poses[pieces[0]],
+        });
+        let motions = relax(numbers.len(), &ties.collect::<Vec<_>>(), &contacts.collect::<Vec<_>>(), tolerance);
+        for &member in members {
+            poses[member] = motions[number(member)] * poses[member];
+            poses[member].rotation.renormalize();
         }
     }
 

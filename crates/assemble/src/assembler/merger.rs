@@ -5,7 +5,7 @@ use super::relax::{Tie, relax};
 use crate::{Ball, Cue, CueKind, Join, Pose};
 
 /// The first seam leaves the groups a little free, so another may seat this many tolerances from where it was expected.
-const REACH_IN_TOLERANCES: f64 = 2.0;
+pub const REACH_IN_TOLERANCES: f64 = 2.0;
 /// Pieces whose centres are nearer than this share of the larger radius cannot be nudged apart.
 const HOPELESS: f64 = 0.6;
 /// A cut-out may take in a label or a loose thread, so two likely seams outweigh one overlap, at this cost in log odds.
@@ -20,6 +20,8 @@ pub struct Merger {
     /// The first is the one that began it. Each has its `a` in the fixed group.
     pub joins: Vec<Join>,
     pub log_odds: f64,
+    /// New poses, each in its own group, for pieces that must give way first.
+    pub bends: Vec<(usize, Pose)>,
 }
 
 /// A piece of the fixed group and one of the moving group, with their poses there.
@@ -28,7 +30,17 @@ pub type Meeting = [(usize, Pose); 2];
 impl Bench<'_> {
     /// `None` if the groups cannot lie so. The pieces of `first` lie in their groups at `poses`.
     pub fn merger(&self, first: &Join, poses: [Pose; 2], groups: [&[(usize, Pose)]; 2]) -> Option<Merger> {
-        let mut motion = poses[0] * first.a_from_b * poses[1].inverse();
+        self.merger_from(poses[0] * first.a_from_b * poses[1].inverse(), first, poses, groups)
+    }
+
+    /// From a motion that need not be just the one that `first` asks for.
+    pub fn merger_from(
+        &self,
+        mut motion: Pose,
+        first: &Join,
+        poses: [Pose; 2],
+        groups: [&[(usize, Pose)]; 2],
+    ) -> Option<Merger> {
         let mut meetings = self.meetings(groups, &motion, REACH_IN_TOLERANCES);
         meetings.retain(|[(a, _), (b, _)]| (*a, *b) != (first.a, first.b));
         let overlap =
@@ -78,7 +90,7 @@ impl Bench<'_> {
         };
         let strain: f64 = seams.iter().map(strain).sum();
         let log_odds = seams.iter().enumerate().map(worth).sum::<f64>() + doubt - STRAIN_COST * strain;
-        Some(Merger { motion, joins: seams.into_iter().map(|seam| seam.0).collect(), log_odds })
+        Some(Merger { motion, joins: seams.into_iter().map(|seam| seam.0).collect(), log_odds, bends: Vec::new() })
     }
 
     /// The pairs whose balls come within so many tolerances.
@@ -94,7 +106,7 @@ impl Bench<'_> {
         [fixed * self.seats.balls[*a].centre, motion * (moving * self.seats.balls[*b].centre)]
     }
 
-    fn is_hopeless(&self, meeting: &Meeting, motion: &Pose) -> bool {
+    pub fn is_hopeless(&self, meeting: &Meeting, motion: &Pose) -> bool {
         let ([one, other], radii) = (self.centres(meeting, motion), meeting.map(|at| self.seats.balls[at.0].radius));
         (one - other).norm() < HOPELESS * radii[0].max(radii[1])
     }
@@ -106,7 +118,7 @@ impl Bench<'_> {
             seams.iter().map(|(join, [fixed, moving])| Tie { join, bodies: [0, 1], poses: [*fixed, motion * moving] });
         let motion = match self.matcher.has_laid_out() {
             true => *motion,
-            false => relax(2, &ties.collect::<Vec<_>>(), tolerance)[1] * motion,
+            false => relax(2, &ties.collect::<Vec<_>>(), &[], tolerance)[1] * motion,
         };
         let holds =
             |(join, [fixed, moving]): &(Join, [Pose; 2])| join.is_near(&fixed.inv_mul(&(motion * moving)), tolerance);
@@ -133,7 +145,7 @@ fn meeting_balls(fixed: Vec<Ball>, moving: Vec<Ball>) -> Vec<[usize; 2]> {
 }
 
 /// The log odds lost by a seam that the others pull a whole tolerance from its seat.
-const STRAIN_COST: f64 = 2.5;
+pub const STRAIN_COST: f64 = 2.5;
 
 /// The pose of a meeting's second piece in the frame of its first.
 pub fn at([(_, fixed), (_, moving)]: &Meeting, motion: &Pose) -> Pose {

@@ -1,5 +1,6 @@
 //! The one assembler: it merges groups, the likeliest first, and weighs each merger by all the seams that it makes.
 
+mod bend;
 mod layout;
 mod loops;
 mod merger;
@@ -98,8 +99,8 @@ impl<M: Matcher> Assembler<M> {
                 progress.report("Assembling", wave as f32 / (WAVES.len() + 1) as f32)?;
                 while run.merge_those_over(bar, progress)? > 0 {}
                 if !self.matcher.has_laid_out() {
- rings::close(&mut run);
-}
+                    rings::close(&mut run);
+                }
             }
         }
         let suggestions =

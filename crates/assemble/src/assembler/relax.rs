@@ -5,7 +5,7 @@
 
 use nalgebra::{Matrix3, Matrix3x6, Matrix6, Point3, Translation3, Vector3, Vector6};
 
-use crate::{Join, Pose};
+use crate::{Join, Pose, Push};
 
 const STIFFNESS_ALONG_SEAM: f64 = 0.15;
 /// A thin wall's spots lie nearly on a line, and would let it swing like a hinge. So a seam resists turning as if its
@@ -23,19 +23,33 @@ pub struct Tie<'a> {
     pub poses: [Pose; 2],
 }
 
+/// Two pieces that no join ties, but whose edges lie near each other.
+pub struct Contact<'a> {
+    pub pushes: &'a [Push],
+    pub bodies: [usize; 2],
+    /// Of `a`, in the common frame.
+    pub pose: Pose,
+}
+
 /// One Gauss–Newton step: how each body should move in the common frame. Body 0 stays.
-pub fn relax(bodies: usize, ties: &[Tie], tolerance: f64) -> Vec<Pose> {
+pub fn relax(bodies: usize, ties: &[Tie], contacts: &[Contact], tolerance: f64) -> Vec<Pose> {
     let origin = ties.first().and_then(|tie| Some(tie.poses[0] * tie.join.seam.first()?.place)).unwrap_or_default();
     let mut diagonal = vec![Matrix6::identity() * DAMPING; bodies];
     let mut pull = vec![Vector6::zeros(); bodies];
     let mut couplings = Vec::with_capacity(ties.len());
-    for tie in ties.iter().filter(|tie| tie.bodies[0] != tie.bodies[1]) {
-        let (stiffness, force) = springs(tie, origin, tolerance);
-        for (body, sign) in tie.bodies.into_iter().zip([1.0, -1.0]) {
+    let by_ties = ties
+        .iter()
+        .filter(|tie| tie.bodies[0] != tie.bodies[1])
+        .map(|tie| (tie.bodies, springs(tie, origin, tolerance)));
+    let touching = contacts.iter().filter(|contact| contact.bodies[0] != contact.bodies[1]);
+    for (bodies, (stiffness, force)) in
+        by_ties.chain(touching.map(|one| (one.bodies, pressure(one, origin, tolerance))))
+    {
+        for (body, sign) in bodies.into_iter().zip([1.0, -1.0]) {
             diagonal[body] += stiffness;
             pull[body] += force * sign;
         }
-        couplings.push((tie.bodies, stiffness));
+        couplings.push((bodies, stiffness));
     }
     let about = Translation3::from(origin);
     let motion = |step: &Vector6<f64>| Pose::new(step.fixed_rows::<3>(3) * tolerance, step.xyz());
@@ -64,6 +78,18 @@ fn springs(Tie { join, poses, .. }: &Tie, origin: Point3<f64>, tolerance: f64) -
         force[axis] += turning * turn[axis];
     }
     (stiffness, force)
+}
+
+/// As `springs`. A push is stiff along its normal alone.
+fn pressure(
+    Contact { pushes, pose, .. }: &Contact,
+    origin: Point3<f64>,
+    tolerance: f64,
+) -> (Matrix6<f64>, Vector6<f64>) {
+    pushes.iter().fold((Matrix6::zeros(), Vector6::zeros()), |(stiffness, force), Push { spot, length, weight }| {
+        let along = response((pose * spot.place - origin) / tolerance).transpose() * (pose * spot.normal);
+        (stiffness + along * along.transpose() * *weight, force - along * (weight * length / tolerance))
+    })
 }
 
 /// How a place moves with a small turn and a small shift.

@@ -18,6 +18,9 @@ const REJECTED_IN_TOLERANCES: f64 = 1.5;
 /// Mergers above these log odds need no help from loops.
 const SURE: f64 = 4.5;
 
+/// Groups are bent only for a proposal with these log odds, since that is slow.
+const WORTH_BENDING: f64 = -6.0;
+
 /// What a proposal would do to the groups.
 #[derive(Clone)]
 enum Prospect {
@@ -103,21 +106,27 @@ impl<'a> Run<'a> {
             // What the groups have gained since may be the very loop that was foreseen.
             let log_odds = log_odds + (merger.log_odds - before).min(0.0);
             if log_odds >= bar {
-                let Join { a, b, .. } = merger.joins[0];
-                if self.bench.matcher.has_laid_out() {
-                    let joins = merger.joins.iter().map(|join| (join.clone(), join.probability));
-                    self.layout.merge([a, b], &merger.motion, joins);
-                } else {
-                    let joins = merger.explained().map(|join| (join, probability(log_odds)));
-                    self.layout.merge([a, b], &merger.motion, joins);
-                    if merger.joins.len() > 1 {
-                        self.layout.refine(a, self.bench.matcher.tolerance());
-                    }
-                }
+                self.make(&merger, log_odds);
                 made += 1;
             }
         }
         Ok(made)
+    }
+
+    fn make(&mut self, merger: &Merger, log_odds: f64) {
+        let (Join { a, b, .. }, matcher) = (&merger.joins[0], self.bench.matcher);
+        if matcher.has_laid_out() {
+            let joins = merger.joins.iter().map(|join| (join.clone(), join.probability));
+            return self.layout.merge([*a, *b], &merger.motion, joins);
+        }
+        merger.bends.iter().for_each(|&(piece, pose)| self.layout.poses[piece] = pose);
+        self.layout.merge([*a, *b], &merger.motion, merger.explained().map(|join| (join, probability(log_odds))));
+        if merger.joins.len() > 1 {
+            self.layout.refine(*a, matcher.tolerance());
+        }
+        if matcher.is_pliable() && self.layout.group(*a).members.len() > 2 {
+            self.bench.settle(&mut self.layout, *a);
+        }
     }
 
     /// The open proposals with their log odds, the best first.
@@ -155,6 +164,8 @@ impl<'a> Run<'a> {
         }
         let [fixed, moving] = pieces.map(|piece| layout.placed_with(piece));
         let merger = self.bench.merger(join, pieces.map(|piece| layout.poses[piece]), [&fixed, &moving]);
+        let may_bend = self.bench.matcher.is_pliable() && join.log_odds() > WORTH_BENDING;
+        let merger = merger.or_else(|| may_bend.then(|| self.bench.bent_merger(layout, join))?);
         Some(merger.map_or(Prospect::Closed, |merger| Prospect::Open(merger, revisions)))
     }
 
@@ -196,22 +207,24 @@ impl<'a> Run<'a> {
 
 /// The log odds of each open merger, given its rivals and, with `loops`, the loops that it may come to close.
 fn among_rivals(bench: Bench, layout: &Layout, open: &[(usize, &Merger)], loops: Option<&mut Loops>) -> Vec<f64> {
-        let bids = open.iter().map(|&(index, merger)| Bid {
-            join: &bench.proposals[index],
-            allies: &merger.joins,
-            pieces: [merger.joins[0].a, merger.joins[0].b],
-            claims: bench.seats.claims[index],
-            log_odds: merger.log_odds + bench.matcher.rivalry(),
-        });
-        let mut bids: Vec<_> = bids.collect();
-        let contest = Contest::new(bench.matcher, &bids);
-        let mut log_odds = contest.settled(&bids);
-        if let Some(loops) = loops {
-            let gains = loops.gains(bench, layout, open, &log_odds);
-            bids.iter_mut().zip(gains).for_each(|(bid, gain)| bid.log_odds += gain);
-            log_odds = contest.settled(&bids);
-        }
-log_odds
+    let (matcher, groups) = (bench.matcher, layout.groups.iter().filter(|group| !group.members.is_empty()).count());
+    let given_back = matcher.rivalry() + matcher.crowding_among(matcher.count()) - matcher.crowding_among(groups);
+    let bids = open.iter().map(|&(index, merger)| Bid {
+        join: &bench.proposals[index],
+        allies: &merger.joins,
+        pieces: [merger.joins[0].a, merger.joins[0].b],
+        claims: bench.seats.claims[index],
+        log_odds: merger.log_odds + given_back,
+    });
+    let mut bids: Vec<_> = bids.collect();
+    let contest = Contest::new(bench.matcher, &bids);
+    let mut log_odds = contest.settled(&bids);
+    if let Some(loops) = loops {
+        let gains = loops.gains(bench, layout, open, &log_odds);
+        bids.iter_mut().zip(gains).for_each(|(bid, gain)| bid.log_odds += gain);
+        log_odds = contest.settled(&bids);
+    }
+    log_odds
 }
 
 impl Bench<'_> {

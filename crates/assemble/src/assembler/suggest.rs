@@ -25,7 +25,9 @@ pub fn ranked(run: &mut Run, each: usize, has_merged: bool, progress: &Progress)
     for (index, log_odds) in run.ranking(true, progress)? {
         let Some(merger) = run.merger(index) else { continue };
         all.extend(merger.explained().map(|join| {
-            let a_from_b = at(&[join.a, join.b].map(|piece| (piece, run.layout.poses[piece])), &merger.motion);
+            let bent = |piece: usize| merger.bends.iter().find(|one| one.0 == piece).copied();
+            let placed = |piece: usize| bent(piece).unwrap_or((piece, run.layout.poses[piece]));
+            let a_from_b = at(&[join.a, join.b].map(placed), &merger.motion);
             Join { a_from_b, probability: probability(log_odds - passed_over), ..join }
         }));
     }

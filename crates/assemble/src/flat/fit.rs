@@ -82,7 +82,7 @@ pub fn touch(rim: &Rim, a_from_b: Motion, point: RimPoint) -> Option<Touch> {
 }
 
 impl Touch {
-    fn weight(&self) -> f32 {
+    pub fn weight(&self) -> f32 {
         ((self.coherence - 0.3) * 2.0).clamp(0.0, 1.0)
     }
 }

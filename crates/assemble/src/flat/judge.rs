@@ -121,8 +121,12 @@ impl FlatMatcher {
 
     /// What the size of the find takes from the log odds of any one join.
     pub(super) fn crowding(&self) -> f32 {
-        CROWDING * (self.sides.len().max(4) as f32 / USUAL_COUNT).ln()
+        crowding_among(self.sides.len())
     }
+}
+
+pub fn crowding_among(count: usize) -> f32 {
+    CROWDING * (count.max(4) as f32 / USUAL_COUNT).ln()
 }
 
 /// The sieve's log odds, read back from a join's cues.

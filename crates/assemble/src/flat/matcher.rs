@@ -7,26 +7,27 @@ use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress};
 
 use super::face::Face;
-use super::fit::{Seat, WIDEST_GAP, touch};
-use super::judge::{Judged, Scorers, outline_log_odds};
+use super::fit::{Seat, Touch, WIDEST_GAP, touch};
+use super::judge::{self, Judged, Scorers, outline_log_odds};
 use super::motion::{Motion, Planar};
 use super::pair::Pair;
 use super::piece::Piece;
 use super::propose::{Candidate, Effort, PROPOSED_A_PIECE, fits, leaders};
+use super::shape;
 use super::sides::{Pairing, Sides};
 use super::survey::Condition;
 use crate::join::probability;
-use crate::{Ball, Cue, Join, Matcher, Pose, Spot};
+use crate::{Ball, Cue, Join, Matcher, Pose, Push, Spot};
 
 const SMALL_FIND: usize = 100;
 const SPOTS: usize = 12;
-/// A further seam's support: a constant, and a slope by its log odds and by its length. They follow a logistic fit to the
-/// contacts of right and wrong mergers in generated finds.
-const SUPPORT: [f64; 3] = [4.4, 0.55, 0.012];
+/// A further seam's support: a constant, and a slope by its log odds and by its length. The slopes follow a logistic fit to
+/// the contacts of right and wrong mergers in generated finds. The constant is for a seam that is not straight.
+const SUPPORT: [f64; 3] = [4.9, 0.55, 0.012];
 const LEAST_SUPPORT: f64 = -1.5;
 const BEYOND_OUTLINE: f64 = 1.5;
-/// Most edges have a partner, so each of a join's two is usually contested about fourfold.
-const RIVALRY: f64 = 2.8;
+/// Most edges have a partner, so each of a join's two is usually contested about fivefold.
+const RIVALRY: f64 = 3.2;
 /// A cloth's opposite edges are both straight and share their threads, so a seam like that loses these log odds.
 const SELVEDGE_COST: f32 = 3.0;
 /// How far a snap may carry a piece, in units and radians.
@@ -35,6 +36,11 @@ const SNAP_TURN: f32 = 0.55;
 /// Pieces overlap when more than this area, in square units, lies deeper than loose threads and stretch explain.
 const OVERLAP_AREA: f32 = 25.0;
 const OVERLAP_DEPTH: f32 = 3.0;
+
+/// One in so many points of a rim pushes, with this weight, so that a seam of usual length is about as stiff as a join.
+const POINTS_A_PUSH: usize = 3;
+const PUSH_WEIGHT: f32 = 0.7;
+const FAINTEST_PUSH: f32 = 0.03;
 
 /// A piece's frame is its picture's pixel coordinates, with x to the right and y down, times its `pixel_size`.
 pub struct FlatMatcher {
@@ -189,13 +195,45 @@ impl Matcher for FlatMatcher {
         self.judged(pairing, &pair, seat, self.tolerance_in_units() / 3.0).map(|judged| self.proposal(judged))
     }
 
+    fn pushes(&self, a: usize, b: usize, a_from_b: &Pose, reach: f64) -> Vec<Push> {
+        let Some((pairing, motion)) = self.facing(a, b, a_from_b) else { return Vec::new() };
+        let ([one, other], reach) = (pairing.sides(&self.sides), (reach / self.unit) as f32);
+        let push = |touch: Touch| {
+            let short = self.condition.gap - touch.distance;
+            let drawn = touch.weight() / (1.0 + (short / reach).powi(2)).powi(2);
+            let weight = if touch.distance < 0.0 { drawn.max(1.0) } else { drawn };
+            let place = one.piece_from_face * Point3::from(in_space(touch.place) * self.unit);
+            let spot = Spot { place, normal: one.piece_from_face * in_space(touch.normal) };
+            (weight > FAINTEST_PUSH).then(|| Push {
+                spot,
+                length: f64::from(short) * self.unit,
+                weight: f64::from(weight * PUSH_WEIGHT),
+            })
+        };
+        let points = other.face.rim.points.iter().step_by(POINTS_A_PUSH);
+        points.filter_map(|&point| push(touch(&one.face.rim, motion, point)?)).collect()
+    }
+
     /// Once one seam is made, the grain and the threads of the next agree whether it is right or not, so it counts for
     /// little more than its outline does.
     fn support(&self, contact: &Join) -> f64 {
         let length: f64 = contact.seam.windows(2).map(|pair| (pair[1].place - pair[0].place).norm() / self.unit).sum();
         let log_odds =
             (contact.log_odds() + f64::from(self.crowding())).min(outline_log_odds(&contact.cues) + BEYOND_OUTLINE);
-        (SUPPORT[0] + SUPPORT[1] * log_odds + SUPPORT[2] * length).max(LEAST_SUPPORT)
+        let support = (SUPPORT[0] + SUPPORT[1] * log_odds + SUPPORT[2] * length).max(LEAST_SUPPORT);
+        // Along one straight edge every further piece meets too, as it does between a cloth's opposite edges.
+        let places: Vec<_> =
+            contact.seam.iter().map(|spot| spot.place.coords.cast::<f32>() / self.unit as f32).collect();
+        let places: Vec<_> = places.iter().map(|place| Planar::new(place.x, place.y)).collect();
+        support.min(support * f64::from(1.0 - shape::straightness_of(&places, self.condition.gap)))
+    }
+
+    fn is_pliable(&self) -> bool {
+        true
+    }
+
+    fn crowding_among(&self, count: usize) -> f64 {
+        judge::crowding_among(count).into()
     }
 
     fn rivalry(&self) -> f64 {

@@ -28,16 +28,24 @@ pub fn turning(pair: &Pair, touches: &Touches, lag: usize) -> Tally<1> {
 
 /// From 0 to 1: how like the cloth's own edge the seam is, being long and straight, and above all along the grain.
 pub fn straightness(pair: &Pair, seat: &Seat, touches: &Touches) -> f32 {
-    let (first, last) = (touches[0].1.place, touches[touches.len() - 1].1.place);
-    let (chord, mut swerve) = (unit(last - first), Tally::EMPTY);
-    touches.iter().for_each(|(_, touch)| {
-        swerve.add([cross(chord, touch.place - touch.normal * (touch.distance / 2.0))], [0.0], 1.0)
-    });
-    let below = |value: f32, limit: f32| 1.0 / (1.0 + (value / limit).powi(4));
+    let middles: Vec<_> =
+        touches.iter().map(|(_, touch)| touch.place - touch.normal * (touch.distance / 2.0)).collect();
+    let chord = unit(middles[middles.len() - 1] - middles[0]);
     let askew = pair.a.grain.map(|way| cross(way, chord).abs());
-    below(swerve.centred().misfit(), 0.4 + 0.2 * seat.gap)
-        * (0.6 + 0.4 * below(askew[0].min(askew[1]), 0.1))
-        * below(30.0, length(last - first))
+    straightness_of(&middles, seat.gap) * (0.6 + 0.4 * below(askew[0].min(askew[1]), 0.1))
+}
+
+/// From 0 to 1: how long and straight a row of places is, for edges worn to this gap.
+pub fn straightness_of(places: &[Planar], gap: f32) -> f32 {
+    let Some(chord) = places.last().zip(places.first()).map(|(last, first)| last - first) else { return 0.0 };
+    let (way, mut swerve) = (unit(chord), Tally::EMPTY);
+    places.iter().for_each(|place| swerve.add([cross(way, place - places[0])], [0.0], 1.0));
+    below(swerve.centred().misfit(), 0.4 + 0.2 * gap) * below(30.0, length(chord))
+}
+
+/// A soft step, from 1 well below the limit to 0 well above it.
+fn below(value: f32, limit: f32) -> f32 {
+    1.0 / (1.0 + (value / limit).powi(4))
 }
 
 pub fn features(pair: &Pair, seat: &Seat, touches: &Touches, out: &mut Vec<f32>) {

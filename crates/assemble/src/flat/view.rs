@@ -119,7 +119,11 @@ impl View {
 
     pub fn colours(&self) -> Plane<4> {
         let width = self.colour_grid.width;
-        Plane { width, height: self.colours.len() / width, cells: self.colours.iter().copied().map(logarithms).collect() }
+        Plane {
+            width,
+            height: self.colours.len() / width,
+            cells: self.colours.iter().copied().map(logarithms).collect(),
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -112,7 +112,9 @@ impl<'a> Board<'a> {
     /// Of two tiles in one cluster.
     pub fn swap(&mut self, one: usize, other: usize) {
         self.cells.swap(one, other);
-        [one, other].into_iter().for_each(|tile| _ = self.tiles.insert((self.cluster_of[tile], self.cells[tile]), tile));
+        [one, other]
+            .into_iter()
+            .for_each(|tile| _ = self.tiles.insert((self.cluster_of[tile], self.cells[tile]), tile));
     }
 
     fn put(&mut self, tile: usize, cluster: usize, cell: Cell) {

@@ -14,6 +14,10 @@ const PARTNERS: usize = 12;
 /// The best buddies' costs: an edge is taken to have no partner beyond their median by so many of their spreads.
 const SPREADS_TO_NONE: f32 = 6.0;
 const LEAST_SPREAD: f32 = 1.5;
+/// Best buddies that truly abut cost less than this, in nats a detail. Beyond it something is lost between the tiles, and no
+/// seam is better than even. Short of it, the surest seam gains so many log odds for each nat.
+const ABUTTING: f32 = 0.67;
+const SURENESS: f32 = 100.0;
 
 /// A cost, and the tile.
 pub type Partner = (f32, usize);
@@ -26,6 +30,8 @@ pub struct Costs {
     partners: Vec<[Vec<Partner>; 4]>,
     /// As dear as having no neighbour at all.
     pub of_none: f32,
+    /// No seam has higher log odds.
+    pub surest: f32,
 }
 
 impl Costs {
@@ -42,10 +48,13 @@ impl Costs {
             })?;
             Ok::<_, Cancelled>(table)
         };
-        let mut costs = Self { count, tables: [table(0)?, table(1)?], partners: Vec::new(), of_none: 0.0 };
+        let mut costs = Self { count, tables: [table(0)?, table(1)?], partners: Vec::new(), of_none: 0.0, surest: 0.0 };
         let partners = |tile: usize| [0, 1, 2, 3].map(|way| costs.cheapest(tile, way, 0..count, PARTNERS));
         costs.partners = (0..count).into_par_iter().map(partners).collect();
-        Ok(Self { of_none: costs.beyond_best_buddies(), ..costs })
+        let ((median, spread), details) =
+            (costs.of_best_buddies(), tiles.first().map_or(1, |tile| tile.edges[0].details()));
+        let surest = (ABUTTING - median * TEMPERATURE / details as f32).max(0.0) * SURENESS;
+        Ok(Self { of_none: median + SPREADS_TO_NONE * spread, surest, ..costs })
     }
 
     /// Of `other` lying that way from `tile`.
@@ -81,7 +90,8 @@ impl Costs {
         (rival(tile, way, other) + rival(other, opposite(way), tile)) / 2.0 - self.of(tile, way, other)
     }
 
-    fn beyond_best_buddies(&self) -> f32 {
+    /// The median of the best buddies' costs, and their spread.
+    fn of_best_buddies(&self) -> (f32, f32) {
         let buddy = |(tile, way): (usize, usize)| {
             let &(cost, other) = self.partners(tile, way).first()?;
             (self.partners(other, opposite(way))[0].1 == tile).then_some(cost)
@@ -89,6 +99,6 @@ impl Costs {
         let mut costs: Vec<_> = (0..self.count).flat_map(|tile| [(tile, 0), (tile, 1)]).filter_map(buddy).collect();
         costs.sort_by(f32::total_cmp);
         let [lower, median] = [6, 2].map(|part| costs.get(costs.len() / part).copied().unwrap_or(0.0));
-        median + SPREADS_TO_NONE * (median - lower).max(LEAST_SPREAD)
+        (median, (median - lower).max(LEAST_SPREAD))
     }
 }

@@ -57,7 +57,8 @@ impl Tile {
         let edge = |way: usize| {
             let pixel = |depth: u32, along: u32| {
                 let across = if way < 2 { last - depth } else { depth };
-                let [red, green, blue] = small[if way % 2 == 0 { (across, along) } else { (along, across) }].0.map(f32::from);
+                let [red, green, blue] =
+                    small[if way % 2 == 0 { (across, along) } else { (along, across) }].0.map(f32::from);
                 [0.3 * red + 0.59 * green + 0.11 * blue, 0.7 * (red - green), 0.5 * (red + green) - blue]
             };
             let row = |depth: u32| (0..=last).map(|along| pixel(depth, along)).collect();
@@ -116,6 +117,10 @@ impl Edge {
             self.values.push(rows[0][at] + lean * (rows[0][at] - rows[1][at]));
             self.spreads.push(FREEDOM * (0.5 * (0.4 * errors[at] + 0.2 * beside + 0.2 * usual) + floor));
         }
+    }
+
+    pub fn details(&self) -> usize {
+        self.values.len()
     }
 
     /// How much less likely, in nats, the two are to meet than edges that foretold each other perfectly.

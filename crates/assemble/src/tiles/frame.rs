@@ -84,7 +84,8 @@ fn firmness(board: &Board, tile: usize) -> f32 {
 
 fn filled<'a>(mut board: Board<'a>, frame: &Frame, progress: &Progress) -> Result<Board<'a>, Cancelled> {
     let lift = |board: &mut Board, is_lifted: &dyn Fn(&Board, usize) -> bool| {
-        let lifted: Vec<_> = (0..board.costs.count).filter(|&tile| !board.is_held[tile] && is_lifted(board, tile)).collect();
+        let lifted: Vec<_> =
+            (0..board.costs.count).filter(|&tile| !board.is_held[tile] && is_lifted(board, tile)).collect();
         lifted.into_iter().for_each(|tile| board.lift(tile));
     };
     lift(&mut board, &|board, tile| board.cluster_of[tile] == frame.cluster && !frame.holds(board.cells[tile]));

@@ -66,14 +66,16 @@ fn openings(board: &Board, frame: Option<&Frame>) -> Openings {
     let (tiles, cluster_of) = (0..board.costs.count, &board.cluster_of);
     let is_open = |tile: usize, way: usize| {
         board.beside(tile, way).is_none()
-            && frame.is_none_or(|frame| cluster_of[tile] != frame.cluster || frame.holds(board.cells[tile] + STEPS[way]))
+            && frame
+                .is_none_or(|frame| cluster_of[tile] != frame.cluster || frame.holds(board.cells[tile] + STEPS[way]))
     };
     let open = [0, 1, 2, 3].map(|way| tiles.clone().filter(|&tile| is_open(tile, way)).collect::<Vec<_>>());
     let partners = |tile: usize, way: usize| {
         let facing = &open[opposite(way)];
         let is_free = |other: usize| cluster_of[other] != cluster_of[tile] && !board.is_barred(tile, way, other);
         let known = board.costs.partners(tile, way).iter().copied();
-        let known: Vec<_> = known.filter(|one| is_free(one.1) && facing.binary_search(&one.1).is_ok()).take(TRIED).collect();
+        let known: Vec<_> =
+            known.filter(|one| is_free(one.1) && facing.binary_search(&one.1).is_ok()).take(TRIED).collect();
         match known.len() {
             TRIED => known,
             _ => board.costs.cheapest(tile, way, facing.iter().copied().filter(|&other| is_free(other)), TRIED),
@@ -95,7 +97,13 @@ fn beginnings(board: &Board, openings: &Openings) -> Vec<(usize, usize, usize)> 
     seams.filter(is_new).collect()
 }
 
-fn merger(board: &Board, openings: &Openings, frame: Option<&Frame>, clusters: [usize; 2], shift: Cell) -> Option<Merger> {
+fn merger(
+    board: &Board,
+    openings: &Openings,
+    frame: Option<&Frame>,
+    clusters: [usize; 2],
+    shift: Cell,
+) -> Option<Merger> {
     let [fixed, moving] = clusters;
     let is_framed = |cluster: usize| frame.filter(|frame| frame.cluster == cluster);
     let frame = is_framed(fixed);

@@ -23,8 +23,6 @@ const LEAST_WORTH: f32 = 0.0;
 /// Each edge's best few other partners are proposed too, at these log odds below their own for having been passed over.
 const RUNNERS_UP: usize = 2;
 const PASSED_OVER: f32 = 5.0;
-/// A seam with lower log odds than these speaks against the merger that would make it.
-const CLASHING: f64 = -4.5;
 /// The log odds that make a cue as strong as it can be.
 const FIRM: f32 = 6.0;
 
@@ -95,7 +93,7 @@ impl TileMatcher {
     /// A seam by its own two edges alone.
     fn seam(&self, tiles: [usize; 2], way: usize) -> Seam {
         let lead = self.costs.lead(tiles[0], way, tiles[1]).clamp(LEADS[0], LEADS[1]);
-        Seam { tiles, way, lead, log_odds: lead }
+        Seam { tiles, way, lead, log_odds: lead.min(self.costs.surest) }
     }
 
     fn seam_near(&self, [a, b]: [usize; 2], a_from_b: &Pose) -> Option<Seam> {
@@ -150,9 +148,9 @@ impl Matcher for TileMatcher {
         self.offset(a_from_b).xy().amax() < 1.0 - 2.0 * TOLERANCE
     }
 
-    /// Loops have been counted already.
-    fn support(&self, contact: &Join) -> f64 {
-        if contact.log_odds() > CLASHING { f64::EPSILON } else { -1.0 }
+    /// Loops have been counted already, so a further seam is made with the first and adds nothing.
+    fn support(&self, _: &Join) -> f64 {
+        f64::EPSILON
     }
 
     fn has_laid_out(&self) -> bool {

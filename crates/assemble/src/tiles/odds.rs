@@ -32,7 +32,8 @@ pub fn seams(board: &Board) -> Vec<Seam> {
         };
         let lead = lead(tile, way, other);
         let with_loops = lead + [way + 1, (way + 3) % 4].into_iter().filter_map(by_loop).sum::<f32>();
-        Seam { tiles: [tile, other], way, lead, log_odds: with_loops.min(own_places[tile]).min(own_places[other]) }
+        let surest = own_places[tile].min(own_places[other]).min(board.costs.surest);
+        Seam { tiles: [tile, other], way, lead, log_odds: with_loops.min(surest) }
     };
     board.seams().map(seam).collect()
 }

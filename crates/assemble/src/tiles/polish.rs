@@ -28,9 +28,13 @@ pub fn polish(board: &mut Board, progress: &Progress) -> Result<(), Cancelled> {
     Ok(())
 }
 
-/// The tiles that its neighbours would like best in its place.
+/// The tiles that its neighbours would like best in its place, and those whose edges are most like its own.
 pub fn stand_ins(board: &Board, tile: usize) -> Vec<usize> {
-    let liked = board.neighbours(tile).flat_map(|(way, neighbour)| board.costs.partners(neighbour, opposite(way)));
+    let favourites = (0..4).filter_map(|way| Some((way, board.costs.partners(tile, way).first()?.1)));
+    let liked = board
+        .neighbours(tile)
+        .chain(favourites)
+        .flat_map(|(way, neighbour)| board.costs.partners(neighbour, opposite(way)));
     let mut liked: Vec<_> = liked.map(|partner| partner.1).filter(|&other| other != tile).collect();
     liked.sort_unstable();
     liked.dedup();
@@ -39,7 +43,15 @@ pub fn stand_ins(board: &Board, tile: usize) -> Vec<usize> {
 
 /// How much dearer the board would be with the two in each other's places.
 pub fn swapping(board: &Board, one: usize, other: usize) -> f32 {
-    let swapped = |tile: usize| if tile == one { other } else if tile == other { one } else { tile };
+    let swapped = |tile: usize| {
+        if tile == one {
+            other
+        } else if tile == other {
+            one
+        } else {
+            tile
+        }
+    };
     let change = |tile: usize| {
         // The seam between the two, if there is one, is counted from the first.
         let seams = board.neighbours(tile).filter(move |&(_, neighbour)| neighbour != one);

@@ -1,7 +1,7 @@
 //! Balls of width 1 that belong on a grid, each in a frame of its own.
 
 use nalgebra::{Point3, Vector3};
-use selvedge_assemble::{AssembleOptions, Assembler, Assembly, Ball, Join, Matcher, Pose, Spot, Verdict};
+use selvedge_assemble::{AssembleOptions, Assembler, Assembly, Ball, Join, Matcher, Pose, Push, Spot, Verdict};
 use selvedge_geometry::{Cancelled, Progress};
 
 struct Balls(usize);
@@ -129,4 +129,54 @@ fn verdicts_that_cannot_be_met_are_named() {
         assembled(3, &[], &[east, north, Verdict::Apart { a: 0, b: 1 }, Verdict::Apart { a: 0, b: 9 }, not_a_number]);
     assert_eq!((groups(&assembly), assembly.unmet), (vec![0, 0, 1], vec![1, 2, 3, 4]));
     assert_eq!(assembled(0, &[join(0, 1, EAST, 0.9)], &[]), Assembly::default());
+}
+
+/// Balls that push each other apart.
+struct Soft(Balls);
+
+impl Matcher for Soft {
+    fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    fn ball(&self, piece: usize) -> Ball {
+        self.0.ball(piece)
+    }
+
+    fn tolerance(&self) -> f64 {
+        self.0.tolerance()
+    }
+
+    fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
+        self.0.propose(progress)
+    }
+
+    fn snap(&self, _: usize, _: usize, _: &Pose) -> Option<Join> {
+        None
+    }
+
+    fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {
+        self.0.overlaps(a, b, a_from_b)
+    }
+
+    fn is_pliable(&self) -> bool {
+        true
+    }
+
+    fn pushes(&self, _: usize, _: usize, a_from_b: &Pose, _: f64) -> Vec<Push> {
+        let step = a_from_b.translation.vector;
+        let spot = Spot { place: Point3::from(step / 2.0), normal: step.normalize() };
+        (step.norm() < 1.0).then_some(Push { spot, length: 1.0 - step.norm(), weight: 5.0 }).into_iter().collect()
+    }
+}
+
+#[test]
+fn groups_that_only_just_overlap_give_way_if_they_are_pliable() {
+    let proposals = [join(0, 1, NORTH, 0.9999), join(2, 3, [-0.24, 0.97, 0.0], 0.9999), join(0, 2, EAST, 0.99)];
+    assert_eq!(groups(&assembled(4, &proposals, &[])), [0, 0, 1, 1]);
+    let assembler = Assembler::with_proposals(Soft(Balls(4)), proposals.to_vec());
+    let assembly = assembler.assemble(&[], &AssembleOptions::default(), &Progress::default()).unwrap();
+    let [one, other] = [1, 3].map(|piece| assembly.places[piece].group_from_piece.translation.vector);
+    assert!(groups(&assembly) == [0; 4] && (one - other).norm() > 0.8);
+    assert!(proposals.iter().all(|join| stretch(&assembly, join) < 0.1));
 }

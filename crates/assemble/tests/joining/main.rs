@@ -5,4 +5,8 @@ mod assembler;
 mod awkward;
 mod finds;
 mod flat;
+#[path = "../../examples/train_flat/leaves.rs"]
+mod leaves;
 mod network;
+mod reference;
+mod tiles;

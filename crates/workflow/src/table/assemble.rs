@@ -30,7 +30,12 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { arrangement: None, least_probability: AssembleOptions::default().least_probability, lays_strays: true, as_tiles: false }
+        Self {
+            arrangement: None,
+            least_probability: AssembleOptions::default().least_probability,
+            lays_strays: true,
+            as_tiles: false,
+        }
     }
 }
 

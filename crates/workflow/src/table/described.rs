@@ -49,4 +49,3 @@ pub(super) fn is_face_up(table: &Table, piece: &Piece) -> bool {
     let shown = if is_of_back { Face::Back } else { Face::Front };
     table.snapshot.get(piece.fragment()).is_some_and(|fragment| fragment.outer_face == Some(shown))
 }
-

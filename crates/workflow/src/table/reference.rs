@@ -49,7 +49,8 @@ fn place_with(work: &Work, table: &Table, mut edit: Edit) -> Result<Placed> {
     let found = reference::place_on(&described, &picture, &work.progress);
     work.progress.check()?;
     let reference::OnReference { pixel_size, placings } = found.about(name)?;
-    let mut placings: Vec<_> = pieces.into_iter().zip(placings).filter_map(|(piece, one)| Some((piece, one?))).collect();
+    let mut placings: Vec<_> =
+        pieces.into_iter().zip(placings).filter_map(|(piece, one)| Some((piece, one?))).collect();
     placings.sort_by(|one, other| other.1.lead.total_cmp(&one.1.lead));
     let sure: Vec<_> = placings.iter().copied().filter(|one| one.1.is_sure).collect();
 
@@ -66,11 +67,13 @@ fn place_with(work: &Work, table: &Table, mut edit: Edit) -> Result<Placed> {
     let names = |pieces: &[usize]| pieces.iter().map(|&piece| table.name(piece).to_owned()).collect::<Vec<_>>();
     let (carried, own): (Vec<_>, Vec<_>) = laid.iter().partition(|&&piece| sure.iter().all(|one| one.0 != piece));
     let said = [("By their own pictures", own), ("By their joins to those", carried)].into_iter();
-    let said = said.filter(|one| !one.1.is_empty()).map(|(how, pieces)| format!("{how}: {}", names(&pieces).join(", ")));
+    let said =
+        said.filter(|one| !one.1.is_empty()).map(|(how, pieces)| format!("{how}: {}", names(&pieces).join(", ")));
     edit.set_note(said.collect::<Vec<_>>().join(". "));
     edit.set_summary(format!("Place {} on {name}", table.named(&laid)));
     let left = (0..table.items.len()).filter(|piece| !laid.contains(piece));
-    let (doubtful, unlike): (Vec<_>, Vec<_>) = left.partition(|&piece| placings.iter().any(|one| one.0 == piece && !one.1.is_sure));
+    let (doubtful, unlike): (Vec<_>, Vec<_>) =
+        left.partition(|&piece| placings.iter().any(|one| one.0 == piece && !one.1.is_sure));
     let unlike: Vec<_> = unlike.into_iter().filter(|&piece| sure.iter().all(|one| one.0 != piece)).collect();
     for (pieces, why) in [(doubtful, "several places fit about as well"), (unlike, "no place fits")] {
         if !pieces.is_empty() {
@@ -88,12 +91,19 @@ fn place_with(work: &Work, table: &Table, mut edit: Edit) -> Result<Placed> {
 }
 
 /// It goes under a locked piece whose place is sure, if there is one. Otherwise its middle stays where it is.
-fn pose_of_picture(table: &Table, record: &Underlay, sure: &[(usize, Placing)], middle: nalgebra::Vector3<f64>, size: f64) -> Pose {
+fn pose_of_picture(
+    table: &Table,
+    record: &Underlay,
+    sure: &[(usize, Placing)],
+    middle: nalgebra::Vector3<f64>,
+    size: f64,
+) -> Pose {
     let by_locked = |(piece, placing): &(usize, Placing)| {
         let pose = table.items[*piece].pose.filter(|_| table.movable(&[*piece]).is_empty())?;
         Some(pose * placing.reference_from_piece.inverse())
     };
-    let as_it_lies = || stored::pose_of(&record.table_from_own, 1.0) * Translation3::from(middle * (record.size - size));
+    let as_it_lies =
+        || stored::pose_of(&record.table_from_own, 1.0) * Translation3::from(middle * (record.size - size));
     sure.iter().find_map(by_locked).unwrap_or_else(as_it_lies)
 }
 
@@ -112,7 +122,10 @@ fn laid(work: &Work, table: &Table, sure: &[(usize, Placing)], table_from_pictur
         let agrees = |(at, placing): &&(usize, Placing)| {
             let (piece, goal) = (&table.items[*at].piece, table_from_picture * placing.reference_from_piece);
             let pose = motion * now(*at);
-            piece.points(&pose).zip(piece.points(&goal)).all(|(one, other)| (one - other).norm() < AGREEMENT * piece.radius())
+            piece
+                .points(&pose)
+                .zip(piece.points(&goal))
+                .all(|(one, other)| (one - other).norm() < AGREEMENT * piece.radius())
         };
         if own.iter().all(agrees) {
             group.iter().for_each(|&piece| after.items[piece].pose = Some(motion * now(piece)));

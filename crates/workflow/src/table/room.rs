@@ -59,7 +59,8 @@ impl Table {
     pub(super) fn move_off(&mut self, area: &Bounds, staying: &[usize]) {
         let is_free = |group: &&Vec<usize>| !staying.contains(&group[0]) && !self.movable(&group[..1]).is_empty();
         let free: Vec<_> = self.groups.iter().filter(is_free).cloned().collect();
-        let is_on_it = |own: Bounds| (0..2).all(|axis| own.min[axis] < area.max[axis] && own.max[axis] > area.min[axis]);
+        let is_on_it =
+            |own: Bounds| (0..2).all(|axis| own.min[axis] < area.max[axis] && own.max[axis] > area.min[axis]);
         if free.iter().filter_map(|group| self.bounds_of(self.posed(group))).any(is_on_it) {
             self.set_out_after(&free, Some(*area));
         }
@@ -105,7 +106,8 @@ impl Table {
         let mut is_new = vec![false; self.items.len()];
         groups.iter().flatten().for_each(|&piece| is_new[piece] = true);
         let old: Vec<_> = (0..self.items.len()).filter(|&piece| !is_new[piece]).collect();
-        let (taken, margin) = (self.bounds_of(self.posed(&old)).into_iter().chain(area).reduce(Bounds::union), self.margin());
+        let (taken, margin) =
+            (self.bounds_of(self.posed(&old)).into_iter().chain(area).reduce(Bounds::union), self.margin());
         groups.iter().filter(|group| group.len() > 1).for_each(|group| self.square_up(group));
         let boxes: Vec<_> =
             groups.iter().filter_map(|group| Some((group, self.bounds_of(self.posed(group))?))).collect();

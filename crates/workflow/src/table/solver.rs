@@ -125,7 +125,9 @@ impl Solver {
         }
 
         let mut assembly = match &self.tiles {
-            Some(tiles) => Assembler::new(tiles.heeding(&verdicts), progress)?.assemble(&verdicts, options, progress)?,
+            Some(tiles) => {
+                Assembler::new(tiles.heeding(&verdicts), progress)?.assemble(&verdicts, options, progress)?
+            }
             None => self.assembler.assemble(&verdicts, options, progress)?,
         };
         assembly.joins.iter_mut().chain(&mut assembly.suggestions).for_each(|join| self.renumber(join));

@@ -22,12 +22,16 @@ impl Table {
             _ => None,
         };
         let first = self.items.first().and_then(side);
-        self.form == Form::Flat && self.items.len() > 1 && first.is_some() && self.items.iter().all(|item| side(item) == first)
+        self.form == Form::Flat
+            && self.items.len() > 1
+            && first.is_some()
+            && self.items.iter().all(|item| side(item) == first)
     }
 
     /// Whole squares have no outlines to go by, and are matched as tiles.
     pub fn is_of_tiles(&self) -> bool {
-        let is_kept_whole = |item: &Item| item.piece.recipe.as_ref().is_some_and(|recipe| is_whole(&recipe.source.medium));
+        let is_kept_whole =
+            |item: &Item| item.piece.recipe.as_ref().is_some_and(|recipe| is_whole(&recipe.source.medium));
         self.may_be_tiles() && self.items.iter().all(is_kept_whole)
     }
 }
@@ -51,7 +55,8 @@ pub(super) fn keep_whole(work: &Work, edit: &mut Edit) -> Result<()> {
         Tile::check((width, height)).about(name(capture))?;
         let (side, other) = *first.get_or_insert((width, capture));
         if side != width {
-            let cause = format!("it is {width} pixels wide and {} is {side}, but tiles must be of one size", name(other));
+            let cause =
+                format!("it is {width} pixels wide and {} is {side}, but tiles must be of one size", name(other));
             return Err(WorkError::about(name(capture), cause));
         } else if capture.scale.map(|scale| scale.metres_per_unit) != other.scale.map(|scale| scale.metres_per_unit) {
             let cause = format!("its scale is not that of {}, but tiles must be of one size", name(other));

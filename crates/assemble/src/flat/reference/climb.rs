@@ -63,7 +63,8 @@ impl Samples {
             for _ in 0..MOST_PASSES {
                 let before = best.likeness;
                 for axis in 0..4 {
-                    let tried = [step, -step].into_iter().map(|by| self.measured(reference, self.moved(best, axis, by)));
+                    let tried =
+                        [step, -step].into_iter().map(|by| self.measured(reference, self.moved(best, axis, by)));
                     best = tried.into_iter().find(|lie| lie.likeness > best.likeness).unwrap_or(best);
                 }
                 if best.likeness <= before {

@@ -122,7 +122,8 @@ impl<'a> Search<'a> {
     /// The nearest places that would count as others. Along a stripe they are as good.
     pub fn slid(&self, lie: &Lie) -> impl Iterator<Item = Lie> {
         const WAYS: u8 = 48;
-        let slide = |way| Planar::from_polar(SAME_PLACE * self.width, f32::from(way) * std::f32::consts::TAU / f32::from(WAYS));
+        let slide =
+            |way| Planar::from_polar(SAME_PLACE * self.width, f32::from(way) * std::f32::consts::TAU / f32::from(WAYS));
         let slid = (0..WAYS).map(move |way| Lie { middle: lie.middle + slide(way), ..*lie });
         let turned = [-SAME_TURN, SAME_TURN].map(|by| Lie { turn: lie.turn + by, ..*lie });
         slid.chain(turned).map(|lie| {

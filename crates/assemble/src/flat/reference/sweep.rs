@@ -62,7 +62,13 @@ impl Spectra {
         for turn in (0..TURNS).map(|step| step as f32 * TAU / TURNS as f32) {
             progress.check()?;
             let peaks = self.peaks(&self.correlation(piece, middle, Planar::cis(turn), is_over));
-            let lie = |(likeness, cell): (f32, Planar)| Lie { middle: cell * COARSENING, turn, stretch: 1.0, is_over, likeness };
+            let lie = |(likeness, cell): (f32, Planar)| Lie {
+                middle: cell * COARSENING,
+                turn,
+                stretch: 1.0,
+                is_over,
+                likeness,
+            };
             all.extend(peaks.into_iter().map(lie));
         }
         all.sort_by(|one, other| other.likeness.total_cmp(&one.likeness));
@@ -103,7 +109,8 @@ impl Spectra {
         for y in 0..self.gains.height {
             for x in 0..self.gains.width {
                 let own = value(x, y);
-                let is_peak = || (0..9).all(|at| value((x + at % 3).saturating_sub(1), (y + at / 3).saturating_sub(1)) <= own);
+                let is_peak =
+                    || (0..9).all(|at| value((x + at % 3).saturating_sub(1), (y + at / 3).saturating_sub(1)) <= own);
                 if own > peaks.get(PEAKS - 1).map_or(0.0, |last| last.0) && is_peak() {
                     peaks.insert(peaks.partition_point(|peak| peak.0 >= own), (own, Planar::new(x as f32, y as f32)));
                     peaks.truncate(PEAKS);
