@@ -2,7 +2,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use nalgebra::Matrix4;
-use selvedge_project::records::{Form, JoinStanding};
+use selvedge_project::Id;
+use selvedge_project::records::{Form, Fragment, JoinStanding};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::input::{self, Kind};
 use selvedge_workflow::table::assemble::{self, Assembled, Options, Outcome};
@@ -56,7 +57,7 @@ impl Assemble {
     pub fn run(self, common: &Common) -> Result<Report> {
         let also_read: Vec<_> = self.onto.iter().map(PathBuf::as_path).collect();
         let mut run = Run::begin(common, &self.inputs, &also_read, &self.outputs.outputs)?;
-        let (fragments, mut report) = run.whole_find()?;
+        let (fragments, mut report) = if self.tiles { whole_find_of_tiles(&mut run)? } else { run.whole_find()? };
         if self.face_up {
             run.apply(captures::face_up(run.snapshot(), &fragments))?;
         }
@@ -98,6 +99,17 @@ impl Assemble {
         drop(outcomes);
         run.finish(&self.outputs, &contents, report)
     }
+}
+
+fn whole_find_of_tiles(run: &mut Run) -> Result<(Vec<Id<Fragment>>, Report)> {
+    let (files, options) = (std::mem::take(&mut run.files), run.common.import_options());
+    let imported = run.work(|work| table::tiles::import(work, &files, &options))?;
+    run.apply(imported.edit)?;
+    let failures: Vec<_> = imported.failures.iter().map(ToString::to_string).collect();
+    failures.iter().for_each(|failure| run.warn(format!("left out {failure}")));
+    let (fragments, mut report) = run.whole_find()?;
+    report.field("failures", failures);
+    Ok((fragments, report))
 }
 
 fn place_on(run: &mut Run, report: &mut Report, outcomes: &mut [Outcome], path: &Path) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Photographs as the upright square tiles of a grid.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use selvedge_assemble::tiles::{MOST_TILES, Tile, TileError, TileMatcher};
@@ -9,6 +11,7 @@ use selvedge_project::records::{Capture, Form, Medium, Role};
 
 use super::{Item, Piece, Table};
 use crate::error::About;
+use crate::import::{self, ImportOptions, Imported};
 use crate::{Result, Work, WorkError, photograph};
 
 /// Tiles are set in their likeliest grid down to this probability, since featureless ones have no better.
@@ -38,6 +41,17 @@ impl Table {
 
 fn is_whole(medium: &Medium) -> bool {
     matches!(*medium, Medium::Photograph { width, height, area, .. } if area == u64::from(width) * u64::from(height))
+}
+
+/// Brings in files that are to be kept whole, so that a doubt about a cut-out is not worth a warning.
+pub fn import(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<Imported> {
+    let imported = import::import(work, paths, options)?;
+    let after = imported.edit.preview();
+    let doubts: BTreeSet<_> = after.all::<Capture>().filter_map(|(_, one)| one.source.doubt.as_deref()).collect();
+    for warning in work.take_warnings().iter().filter(|warning| !doubts.iter().any(|doubt| warning.ends_with(doubt))) {
+        warning.split_once(": ").into_iter().for_each(|(subject, rest)| work.warn(subject, rest));
+    }
+    Ok(imported)
 }
 
 /// Puts back whatever was cut out of each photograph as a backdrop. It refuses a find that is not all tiles.

@@ -40,7 +40,7 @@ pub(crate) fn nodes(work: &Work, table: &Table, is_wanted: impl Fn(usize) -> boo
         let marks = [
             (is_unconfirmed, UNCONFIRMED),
             (own().any(|one| !one.is_current), exhibit::OUT_OF_DATE),
-            (table.is_opened_out(at), "opened out"),
+            (table.is_opened_out(at), "opened out or corrected"),
         ];
         let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| format!(" ({})", mark.1)).collect();
         for mut node in nodes_of(work, &table.items[at].piece, &pose)? {
