@@ -10,7 +10,8 @@ use super::clues::Clues;
 use super::ground::Ground;
 use super::hold::Hold;
 use super::laid::set_way;
-use super::region::{Region, bounds_of, inverse};
+use super::fit::inverse;
+use super::region::{Region, bounds_of};
 use crate::table::{Piece, Stock, Table};
 use crate::{Footprint, Result, Work, WorkError, outfit, weave, wording};
 

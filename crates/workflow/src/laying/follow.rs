@@ -5,7 +5,7 @@ use selvedge_pattern::{Pattern, Piece, PieceId};
 use selvedge_project::records::{Laying, Reconstruction};
 use selvedge_project::{Edit, Id};
 
-use super::ground::fitted;
+use super::fit::fitted;
 use super::laid::{piece_from_pixels, set_way};
 use super::of;
 

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use nalgebra::{Matrix2, Matrix3, Point2, Vector2};
+use nalgebra::{Matrix3, Point2, Vector2};
 use selvedge_pattern::{Pattern, PatternMesh, PieceId, Place};
 use selvedge_project::records::Garment;
 
-use super::region::{Region, inverse};
+use super::fit::{fitted_so, inverse};
+use super::region::Region;
 use crate::{Footprint, Result, Work, outfit};
 
 /// Seams and edges are followed in steps of this length. A fragment runs on over a seam that it covers for two.
 const STEP_M: f64 = 0.012;
+/// Where a seam turns by more than this, as at an armpit, each stretch of it is crossed by itself.
+const MOST_BEND_DEG: f64 = 40.0;
 /// Two ways round to one piece that end nearer than this are the same way.
 const SAME_WAY_M: f64 = 0.03;
 /// More than any real fragment lies on, and a stop to one that would wind round a narrow cuff for ever.
@@ -116,16 +119,14 @@ impl Ground {
         {
             let own_from_piece = inverse(&piece_from_own);
             for (other, stitches) in &plot.seams {
-                let is_covered = |[own, _]: &&[Stitch; 2]| covers(&own_from_piece.transform_point(&own.place));
-                let Some(way) = across(stitches.iter().filter(is_covered)).map(|over| over * piece_from_own) else {
-                    continue;
-                };
+                let is_covered = |[own, _]: &[Stitch; 2]| covers(&own_from_piece.transform_point(&own.place));
+let covered: Vec<_> = stitches.iter().copied().filter(is_covered).collect();
+for way in straight_runs(&covered).into_iter().filter_map(across).map(|over| over * piece_from_own) {
                 let is_known = |(id, known): &Way| {
                     id == other && (known.transform_point(middle) - way.transform_point(middle)).norm() < SAME_WAY_M
                 };
                 if ways.len() < MOST_PARTS && !ways.iter().any(is_known) {
-                    ways.push((*other, way));
-                }
+                    ways.push((*other, way)); } }
             }
             next += 1;
         }
@@ -152,22 +153,23 @@ fn rim_of(pattern: &Pattern, id: selvedge_pattern::EdgeId, edge: &selvedge_patte
     (0..steps as u32).map(step).collect()
 }
 
-/// The motion that best lays one piece's side of these stitches on the other's, with their cloth on opposite sides.
-fn across<'a>(stitches: impl Iterator<Item = &'a [Stitch; 2]>) -> Option<Matrix3<f64>> {
-    // Each stitch is a place on the seam and one a step beyond it, which settles whether the motion mirrors.
-    let beyond = |[own, other]: &[Stitch; 2]| {
-        [[own.place, other.place], [own.place - STEP_M * own.inwards, other.place + STEP_M * other.inwards]]
-    };
-    let pairs: Vec<_> = stitches.flat_map(beyond).collect();
-    fitted(&pairs).filter(|_| pairs.len() >= 4)
+/// The stretches of these stitches that are nearly straight on both sides, the longest first.
+fn straight_runs(mut stitches: &[[Stitch; 2]]) -> Vec<&[[Stitch; 2]]> {
+    let mut runs = Vec::new();
+    while let Some(first) = stitches.first() {
+        let is_in_line = |next: &&[Stitch; 2]| (0..2).all(|side| next[side].inwards.angle(&first[side].inwards) < MOST_BEND_DEG.to_radians());
+        runs.extend(stitches.split_off(..stitches.iter().take_while(is_in_line).count().max(1)));
+    }
+    runs.retain(|run| run.len() > 1);
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    runs
 }
 
-/// The turn or mirroring, and the shift, that best take the first of each pair to the second.
-pub(crate) fn fitted(pairs: &[[Point2<f64>; 2]]) -> Option<Matrix3<f64>> {
-    let count = Some(pairs.len() as f64).filter(|count| *count > 0.0)?;
-    let [from, to] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side].coords).sum::<Vector2<f64>>() / count);
-    let spread: Matrix2<f64> = pairs.iter().map(|[a, b]| (b.coords - to) * (a.coords - from).transpose()).sum();
-    let parts = spread.try_svd(true, true, f64::EPSILON, 100)?;
-    let turn = parts.u? * parts.v_t?;
-    Some(turn.to_homogeneous().append_translation(&(to - turn * from)))
+/// The motion that best lays one piece's side of these stitches on the other's, with their cloth on opposite sides.
+fn across(stitches: &[[Stitch; 2]]) -> Option<Matrix3<f64>> {
+    let agreement = |[from, to]: &[[Stitch; 2]; 2]| {
+        (0..2).map(|side| (to[side].place - from[side].place).perp(&from[side].inwards).signum()).product::<f64>()
+    };
+    let pairs: Vec<_> = stitches.iter().map(|pair| pair.map(|stitch| stitch.place)).collect();
+    fitted_so(&pairs, stitches.array_windows().map(agreement).sum::<f64>() > 0.0)
 }

@@ -5,7 +5,7 @@ use selvedge_pattern::{PieceId, Spot};
 use selvedge_project::Id;
 use selvedge_project::records::Fragment;
 
-use super::region::inverse;
+use super::fit::inverse;
 use super::{Bundle, Snap};
 
 /// Where a bundle is held.

@@ -3,6 +3,7 @@
 mod bundle;
 mod clues;
 mod faults;
+mod fit;
 mod follow;
 mod ground;
 mod hold;
@@ -20,7 +21,7 @@ pub use bundle::{Bundle, table_of};
 pub use faults::{Faults, SLIGHT_OFFSET_M, SLIGHT_SHARE, SLIGHT_TURN_DEG};
 pub(crate) use follow::copy_into;
 pub use follow::{follow_garments, follow_pattern};
-pub(crate) use ground::fitted;
+pub(crate) use fit::fitted;
 pub use hold::{Hold, Motion};
 pub use laid::{Dressing, Laid, Part};
 pub(crate) use overlay::cut;

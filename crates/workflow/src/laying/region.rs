@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use nalgebra::{Matrix3, Point2};
+use nalgebra::Point2;
 
 pub type Segment = [Point2<f64>; 2];
 
@@ -63,7 +63,3 @@ pub(super) fn bounds_of(points: &[Point2<f64>]) -> [Point2<f64>; 2] {
     points.iter().fold([first; 2], |[low, high], point| [low.inf(point), high.sup(point)])
 }
 
-/// For the matrices here, which turn, mirror, scale and shift, and so always have one.
-pub(super) fn inverse(matrix: &Matrix3<f64>) -> Matrix3<f64> {
-    matrix.try_inverse().unwrap_or_else(Matrix3::identity)
-}

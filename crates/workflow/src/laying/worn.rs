@@ -10,7 +10,8 @@ use selvedge_pattern::Spot;
 
 use super::laid::Laid;
 use super::overlay;
-use super::region::{Region, inverse};
+use super::fit::inverse;
+use super::region::Region;
 use crate::chart::{Chart, OnCloth};
 use crate::error::About;
 use crate::{Footprint, Result, Work, WorkError};

@@ -138,6 +138,16 @@ fn a_fragment_runs_on_over_a_seam_and_hangs_over_a_hem() {
 }
 
 #[test]
+fn a_fragment_goes_round_the_side_where_the_seam_turns_into_the_sleeve() {
+    let mut fitting = Fitting::new(Some("egyptian-tunic"));
+    for side in [-1.0, 1.0] {
+        let laid = fitting.lay(fitting.hold_at([0.26 * side, -0.165]));
+        let behind = laid.spot_of(&Point2::new(59.5 + 30.0 * side, 74.5)).unwrap().point;
+        assert!((behind - Point2::new(0.25 * side, 0.2)).norm() < 0.004 && laid.objections().is_empty(), "{behind}");
+    }
+}
+
+#[test]
 fn no_cloth_is_made_or_lost_wherever_a_fragment_lies() {
     let (mut fitting, mut dice) = (Fitting::new(Some("bocksten-tunic")), fastrand::Rng::with_seed(2));
     for _ in 0..60 {

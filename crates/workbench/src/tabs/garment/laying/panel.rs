@@ -14,6 +14,9 @@ use crate::egui::{self, Ui};
 use crate::session::Session;
 use crate::{theme, widgets};
 
+/// More would push the buttons out of view.
+const MOST_OBJECTIONS: usize = 5;
+
 struct Tray {
     table: Table,
     unflattened: Vec<selvedge_project::Id<selvedge_project::records::Capture>>,
@@ -109,9 +112,10 @@ impl LayingTool {
         widgets::section(ui, &title);
         let names = chosen.draft.as_ref().map(|draft| laid.piece_names(draft.pattern())).unwrap_or_default();
         widgets::fact(ui, "Lies on", wording::some_of(&names, 2));
-        for objection in laid.objections() {
-            widgets::verdict(ui, theme::CAUTION, format!("{} {objection}.", laid.name));
-        }
+        let dressing = dressing(session, chosen);
+let members = dressing.iter().flat_map(|all| &all.laid).filter(|one| fragments.contains(&one.fragment.fragment()));
+let objections = members.flat_map(|one| one.objections().into_iter().map(|objection| format!("{} {objection}.", one.name)));
+objections.take(MOST_OBJECTIONS).for_each(|objection| widgets::verdict(ui, theme::CAUTION, objection));
         let [turns, turns_over, takes_off] = widgets::buttons(
             ui,
             [
