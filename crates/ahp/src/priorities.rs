@@ -11,8 +11,10 @@ pub const RANDOM_INDEX_SOURCE: &str = "Saaty 2005";
 /// For 3 things and upwards.
 const RANDOM_INDEX: [f64; MOST_COMPARED - 2] =
     [0.52, 0.89, 1.11, 1.25, 1.35, 1.40, 1.45, 1.49, 1.52, 1.54, 1.56, 1.58, 1.59];
-/// Raises the matrix to the power 2⁴⁰, which leaves only its principal part.
+/// Raises the matrix to the power 2⁴⁰ at most, which leaves only its principal part.
 const SQUARINGS: usize = 40;
+/// Each squaring squares the error, so once one changes no entry by more than this share, only rounding is left.
+const SETTLED: f64 = 1e-9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Priorities {
@@ -39,10 +41,14 @@ impl Comparisons {
         let unanswered = |a: usize| (0..count).filter(|&b| self.get(a, b).is_none()).count() as f64;
         let entry = |a: usize, b: usize| if a == b { 1.0 + unanswered(a) } else { self.get(a, b).unwrap_or(0.0) };
         let matrix = DMatrix::from_fn(count, count, entry);
-        let power = (0..SQUARINGS).fold(matrix.clone(), |power, _| {
+        let mut power = matrix.clone();
+        for _ in 0..SQUARINGS {
             let square = &power * &power;
-            &square / square.sum()
-        });
+            let before = std::mem::replace(&mut power, &square / square.sum());
+            if power.iter().zip(&before).all(|(now, before)| (now - before).abs() < SETTLED * now) {
+                break;
+            }
+        }
         let weights: DVector<f64> = power.column_sum();
         let excess = ((&matrix * &weights).sum() - count as f64).max(0.0);
         let consistency_ratio = count.checked_sub(3).map_or(0.0, |at| excess / (count - 1) as f64 / RANDOM_INDEX[at]);

@@ -25,7 +25,10 @@ pub enum Scoring {
     Compared,
     Graded(Vec<Rating>),
     /// Each alternative's merit from 0 to 1, or why there is none.
-    Measured { measure: String, merits: Result<Vec<f64>, String> },
+    Measured {
+        measure: String,
+        merits: Result<Vec<f64>, String>,
+    },
 }
 
 /// With no alternatives, a study only weighs its criteria.
@@ -110,7 +113,7 @@ impl Criterion {
 
 impl Study {
     /// The names of what a criterion compares.
-    pub fn things<'a>(&'a self, criterion: &'a Criterion) -> Vec<&'a str> {
+    pub(crate) fn things<'a>(&'a self, criterion: &'a Criterion) -> Vec<&'a str> {
         match criterion.children.is_empty() {
             true => self.alternatives.iter().map(String::as_str).collect(),
             false => criterion.children.iter().map(|child| child.name.as_str()).collect(),

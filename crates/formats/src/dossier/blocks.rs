@@ -44,8 +44,15 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        Self { headings: headings.into_iter().map(Into::into).collect(), rows: rows.into_iter().collect(), ..Self::default() }
+    pub fn new(
+        headings: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        Self {
+            headings: headings.into_iter().map(Into::into).collect(),
+            rows: rows.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     fn column(&self, at: usize) -> impl Iterator<Item = &String> {
@@ -60,7 +67,7 @@ impl Render for Table {
         let columns: Vec<_> = filled.map(|at| (at, self.column(at).all(is_number))).collect();
         html! {
             @if !self.rows.is_empty() {
-                div.scrolls { table.tree[!self.indents.is_empty()] {
+                div.scrolls.narrow[!self.caption.is_empty() && columns.len() <= 3] { table {
                     @if !self.caption.is_empty() { caption { (self.caption) } }
                     thead { tr {
                         th scope="col" { (self.headings.first().map_or("", String::as_str)) }

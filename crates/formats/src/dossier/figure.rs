@@ -9,8 +9,10 @@ use selvedge_imaging::{Picture, Texture};
 use super::css_colour;
 use crate::Cause;
 
-/// Lettering is this share of a drawing's longer side high.
-const LETTER_SHARE: f64 = 0.017;
+/// The room that the style sheet gives a drawing, across and down, in the heights of its letters.
+const ROOM_IN_LETTERS: [f64; 2] = [64.0, 50.0];
+/// Of a letter's height, on average.
+const LETTER_WIDTH: f64 = 0.6;
 
 /// Encoded, and so holding nothing of its source but the pixels.
 pub struct Image {
@@ -33,11 +35,27 @@ impl Image {
 /// Drawn over an image, in its pixels.
 pub enum Mark {
     /// Lines, each of which may close on itself.
-    Lines { lines: Vec<Vec<Point2<f64>>>, colour: [u8; 3], is_bold: bool, is_dashed: bool },
-    Label { at: Point2<f64>, text: String },
-    Dot { at: Point2<f64>, is_filled: bool },
+    Lines {
+        lines: Vec<Vec<Point2<f64>>>,
+        colour: [u8; 3],
+        is_bold: bool,
+        is_dashed: bool,
+    },
+    /// It is turned on end if it is wider than its room.
+    Label {
+        at: Point2<f64>,
+        text: String,
+        room: f64,
+    },
+    Dot {
+        at: Point2<f64>,
+        is_filled: bool,
+    },
     /// Below the picture.
-    ScaleBar { length: f64, text: String },
+    ScaleBar {
+        length: f64,
+        text: String,
+    },
 }
 
 pub struct Figure {
@@ -53,9 +71,11 @@ impl Figure {
 
     fn drawn_over(&self) -> Markup {
         let size = Vector2::new(self.image.size.0, self.image.size.1).cast::<f64>();
-        let letter = LETTER_SHARE * size.max();
+        let letter = size.component_div(&ROOM_IN_LETTERS.into()).max();
         let tidy = |length: f64| format!("{length:.1}");
-        let steps = |line: &Vec<Point2<f64>>| format!("M{}", Vec::from_iter(line.iter().map(|at| format!("{:.1},{:.1}", at.x, at.y))).join(" "));
+        let steps = |line: &Vec<Point2<f64>>| {
+            format!("M{}", Vec::from_iter(line.iter().map(|at| format!("{:.1},{:.1}", at.x, at.y))).join(" "))
+        };
         let view = [-letter, -letter, size.x + 2.0 * letter, size.y + 4.5 * letter].map(tidy).join(" ");
         html! {
             svg.drawing viewBox=(view) font-size=(tidy(letter)) role="img" aria-label=(self.caption) {
@@ -64,7 +84,10 @@ impl Figure {
                     Mark::Lines { lines, colour, is_bold, is_dashed } => {
                         path.bold[*is_bold].dashed[*is_dashed] d=(String::from_iter(lines.iter().map(steps))) stroke=(css_colour(*colour)) {}
                     }
-                    Mark::Label { at, text } => { text.label x=(tidy(at.x)) y=(tidy(at.y)) { (text) } }
+                    Mark::Label { at, text, room } => {
+                        @let turn = if LETTER_WIDTH * letter * text.chars().count() as f64 > *room { -90 } else { 0 };
+                        text.label transform={ "translate(" (tidy(at.x)) " " (tidy(at.y)) ") rotate(" (turn) ")" } { (text) }
+                    }
                     Mark::Dot { at, is_filled } => { circle.filled[*is_filled] cx=(tidy(at.x)) cy=(tidy(at.y)) r=(tidy(0.33 * letter)) {} }
                     Mark::ScaleBar { length, text } => {
                         rect x="0" y=(tidy(size.y + 1.9 * letter)) width=(tidy(*length)) height=(tidy(0.3 * letter)) {}

@@ -41,7 +41,7 @@ pub fn of_capture(ui: &Ui, session: &mut Session, id: Id<Capture>, source: &Sour
 pub fn of_drape(ui: &Ui, session: &mut Session, rival: Id<Reconstruction>, rect: Rect) {
     let snapshot = session.snapshot();
     let Some((_, stored)) = drape::of(&snapshot, rival) else { return caption(ui, rect, "Not draped yet") };
-    show(ui, session, rival, stored, rect, move |work| {
+    show(ui, session, rival, (stored, selvedge_workflow::laying::Dressing::key(&snapshot, rival)), rect, move |work| {
         still::of_drape(work, rival, &[still::THREE_QUARTER], DRAPE_PIXELS)
     });
     if !drape::is_current(&snapshot, stored) {

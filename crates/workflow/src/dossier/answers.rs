@@ -9,6 +9,8 @@ use crate::evaluate::{Assessment, charts, measure, prototype, words};
 use crate::{Result, Work, wording};
 
 const REFERENCE_PX: u32 = 700;
+/// Two experts' matrices, their combination and a remark, which fit a page.
+const KEPT_TOGETHER: usize = 4;
 
 pub fn blocks(work: &Work, assessment: &Assessment) -> Result<Vec<Block>> {
     let mut blocks = Vec::new();
@@ -19,7 +21,7 @@ pub fn blocks(work: &Work, assessment: &Assessment) -> Result<Vec<Block>> {
             Scoring::Measured(which) => measured(work, assessment, at, which)?,
         };
         // The heading stays with the first of them.
-        let rest = own.split_off(own.len().min(2));
+        let rest = own.split_off(own.len().min(KEPT_TOGETHER));
         let heading = Block::Heading(assessment.evaluation.criteria[at].name.clone());
         blocks.extend((!own.is_empty()).then(|| Block::Together([heading].into_iter().chain(own).collect())));
         blocks.extend(rest);

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use selvedge_formats::dossier::{Block, Card, Figure};
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, Fragment};
+use selvedge_project::records::{Capture, Fragment, Role};
 
 use super::{capitalised, plate};
 use crate::catalogue::{Catalogue, Row};
 use crate::exhibit::{self, Disclosure};
-use crate::{Result, Work, captures, still};
+use crate::{Result, Work, captures, input, still};
 
 const PICTURES_A_FRAGMENT: usize = 3;
 const PICTURE_PX: u32 = 640;
@@ -35,7 +35,8 @@ const PUBLIC: [(&str, &[&str], &str, &str); 13] = [
 
 pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
     let catalogue = Catalogue::of(&work.snapshot);
-    let entries: Vec<_> = catalogue.rows.chunk_by(|a, b| a.fragment == b.fragment).collect();
+    let mut entries: Vec<_> = catalogue.rows.chunk_by(|a, b| a.fragment == b.fragment).collect();
+    entries.sort_by_cached_key(|rows| input::natural_order(&rows[0].cells[0].text));
     let is_large = entries.len() <= MOST_SHOWN_LARGE;
     let pictures =
         work.each("Picturing the fragments", &entries, |work, rows| figures(work, rows[0].fragment, is_large))?;
@@ -68,8 +69,12 @@ fn figures(work: &Work, fragment: Id<Fragment>, is_large: bool) -> Result<Vec<Fi
         } else {
             still::thumbnail(work, id, &capture.source)?
         };
-        let medium = if captures::is_scan(capture) { "scan" } else { "photograph" };
-        plate::figure(&picture, format!("{}, {medium}", captures::role_name(capture.role)))
+        let caption = match capture.role {
+            Role::Whole if captures::is_scan(capture) => "Scan",
+            Role::Whole => "Photograph",
+            role => captures::role_name(role),
+        };
+        plate::figure(&picture, caption)
     };
     all.iter().take(PICTURES_A_FRAGMENT).map(figure).collect()
 }

@@ -30,7 +30,7 @@ pub fn blocks(journal: &[Entry], disclosure: Disclosure) -> Vec<Block> {
         vec![
             if run.len() == 1 { entry.number.to_string() } else { format!("{}–{}", entry.number, last.number) },
             entry.time.strftime("%-d %b %Y, %H:%M").to_string().replace(' ', "\u{a0}"),
-            entry.author.clone(),
+            entry.author.replacen(' ', "\u{a0}", 1),
             step,
             Vec::from_iter(settings).join("; "),
             private(&entry.note, disclosure.notes),

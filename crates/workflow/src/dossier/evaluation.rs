@@ -2,8 +2,9 @@
 
 use selvedge_ahp::{Authority, CLOSE_LEAD, CLOSE_SHIFT};
 use selvedge_formats::dossier::{BarChart, Block, Table};
+use selvedge_project::records::Scoring;
 
-use crate::evaluate::{Assessment, charts, scoring_name, words};
+use crate::evaluate::{Assessment, charts, words};
 
 pub fn blocks(assessment: &Assessment) -> Vec<Block> {
     let (evaluation, verdict) = (&assessment.evaluation, assessment.verdict());
@@ -25,11 +26,7 @@ pub fn blocks(assessment: &Assessment) -> Vec<Block> {
     blocks.push(Block::Cautions(
         assessment.cautions().into_iter().chain(left_out).map(|caution| caution + ".").collect(),
     ));
-    blocks.push(Block::Together(vec![
-        Block::Heading("The criteria".into()),
-        Block::Table(criteria(assessment)),
-        Block::Remark(method()),
-    ]));
+    blocks.extend([Block::Heading("The criteria".into()), Block::Remark(method()), Block::Table(criteria(assessment))]);
     blocks.extend(chart("How each criterion is shared", "", charts::by_criterion(assessment)));
     blocks.extend(chart(
         "How far a weight must move to change the winner",
@@ -69,7 +66,12 @@ fn criteria(assessment: &Assessment) -> Table {
         let how = match criterion.authority {
             Some(Authority::Experts) => "Weighed by experts".to_owned(),
             Some(starting) => super::capitalised(words::authority(starting)),
-            None => scoring_name(question.scoring),
+            None => match question.scoring {
+                Scoring::Compared => "Compared in pairs",
+                Scoring::Graded => "Graded",
+                Scoring::Measured(_) => "Measured",
+            }
+            .to_owned(),
         };
         let counted =
             |share: f64| if criterion.counted_weight > 0.0 { words::percent(share) } else { "–".to_owned() };

@@ -103,7 +103,7 @@ fn plan(work: &Work, table: &Table) -> Result<Option<Figure>> {
     }
     for (at, pose) in &joined {
         let name = table.name(*at).to_owned() + if is_face_down(pose) { " (turned over)" } else { "" };
-        plate.label(&(pose * table.items[*at].piece.centre()).xy(), &name);
+        plate.label(&(pose * table.items[*at].piece.centre()).xy(), &name, f64::INFINITY);
     }
     let caption = "The fragments as they are joined. A black dot is a join that a person has confirmed, and a white one is the program's alone.";
     let scale = if table.is_scaled() { "" } else { " Their scale is not known." };

@@ -62,7 +62,7 @@ fn cover(work: &Work, assessment: Option<&Assessment>, disclosure: Disclosure) -
         vec![Block::Paragraph(label.caption), Block::Figures(frontispiece.into_iter().flatten().collect())];
     blocks.extend(ranked.map(Assessment::verdict).map(|verdict| Block::Finding(verdict.headline, verdict.grounds)));
     blocks.push(facts([
-        ("Holds", counts.join(" and ")),
+        ("Subject", counts.join(" and ")),
         ("Credit", label.credit),
         ("Licence", label.licence),
         ("Notes", notes),

@@ -47,7 +47,11 @@ pub fn figure(work: &Work, outfit: &Outfit, index: usize, dressing: &Dressing) -
         work.progress.check()?;
         lay(work, &mut plate, laid, offset_of)?;
     }
-    sheet.pieces.iter().for_each(|piece| plate.label(&nalgebra::center(&piece.grain[0], &piece.grain[1]), &piece.name));
+    for piece in &sheet.pieces {
+        let [left, right] =
+            [f64::min, f64::max].map(|pick| piece.cuts[0].iter().map(|at| at.x).fold(piece.grain[0].x, pick));
+        plate.label(&nalgebra::center(&piece.grain[0], &piece.grain[1]), &piece.name, right - left);
+    }
     plate.finish(true, CAPTION.to_owned()).map(Some)
 }
 
@@ -60,7 +64,9 @@ fn lay(work: &Work, plate: &mut Plate, laid: &Laid, offset_of: impl Fn(PieceId) 
         let within = Mask::within(flat.mask.width(), flat.mask.height(), &part.triangles).intersection(&flat.mask);
         collage::paste(&mut plate.canvas, (&flat.picture, &within), &(plate.canvas_from_plane * sheet_from_pixels));
         let middle: Option<Point2<f64>> = within.centroid().filter(|_| number == 0);
-        middle.into_iter().for_each(|middle| plate.label(&sheet_from_pixels.transform_point(&middle), &laid.name));
+        middle
+            .into_iter()
+            .for_each(|middle| plate.label(&sheet_from_pixels.transform_point(&middle), &laid.name, f64::INFINITY));
     }
     Ok(())
 }

@@ -55,8 +55,13 @@ impl Plate {
         self.marks.push(Mark::Lines { lines, colour, is_bold: pen == Pen::Bold, is_dashed: pen == Pen::Dashed });
     }
 
-    pub fn label(&mut self, at: &Point2<f64>, text: &str) {
-        self.marks.push(Mark::Label { at: self.place(at), text: text.to_owned() });
+    /// For something of this width.
+    pub fn label(&mut self, at: &Point2<f64>, text: &str, width: f64) {
+        self.marks.push(Mark::Label {
+            at: self.place(at),
+            text: text.to_owned(),
+            room: width * self.canvas_from_plane.m11,
+        });
     }
 
     pub fn dot(&mut self, at: &Point2<f64>, is_filled: bool) {

@@ -6,7 +6,7 @@ use selvedge_project::Id;
 use selvedge_project::records::{Garment, Reconstruction};
 
 use super::{capitalised, facts, patterns, plate, private};
-use crate::exhibit::Disclosure;
+use crate::exhibit::{Disclosure, Variant};
 use crate::laying::{Dressing, Laid};
 use crate::{Result, Work, drape, evidence, outfit, still, support, wording};
 
@@ -16,8 +16,8 @@ const VIEW_PX: u32 = 800;
 pub fn frontispiece(work: &Work, rival: Id<Reconstruction>) -> Result<Option<Figure>> {
     let Some((_, stored)) = drape::of(&work.snapshot, rival) else { return Ok(None) };
     let doubt = drape::mark_of(work, stored).map(|mark| format!(" The drape is {mark}.")).unwrap_or_default();
-    let caption = format!("{}: a reconstruction.{doubt}", work.get(rival)?.name);
-    plate::figure(&still::of_drape(work, rival, &[still::THREE_QUARTER], VIEW_PX)?, caption).map(Some)
+    let caption = format!("{}: a reconstruction, with whatever survives in its place.{doubt}", work.get(rival)?.name);
+    plate::figure(&still::of_drape(work, rival, &[still::THREE_QUARTER], 3 * VIEW_PX / 2)?, caption).map(Some)
 }
 
 pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
@@ -29,7 +29,7 @@ pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
             continue;
         }
         blocks.extend([Block::Heading(rival.name.clone()), Block::Paragraph(private(&rival.notes, disclosure.notes))]);
-        blocks.extend(views(work, id)?);
+        blocks.extend(views(work, id, !dressing.laid.is_empty())?);
         for (index, garment) in outfit.garments.iter().enumerate() {
             let draft = outfit::draft(work, garment)?;
             let figure = Block::Figures(patterns::figure(work, outfit, index, &dressing)?.into_iter().collect());
@@ -54,18 +54,36 @@ pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-pub fn key(colour: fn(Standing) -> [u8; 3]) -> Block {
+fn key(colour: fn(Standing) -> [u8; 3]) -> Block {
     Block::Key(Standing::ALL.map(|standing| (capitalised(standing.word()), colour(standing))).into())
 }
 
-fn views(work: &Work, rival: Id<Reconstruction>) -> Result<Vec<Block>> {
+fn views(work: &Work, rival: Id<Reconstruction>, has_fragments: bool) -> Result<Vec<Block>> {
     let Some((_, stored)) = drape::of(&work.snapshot, rival) else {
         return Ok(vec![Block::Remark("It has not been draped.".into())]);
     };
-    let picture = still::of_drape(work, rival, &[still::FRONT, still::SIDE, still::BACK], VIEW_PX)?;
+    let view = |variant, directions: &[_], caption: &str| {
+        plate::figure(&still::of_variant(work, rival, variant, directions, VIEW_PX)?, caption)
+    };
     let doubt = drape::mark_of(work, stored).map(|mark| format!("This drape is {mark}."));
+    let caption = if has_fragments {
+        "As found: the fragments, on plain cloth that stands in for what is lost."
+    } else {
+        "No fragment is laid on it."
+    };
+    let (all_round, both_sides) = ([still::FRONT, still::SIDE, still::BACK], [still::FRONT, still::BACK]);
+    let mut others = Vec::new();
+    if has_fragments {
+        others.push(view(Variant::Reconstructed, &both_sides, "As it may have looked. Much of this is not evidence.")?);
+    }
+    others.push(view(
+        Variant::Evidence,
+        &both_sides,
+        "How well each part is known. Real cloth is deep in tone, and lost cloth pale.",
+    )?);
     Ok(vec![
-        Block::Figures(vec![plate::figure(&picture, "From the front, the side and the back.")?]),
+        Block::Figures(vec![view(Variant::AsFound, &all_round, caption)?]),
+        Block::Together(vec![Block::Figures(others), key(evidence::colour)]),
         Block::Cautions(doubt.into_iter().collect()),
     ])
 }
@@ -84,7 +102,7 @@ fn cloth(garment: &Garment, draft: &Draft, support: &str) -> Block {
 }
 
 fn grounds(evidence: &Evidence) -> [String; 2] {
-    [capitalised(evidence.standing.word()), evidence.source.clone()]
+    [capitalised(evidence.standing.word()), capitalised(&evidence.source)]
 }
 
 fn laid<'a>(draft: &Draft, all: impl Iterator<Item = &'a Laid>) -> Block {
@@ -99,7 +117,19 @@ fn laid<'a>(draft: &Draft, all: impl Iterator<Item = &'a Laid>) -> Block {
         let [standing, source] = grounds(&laid.evidence);
         vec![laid.name.clone(), names.join(", "), standing, source, capitalised(&laid.objections().join("; "))]
     };
-    Block::Table(Table::new(["Fragment", "Lies on", "Its place is", "Grounds", "Against it"], all.map(row)))
+    Block::Table(Table::new(["Fragments", "Lying on", "Their place is", "Grounds", "Against it"], merged(all.map(row))))
+}
+
+/// Rows that differ only in their first cell become one.
+fn merged(rows: impl Iterator<Item = Vec<String>>) -> Vec<Vec<String>> {
+    let mut merged: Vec<Vec<String>> = Vec::new();
+    for row in rows {
+        match merged.iter_mut().find(|other| other[1..] == row[1..]) {
+            Some(other) => other[0] = format!("{}; {}", other[0], row[0]),
+            None => merged.push(row),
+        }
+    }
+    merged
 }
 
 fn dimensions(draft: &Draft) -> Block {
@@ -111,17 +141,12 @@ fn dimensions(draft: &Draft) -> Block {
     Block::Table(Table::new(["Dimension", "Value", "Standing", "Grounds"], rows))
 }
 
-/// Pieces and seams that stand alike share a row.
 fn pieces(draft: &Draft) -> Block {
-    let pieces = draft.pattern().pieces.iter().map(|piece| (piece.name.clone(), &piece.evidence));
-    let mut alike: Vec<(Vec<String>, &Evidence)> = Vec::new();
-    for (name, evidence) in pieces.chain(draft.pattern().seams.iter().map(|seam| (seam.label(), &seam.evidence))) {
-        match alike.iter_mut().find(|(_, other)| *other == evidence) {
-            Some((names, _)) => names.push(name),
-            None => alike.push((vec![name], evidence)),
-        }
-    }
-    let rows =
-        alike.into_iter().map(|(names, evidence)| [names.join(", ")].into_iter().chain(grounds(evidence)).collect());
-    Block::Table(Table::new(["Pieces and seams", "Standing", "Grounds"], rows))
+    let row = |name: &str, kind: &str, evidence| [[name.to_owned(), kind.to_owned()], grounds(evidence)].concat();
+    let pieces = draft.pattern().pieces.iter().map(|piece| row(&piece.name, "Pieces", &piece.evidence));
+    let seams = draft.pattern().seams.iter().map(|seam| match seam.name.is_empty() {
+        true => row(&seam.label(), "Seams", &seam.evidence),
+        false => row(&seam.name, "Seams", &seam.evidence),
+    });
+    Block::Table(Table::new(["Parts of the cut", "Kind", "Standing", "Grounds"], merged(pieces.chain(seams))))
 }

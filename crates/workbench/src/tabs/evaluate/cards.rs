@@ -33,7 +33,5 @@ pub fn of_thing(ui: &mut Ui, session: &mut Session, (id, name): &(AnyId, String)
 
 pub fn of_reference(ui: &mut Ui, session: &mut Session, picture: &ReferencePicture, height: f32) {
     let room = blank(ui, "Reference picture", height);
-    thumbnail::show(ui, session, "reference", &picture.outline, room, |work| {
-        prototype::picture(work, REFERENCE_PIXELS)
-    });
+    thumbnail::show(ui, session, "reference", picture, room, |work| prototype::picture(work, REFERENCE_PIXELS));
 }

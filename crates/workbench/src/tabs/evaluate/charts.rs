@@ -33,10 +33,9 @@ fn bar(ui: &mut Ui, bar: &Bar) {
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{}: {}", bar.label, bar.note))
     });
-    let (painter, note_width) = (
-        ui.painter(),
-        if is_wide { NOTE_WIDTH } else { (7.0 * bar.note.chars().count() as f32).min(row.width() / 2.0) },
-    );
+    let painter = ui.painter();
+    let needed = painter.layout_no_wrap(bar.note.clone(), FontId::proportional(LETTERING), theme::FAINT).size().x + 2.0;
+    let note_width = if is_wide { NOTE_WIDTH } else { needed.min(row.width() / 2.0) };
     let (label, note) =
         (row.with_min_x(row.left() + 12.0 * bar.indent.min(8) as f32), row.with_min_x(row.right() - note_width));
     let (label, track) = match is_wide {

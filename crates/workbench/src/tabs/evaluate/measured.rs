@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked, which: Measure) ->
                         prototype::of(&snapshot).picture,
                         drape::of(&snapshot, rival).map(|(_, stored)| &stored.positions),
                     );
-                    thumbnail::show(ui, session, ("outlines", rival), inputs, room, move |work| {
+                    thumbnail::show(ui, session, ("outlines", rival), inputs, room.shrink(6.0), move |work| {
                         measure::overlay(work, rival)
                     });
                 } else {

@@ -89,10 +89,11 @@ impl EvaluateTab {
         });
         widgets::right_panel(ui, "evaluate", |ui| {
             results::summary(ui, session, assessment, cautions.len());
-            self.experts(ui, session, asked);
             if let Some(pair) = weights::show(ui, session, asked) {
                 (self.pair, self.page) = (Some(pair), Page::Judge);
             }
+            self.experts(ui, session, asked);
+            weights::between_experts(ui, asked);
         });
         widgets::middle(ui, |ui| {
             widgets::toolbar(ui, "evaluate", |ui| {

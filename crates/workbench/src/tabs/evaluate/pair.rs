@@ -90,8 +90,9 @@ fn scale(ui: &mut Ui, [left, right]: [&str; 2], current: Option<f64>) -> Option<
                 }
             };
             let is_current = current.is_some_and(|current| (current / ratio - 1.0).abs() < 1e-6);
-            let button =
-                Button::selectable(is_current, RichText::new(word).size(12.5)).frame_when_inactive(true).wrap();
+            let button = Button::selectable(is_current, RichText::new(word.replace(' ', "\n")).size(12.5))
+                .frame_when_inactive(true)
+                .wrap();
             let response = ui.add_sized([width, if word.is_empty() { 24.0 } else { 46.0 }], button);
             response.widget_info(|| {
                 egui::WidgetInfo::selected(egui::WidgetType::Button, true, is_current, label.trim_end())

@@ -28,8 +28,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     );
     let recorded = prototype::of(&session.snapshot());
     ui.columns_const(|[left, right]| {
-        picture(left, session, &recorded);
-        egui::Frame::new().inner_margin(egui::Margin { left: 12, ..egui::Margin::ZERO }).show(right, |ui| {
+        // Columns would otherwise stretch their text to both margins.
+        left.vertical(|ui| picture(ui, session, &recorded));
+        right.vertical(|ui| {
             dimensions(ui, session, &recorded);
             cloth(ui, session, &recorded);
             widgets::section(ui, "Source");
@@ -82,7 +83,7 @@ fn picture(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
 
 fn dimensions(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
     widgets::section(ui, "Dimensions");
-    let is_recorded = |gauge: &Gauge| recorded.dimensions.iter().any(|one| one.gauge == *gauge);
+
     let wanted_id = ui.id().with("wanted");
     let mut wanted: Vec<Gauge> = ui.data_mut(|data| data.get_temp(wanted_id)).unwrap_or(prototype::GAUGES.to_vec());
     wanted.extend(Vec::from_iter(
@@ -103,8 +104,7 @@ fn dimensions(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
     }
     let stamp = session.snapshot().stamp::<Outfit>();
     let offered = session.fetch("gauges", stamp, |work| prototype::gauges(work).map(Gauges)).value;
-    let others: Vec<_> =
-        offered.iter().flat_map(|all| &all.0).filter(|gauge| !wanted.contains(gauge) && !is_recorded(gauge)).collect();
+    let others: Vec<_> = offered.iter().flat_map(|all| &all.0).filter(|gauge| !wanted.contains(gauge)).collect();
     if !others.is_empty() {
         widgets::wide_menu(ui, "Add one that a pattern names", |ui| {
             wanted

@@ -15,15 +15,11 @@ pub fn summary(ui: &mut Ui, session: &mut Session, assessment: &Assessment, caut
     ui.colored_label(if verdict.is_firm { theme::GOOD } else { theme::CAUTION }, verdict.headline)
         .on_hover_text(verdict.grounds);
     charts::bars(ui, &evaluate::charts::contributions(assessment));
-    let counts = [(assessment.evaluation.left_out().count(), "left out"), (cautions, "to be cautious of")];
-    let said = Vec::from_iter(
-        counts
-            .into_iter()
-            .filter(|one| one.0 > 0)
-            .map(|(count, what)| format!("{} {what}", wording::count(count, "thing"))),
-    );
+    let left_out = assessment.evaluation.left_out().count();
+    let counts = [(left_out, format!("{left_out} left out")), (cautions, wording::count(cautions, "caution"))];
+    let said = Vec::from_iter(counts.into_iter().filter(|one| one.0 > 0).map(|(_, words)| words));
     if !said.is_empty() {
-        widgets::verdict(ui, theme::CAUTION, format!("Under Results: {}.", said.join(", and ")));
+        widgets::verdict(ui, theme::CAUTION, format!("{}: see Results.", said.join(" and ")));
     }
     if assessment.is_measuring_due {
         let button = widgets::main_button(ui, !session.jobs.is_busy(Lane::Main), "Measure now");

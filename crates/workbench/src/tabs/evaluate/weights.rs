@@ -1,7 +1,7 @@
 //! What the answers under one criterion come to, and whether they hang together.
 
 use selvedge_ahp::{ACCEPTABLE_RATIO, Authority, RANDOM_INDEX_SOURCE};
-use selvedge_workflow::evaluate::charts::{Bar, BarChart, Stretch, rival_colour};
+use selvedge_workflow::evaluate::charts::{Bar, BarChart, Stretch, rival_colour, weights_by_expert};
 use selvedge_workflow::evaluate::words;
 
 use super::{Asked, charts, pair};
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<(usize, 
     let own = asked.own_answers();
     let together = weighed.consistency_ratio.filter(|_| question.opinions.len() > 1);
     for (label, ratio) in [("Consistency ratio", own.consistency_ratio()), ("Of all the experts together", together)] {
-        let Some(ratio) = ratio else { continue };
+        let Some(ratio) = ratio.filter(|_| names.len() > 2) else { continue };
         widgets::row(ui, label, |ui| {
             ui.colored_label(
                 if ratio > ACCEPTABLE_RATIO { theme::CAUTION } else { theme::GOOD },
@@ -51,18 +51,20 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<(usize, 
             .on_hover_text(format!("Acceptable below {ACCEPTABLE_RATIO}. Random index: {RANDOM_INDEX_SOURCE}."));
         });
     }
-    let revisited = words::advice(&names, &own).and_then(|(misfit, advice)| {
+    words::advice(&names, &own).and_then(|(misfit, advice)| {
         widgets::verdict(ui, theme::CAUTION, format!("These answers disagree with each other. {advice}."));
         let [look, mend] = widgets::buttons(ui, [("Look at that pair", "", true), ("Use that value", "", true)]);
         if mend {
             pair::answer(session, asked, (misfit.a, misfit.b), Some(misfit.implied));
         }
         (look || mend).then_some((misfit.a.min(misfit.b), misfit.a.max(misfit.b)))
-    });
+    })
+}
+
+pub fn between_experts(ui: &mut Ui, Asked { assessment, at, .. }: Asked) {
     if let Some((words, is_wide)) = assessment.disagreement(at) {
         widgets::section(ui, "Between the experts");
-        charts::bars(ui, &selvedge_workflow::evaluate::charts::weights_by_expert(assessment, at));
+        charts::bars(ui, &weights_by_expert(assessment, at));
         widgets::verdict(ui, if is_wide { theme::CAUTION } else { theme::FAINT }, format!("{words}."));
     }
-    revisited
 }

@@ -67,8 +67,7 @@ pub(super) fn strain(contest: &Contest) -> Readings {
         let face = |(at, piece)| {
             let corners: [u32; 3] = mesh.triangles[at];
             let strain = corners.iter().map(|&vertex| f64::from(percents[vertex as usize])).sum::<f64>() / 300.0;
-            let [a, b, c] = corners.map(|vertex| mesh.point(vertex as usize));
-            (strain, (b - a).cross(&(c - a)).norm() / 2.0, piece)
+            (strain, mesh.area_normal(at).norm() / 2.0, piece)
         };
         let mut faces: Vec<(f64, f64, &String)> =
             pieces.enumerate().map(face).filter(|face| face.0.is_finite()).collect();

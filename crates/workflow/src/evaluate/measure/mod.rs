@@ -12,7 +12,7 @@ mod sizes;
 use std::cell::OnceCell;
 
 use selvedge_project::records::{
-    Criterion, Drape, Measure, MeasuredValue, Measurement, Prototype, Reconstruction, Scoring,
+    Criterion, Drape, Measure, MeasuredValue, Measurement, Prototype, Reconstruction, Scoring, Support,
 };
 use selvedge_project::{Edit, Id, Snapshot};
 
@@ -123,7 +123,6 @@ impl Contest<'_> {
 
     /// As `drapes`, for what depends on how the cloth hangs.
     fn drapes_hung_alike(&self) -> Result<Vec<&Drape>, Hindrance> {
-        use selvedge_project::records::Support;
         let drapes = self.drapes()?;
         let manner = |stored: &Drape| {
             [Support::TBar, Support::Table].iter().position(|stand| *stand == stored.made_from.support)
