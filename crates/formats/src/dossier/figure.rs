@@ -71,7 +71,7 @@ impl Figure {
 
     fn drawn_over(&self) -> Markup {
         let size = Vector2::new(self.image.size.0, self.image.size.1).cast::<f64>();
-        let letter = size.component_div(&ROOM_IN_LETTERS.into()).max();
+        let letter = size.component_div(&Vector2::from(ROOM_IN_LETTERS)).max();
         let tidy = |length: f64| format!("{length:.1}");
         let steps = |line: &Vec<Point2<f64>>| {
             format!("M{}", Vec::from_iter(line.iter().map(|at| format!("{:.1},{:.1}", at.x, at.y))).join(" "))
