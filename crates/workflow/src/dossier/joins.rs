@@ -102,7 +102,8 @@ fn plan(work: &Work, table: &Table) -> Result<Option<Figure>> {
             .for_each(|spot| plate.dot(&spot.xy(), one.standing == JoinStanding::Confirmed));
     }
     for (at, pose) in &joined {
-        let name = table.name(*at).to_owned() + if is_face_down(pose) { " (turned over)" } else { "" };
+        let states = [(is_face_down(pose), " (turned over)"), (table.is_opened_out(*at), " (opened out or corrected)")];
+        let name = table.name(*at).to_owned() + &String::from_iter(states.iter().filter(|one| one.0).map(|one| one.1));
         plate.label(&(pose * table.items[*at].piece.centre()).xy(), &name, f64::INFINITY);
     }
     let caption = "The fragments as they are joined. A black dot is a join that a person has confirmed, and a white one is the program's alone.";

@@ -1,10 +1,10 @@
 //! A garment's flat pattern, with its fragments where they lie.
 
-use nalgebra::{Matrix3, Point2, Vector2};
+use nalgebra::{Matrix3, Point2};
 use selvedge_formats::dossier::Figure;
 use selvedge_imaging::render::cover_triangle;
 use selvedge_imaging::{Mask, collage};
-use selvedge_pattern::{PieceId, Standing};
+use selvedge_pattern::Standing;
 use selvedge_project::records::Outfit;
 
 use super::plate::{INK, Pen, Plate};
@@ -41,26 +41,23 @@ pub fn figure(work: &Work, outfit: &Outfit, index: usize, dressing: &Dressing) -
         let standing = pattern.seam(*id).map_or(Standing::Conjectured, |seam| seam.evidence.standing);
         plate.draw(lines.iter().cloned(), evidence::colour(standing), Pen::Bold);
     }
-    let offsets = selvedge_formats::pattern::lay_out(&pattern);
-    let offset_of = |id: PieceId| Some(offsets[pattern.pieces.iter().position(|piece| piece.id == id)?]);
     for laid in dressing.laid.iter().filter(|laid| laid.garment == index) {
         work.progress.check()?;
-        lay(work, &mut plate, laid, offset_of)?;
+        lay(work, &mut plate, laid, &sheet)?;
     }
     for piece in &sheet.pieces {
-        let [left, right] =
-            [f64::min, f64::max].map(|pick| piece.cuts[0].iter().map(|at| at.x).fold(piece.grain[0].x, pick));
-        plate.label(&nalgebra::center(&piece.grain[0], &piece.grain[1]), &piece.name, right - left);
+        let width = piece.bounds[1].x - piece.bounds[0].x;
+        plate.label(&nalgebra::center(&piece.grain[0], &piece.grain[1]), &piece.name, width);
     }
     plate.finish(true, CAPTION.to_owned()).map(Some)
 }
 
 /// Each part of it on the piece that it lies on.
-fn lay(work: &Work, plate: &mut Plate, laid: &Laid, offset_of: impl Fn(PieceId) -> Option<Vector2<f64>>) -> Result<()> {
+fn lay(work: &Work, plate: &mut Plate, laid: &Laid, sheet: &Sheet) -> Result<()> {
     let flat = laid.fragment.recipe.as_ref().ok_or(WorkError::Gone)?.flat(work)?;
     for (number, part) in laid.parts.iter().enumerate() {
         let sheet_from_pixels =
-            Matrix3::new_translation(&offset_of(part.piece).ok_or(WorkError::Gone)?) * part.piece_from_pixels;
+            Matrix3::new_translation(&sheet.offset_of(part.piece).ok_or(WorkError::Gone)?) * part.piece_from_pixels;
         let within = Mask::within(flat.mask.width(), flat.mask.height(), &part.triangles).intersection(&flat.mask);
         collage::paste(&mut plate.canvas, (&flat.picture, &within), &(plate.canvas_from_plane * sheet_from_pixels));
         let middle: Option<Point2<f64>> = within.centroid().filter(|_| number == 0);

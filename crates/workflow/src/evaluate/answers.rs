@@ -12,10 +12,6 @@ use crate::{Result, WorkError, outfit};
 /// Whose answer it is. `None` where nobody has put a name to it.
 pub type Speaker = Option<Id<Expert>>;
 
-pub fn speaker_name(snapshot: &Snapshot, speaker: Speaker) -> &str {
-    speaker.and_then(|id| snapshot.get(id)).map_or(super::words::UNNAMED, |expert| &expert.name)
-}
-
 /// Named "Expert 1", "Expert 2" and so on.
 pub fn add_expert(edit: &mut Edit) -> Result<Id<Expert>> {
     let snapshot = edit.preview();
@@ -121,7 +117,7 @@ pub fn rate(
         .for_each(|grade| _ = edit.insert(Rating { expert, ..rating(&snapshot, criterion, rival, grade) }));
 }
 
-pub(crate) fn judgement(snapshot: &Snapshot, criterion: Id<Criterion>, [a, b]: [AnyId; 2], ratio: f64) -> Judgement {
+pub(super) fn judgement(snapshot: &Snapshot, criterion: Id<Criterion>, [a, b]: [AnyId; 2], ratio: f64) -> Judgement {
     Judgement { criterion, a, b, ratio, made_from: worn_by(snapshot, &[a, b]), expert: None }
 }
 

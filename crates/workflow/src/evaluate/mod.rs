@@ -14,7 +14,7 @@ use selvedge_ahp::Evaluation;
 use selvedge_project::records::Reconstruction;
 use selvedge_project::{Id, Snapshot};
 
-pub use answers::{Question, Speaker, add_expert, judge, outdated, question, rate, speaker_name};
+pub use answers::{Question, Speaker, add_expert, judge, outdated, question, rate};
 pub use assessment::Assessment;
 pub use hierarchy::{add_criterion, children, goal, homes_for, named, scoring_name, set_scoring};
 pub(crate) use studies::adopt;
