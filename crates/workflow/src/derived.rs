@@ -57,6 +57,11 @@ pub fn derivation(source: &Source) -> Option<&'static str> {
     of(source).map(|(_, words)| words)
 }
 
+/// What whoever is given a capture's picture should be told: how it was made, and any doubt about it.
+pub(crate) fn cautions(source: &Source) -> impl Iterator<Item = &str> {
+    [derivation(source), source.doubt.as_deref()].into_iter().flatten()
+}
+
 /// What a [`Relief`] or a [`Cube`] knows its captures by.
 pub(crate) fn key(source: &Source) -> Option<Digest> {
     of(source).map(|_| Digest::of_value(&source.original))

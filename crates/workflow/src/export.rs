@@ -190,9 +190,12 @@ fn write_picture(work: &Work, path: &Path, contents: &Contents, options: &Export
             still::of_capture(work, &work.get(id)?.source, STILL_HEIGHT)?
         }
         (_, _, &[id]) => {
-            work.get(id)?.source.doubt.iter().for_each(|doubt| work.warn(path.display(), doubt));
-            let (picture, mask) = Recipe::of_photograph(&work.get(id)?.source).trimmed(work)?;
-            return Ok(formats::photo::write(path, &picture, Some(&mask))?);
+            let capture = work.get(id)?;
+            let cautions: Vec<_> = crate::derived::cautions(&capture.source).collect();
+            cautions.iter().for_each(|caution| work.warn(path.display(), caution));
+            let (picture, mask) = Recipe::of_photograph(&capture.source).trimmed(work)?;
+            let (picture, scale) = (still::with_alpha(&picture, &mask, 0), crate::scale::metres_per_unit(capture));
+            return Ok(formats::photo::write_described(path, &picture, scale.map(f64::recip), &cautions.join("; "))?);
         }
         _ => {
             return Err(WorkError::about(

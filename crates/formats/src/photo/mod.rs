@@ -127,7 +127,13 @@ pub fn write_described<P: Pixel<Subpixel = u8>>(
     pixels_per_metre: Option<f64>,
     description: &str,
 ) -> Result<(), FormatError> {
-    encode::write(path, picture, picture.dimensions(), pixels_per_metre, Some(description))
+    encode::write(
+        path,
+        picture,
+        picture.dimensions(),
+        pixels_per_metre,
+        Some(description).filter(|text| !text.is_empty()),
+    )
 }
 
 fn with_alpha(picture: &Picture, mask: &Mask) -> RgbaImage {

@@ -52,8 +52,9 @@ pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
         for region in &rows[1..] {
             blocks.extend([Block::Remark(region.cells[0].text.clone()), Block::Facts(public(&catalogue, region))]);
         }
-        let doubts =
-            captures::of(&work.snapshot, id).into_iter().filter_map(|(_, capture)| capture.source.doubt.as_deref());
+        let doubts = captures::of(&work.snapshot, id)
+            .into_iter()
+            .flat_map(|(_, capture)| crate::derived::cautions(&capture.source));
         blocks.push(Block::Cautions(doubts.map(capitalised).collect()));
         cards.push(Card { title: fragment.name.clone(), figures: figures.unwrap_or_default(), blocks });
     }

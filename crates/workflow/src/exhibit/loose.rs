@@ -79,7 +79,7 @@ pub(super) fn groups(
         }
         let flat = flatten::of(&work.snapshot, id).map(|(_, flat)| flat).filter(|_| contents.flattened);
         let name = name_of(work, capture)?;
-        capture.source.doubt.iter().for_each(|doubt| work.warn(&name, doubt));
+        crate::derived::cautions(&capture.source).for_each(|doubt| work.warn(&name, doubt));
         let (mut node, frame_id) = match (flat, captures::is_scan(capture)) {
             (Some(flat), _) => {
                 let node = Node::new(&name, as_cropped(&flat.made_from, flatten::flat_scan(work, flat)?.into())?);

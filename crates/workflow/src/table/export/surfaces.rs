@@ -54,7 +54,7 @@ pub(crate) fn nodes(work: &Work, table: &Table, is_wanted: impl Fn(usize) -> boo
 
 fn nodes_of(work: &Work, piece: &Piece, pose: &Pose) -> Result<Vec<Node>> {
     let capture = work.get(piece.capture)?;
-    capture.source.doubt.iter().for_each(|doubt| work.warn(&capture.name, doubt));
+    crate::derived::cautions(&capture.source).for_each(|doubt| work.warn(&capture.name, doubt));
     let world_from_own = upright(piece.form) * piece.matrix(pose);
     let node =
         |scan, own_from_scan: Matrix4<f64>| Node { placement: world_from_own * own_from_scan, ..Node::new("", scan) };
