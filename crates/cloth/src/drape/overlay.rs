@@ -82,7 +82,9 @@ impl Flat {
     pub fn lift(&self, new: &Self, overlay: Overlay, positions: &[Point3<f32>]) -> Option<Vec<Vector>> {
         let points = new.laid_over(self, overlay)?;
         let lift = |(&point, around): (&Vector2<f64>, Vector2<f64>)| {
-            let (corners, _) = self.nearest(point.lerp(&around, INSET)).filter(|(_, beyond)| *beyond < ADRIFT)?;
+            let (corners, _) = self
+                .nearest(point.lerp(&around, INSET))
+                .filter(|(_, beyond)| overlay == Overlay::Stretched || *beyond < ADRIFT)?;
             let weighted = corners.into_iter().zip(self.weights(&corners, point));
             Some(weighted.map(|(corner, weight)| positions[corner].coords * weight as f32).sum())
         };
@@ -96,7 +98,8 @@ impl Flat {
         if is_stretched && !scale.iter().all(|scale| (scale - 1.0).abs() <= MOST_CHANGE) {
             return None;
         }
-        let laid = |point: &Point2<f64>| if is_stretched { old_low + (point - low).component_mul(&scale) } else { *point };
+        let laid =
+            |point: &Point2<f64>| if is_stretched { old_low + (point - low).component_mul(&scale) } else { *point };
         let points: Vec<_> = self.points.iter().map(|point| laid(point).coords).collect();
         let old_rim: Vec<_> =
             old.rim().into_iter().map(|(a, b)| (old.points[a].coords, old.points[b] - old.points[a])).collect();
@@ -123,8 +126,10 @@ impl Flat {
 
     /// The triangle that holds a point, or comes nearest to, and how far beyond it the point is, in triangles.
     fn nearest(&self, point: Vector2<f64>) -> Option<([usize; 3], f64)> {
-        let near = self.centres.nearest_few(&in_space(point), 8).into_iter().map(|at| self.triangles[at.index as usize]);
-        let beyond = |corners: [usize; 3]| (corners, -self.weights(&corners, point).into_iter().fold(f64::MAX, f64::min));
+        let near =
+            self.centres.nearest_few(&in_space(point), 8).into_iter().map(|at| self.triangles[at.index as usize]);
+        let beyond =
+            |corners: [usize; 3]| (corners, -self.weights(&corners, point).into_iter().fold(f64::MAX, f64::min));
         near.map(beyond).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 

@@ -26,7 +26,8 @@ pub(super) fn inherit(file: &mut File, after: &Pattern, typed: &File, before: &P
         return;
     }
     let olds = || before.pieces.iter().zip(&typed.pieces);
-    for (entry, piece) in file.pieces.iter_mut().zip(&after.pieces).filter(|(_, piece)| !before.pieces.contains(piece)) {
+    for (entry, piece) in file.pieces.iter_mut().zip(&after.pieces).filter(|(_, piece)| !before.pieces.contains(piece))
+    {
         let own = olds().find(|(old, _)| old.id == piece.id);
         let stock = own.map(|(old, entry)| Stock::of(old, entry, old.on_fold.is_some())).or_else(|| {
             let stocks = olds().flat_map(|(old, entry)| [false, true].map(|mirror| Stock::of(old, entry, mirror)));
@@ -37,7 +38,8 @@ pub(super) fn inherit(file: &mut File, after: &Pattern, typed: &File, before: &P
         for (entry, line) in lines_mut(entry).zip(piece.lines()) {
             // A line that has only been moved keeps what formulas it still has.
             let was = old_lines.iter().find(|old| old.id == line.id);
-            if was.is_none_or(|old| old.start == line.end && old.end == line.start) {
+            let is_shortened_slit = |old: &Edge| entry.to.is_some() && old.start == line.start && old.end != line.end;
+            if was.is_none_or(|old| (old.start, old.end) == (line.end, line.start) || is_shortened_slit(old)) {
                 stock.write(entry, line);
             }
         }

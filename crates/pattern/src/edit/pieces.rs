@@ -9,16 +9,19 @@ use crate::{Curve, Edge, EdgeId, FoldLine, Pattern, Piece, PieceId, Place, Site}
 const QUARTER_CIRCLE: f64 = 0.552_284_75;
 
 impl Pattern {
-    /// `wanted`, with a number after it if a piece has that name.
+    /// `wanted`, with a new number after it if a piece has that name.
     pub fn unused_name(&self, wanted: &str) -> String {
-        let numbered = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
+        let stem =
+            wanted.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
+        let numbered = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{stem} {number}")));
         numbered.into_iter().find(|name| self.pieces.iter().all(|piece| piece.name != *name)).unwrap_or_default()
     }
 
     /// A piece with straight edges, which lies on the sheet just where its corners say.
     pub fn add_piece(&mut self, name: &str, corners: &[Point2<f64>]) -> Edited<PieceId> {
         let (id, outline) = (self.ids.piece(), self.ring(corners)?);
-        self.pieces.push(Piece { on_sheet: Some(Vector2::zeros()), ..Piece::new(id, &self.unused_name(name), outline) });
+        self.pieces
+            .push(Piece { on_sheet: Some(Vector2::zeros()), ..Piece::new(id, &self.unused_name(name), outline) });
         Ok(id)
     }
 

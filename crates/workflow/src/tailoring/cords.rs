@@ -14,10 +14,10 @@ use crate::{Result, Work, evidence, outfit};
 const STEP_M: f64 = 0.008;
 const SIDES: u32 = 6;
 /// A line of one point is a bead, this many times as thick as a cord.
-const BEAD: f64 = 2.6;
-const SEAM_RADIUS_M: f64 = 0.004;
-const MARK_RADIUS_M: f64 = 0.0025;
-const SELECTED_RADIUS_M: f64 = 0.005;
+const BEAD: f64 = 2.0;
+const SEAM_RADIUS_M: f64 = 0.006;
+const MARK_RADIUS_M: f64 = 0.004;
+const SELECTED_RADIUS_M: f64 = 0.007;
 const INK: [u8; 3] = [35, 35, 35];
 
 pub struct Cord {
@@ -92,7 +92,8 @@ fn tube(Cord { points, radius_m, .. }: &Cord) -> Mesh {
     let (last, mut across) = (points.len() - 1, Vector3::new(0.3, 0.5, 0.8));
     let frames: Vec<_> = (0..=last)
         .map(|at| {
-            let along = (points[(at + 1).min(last)] - points[at.saturating_sub(1)]).try_normalize(0.0).unwrap_or(Vector3::x());
+            let along =
+                (points[(at + 1).min(last)] - points[at.saturating_sub(1)]).try_normalize(0.0).unwrap_or(Vector3::x());
             across = (across - along * along.dot(&across)).try_normalize(0.0).unwrap_or(across);
             [across, along.cross(&across)]
         })

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use nalgebra::{Point2, Point3, Vector3};
+use nalgebra::{Point2, Point3, Vector2, Vector3};
 use selvedge_imaging::Picture;
 use selvedge_pattern::{BodyPlace, Cutting, Edited, Pattern, Place, Site, Spot, Standing};
 use selvedge_project::records::Drape;
@@ -27,7 +27,8 @@ impl Workroom {
             edit.update(outfit::of(&edit.preview(), rival)?.0, |outfit| outfit.edge_mm = 30.0);
             Ok(edit)
         });
-        Self { worn: (bench.snapshot().all().next().unwrap().0, 0), bench }
+        let rival = bench.snapshot().all().next().unwrap().0;
+        Self { bench, worn: (rival, 0) }
     }
 
     fn tunic() -> Self {
@@ -48,7 +49,7 @@ impl Workroom {
     /// At shares of a piece's box, from its lower left.
     fn aim(&self, piece: usize, shares: [f64; 2]) -> Aim {
         let [low, high] = Sheet::new(&self.pattern(), 0).pieces[piece].bounds;
-        Aim { place: low + (high - low).component_mul(&shares.into()), reach_m: REACH_M, piece: None }
+        Aim { place: low + (high - low).component_mul(&Vector2::from(shares)), reach_m: REACH_M, piece: None }
     }
 
     fn sew(&mut self, clicks: [(usize, [f64; 2]); 2]) {
@@ -93,7 +94,7 @@ fn pieces_from_an_svg_are_placed_and_sewn_by_pointing_and_become_a_draped_tunic(
         pattern.pieces.sort_by(|a, b| b.area().total_cmp(&a.area()));
         pattern.pieces[0].place = Place::Body(BodyPlace::at(Site::OverShoulders));
         pattern.pieces[1].place = Place::Body(BodyPlace::at(Site::LeftArm));
-        let (middle, radii) = (pattern.pieces[0].anchor().unwrap(), nalgebra::Vector2::new(0.1, 0.09));
+        let (middle, radii) = (pattern.pieces[0].anchor().unwrap(), Vector2::new(0.1, 0.09));
         pattern.add_oval(pattern.pieces[0].id, [middle - radii, middle + radii])
     });
     room.sew([(1, [0.0, 0.5]), (1, [1.0, 0.5])]);
@@ -144,14 +145,14 @@ fn evidence_and_moves_on_the_sheet_leave_a_drape_current_and_a_tug_pins_it() {
     let target = drag.target(
         &pattern,
         &sheet,
-        aim.place + nalgebra::Vector2::new(0.304, 0.003),
+        aim.place + Vector2::new(0.304, 0.003),
         Snapping { reach_m: REACH_M, is_on: true },
     );
     room.alter(|pattern| {
         pattern.seams[0].evidence.standing = Standing::Surviving;
         drag.apply(pattern, &sheet, target.point)
     });
-    assert!((room.aim(0, [0.6, 0.3]).place - aim.place - nalgebra::Vector2::new(0.3, 0.0)).norm() < 1e-9);
+    assert!((room.aim(0, [0.6, 0.3]).place - aim.place - Vector2::new(0.3, 0.0)).norm() < 1e-9);
     assert!(drape::hangs(room.bench.snapshot(), room.worn.0));
 
     let hem = Spot { piece: pattern.pieces[0].id, point: Point2::new(0.0, -0.67) };
@@ -176,10 +177,7 @@ fn a_drawing_is_scaled_by_two_points_and_a_fragment_gives_a_piece_of_its_size() 
     let [low, high] = bounds(&room);
     assert!(tracing::scale(room.bench.snapshot(), rival, [low, low], 1.0).is_err());
     room.bench.run(|work| tracing::scale(&work.snapshot, rival, [low, high], 1.0));
-    assert!(
-        (bounds(&room)[0] - low).norm() < 1e-9
-            && (bounds(&room)[1] - low - nalgebra::Vector2::new(0.8, 0.6)).norm() < 1e-9
-    );
+    assert!((bounds(&room)[0] - low).norm() < 1e-9 && (bounds(&room)[1] - low - Vector2::new(0.8, 0.6)).norm() < 1e-9);
 
     let capture = room.bench.add_cloth("scrap.png", &picture);
     let fragment = room.bench.capture(capture).fragment;

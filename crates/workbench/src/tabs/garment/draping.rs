@@ -122,15 +122,19 @@ pub(super) fn panel(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
     if widgets::main_button(ui, !is_busy && !chosen.sheet.pieces.is_empty(), "Sew and drape").clicked() {
         drape_later(session, chosen.rival);
     }
-    let Some((_, stored)) = drape::of(&snapshot, chosen.rival) else { return };
-    match (drape::is_current(&snapshot, stored), stored.at_rest) {
-        (false, _) => widgets::verdict(ui, theme::CAUTION, "Out of date: the garment has changed."),
-        (true, false) => {
-            widgets::verdict(ui, theme::CAUTION, "Still moving when the solver stopped. Drape again to run on.")
-        }
-        (true, true) => widgets::verdict(ui, theme::GOOD, "At rest, and crossing nothing"),
+    // Always two lines, so that what is below does not move from under the pointer when a drape is done.
+    let stored = drape::of(&snapshot, chosen.rival).map(|(_, stored)| stored);
+    match stored.map(|stored| (drape::is_current(&snapshot, stored), stored.at_rest)) {
+        None => widgets::verdict(ui, theme::FAINT, "There is no drape yet."),
+        Some((false, _)) => widgets::verdict(ui, theme::CAUTION, "Out of date: the garment has changed."),
+        Some((true, false)) => widgets::verdict(ui, theme::CAUTION, "Still moving. Drape again to run on."),
+        Some((true, true)) => widgets::verdict(ui, theme::GOOD, "At rest, and crossing nothing"),
     }
-    widgets::fact(ui, "Weight", format!("{} g", wording::figure(1000.0 * stored.mass_kg)));
+    widgets::fact(
+        ui,
+        "Weight",
+        stored.map_or("–".into(), |stored| format!("{} g", wording::figure(1000.0 * stored.mass_kg))),
+    );
 }
 
 pub(super) fn advanced(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {

@@ -77,7 +77,8 @@ impl PatternView {
         sheet.pieces.iter().for_each(|piece| paint_lines(pen, piece));
         paint_fastenings(pen, pattern, sheet, colouring);
         sheet.pieces.iter().for_each(|piece| paint_name(ui, pen, piece));
-        editor.paint(pen, pattern, sheet);
+        // Among the colours of evidence, blue means surviving.
+        editor.paint(pen, pattern, sheet, if colouring == Colouring::Evidence { Color32::WHITE } else { theme::MARK });
         match editor.fragments() {
             Some(tool) => tool.on_pattern(ui, &canvas, session, chosen, &offsets),
             None => editor.act(ui, session, chosen, &pointer),

@@ -119,7 +119,7 @@ pub fn paint_evidence_legend(painter: &Painter) {
         painter.text(corner + at, Align2::LEFT_CENTER, text, FontId::proportional(12.0), theme::TEXT);
     };
     text(vec2(8.0, 13.0), "Piece");
-    text(vec2(46.0, 13.0), "Seam, or a find's place");
+    text(vec2(46.0, 13.0), "Seam or fragment");
     for (row, standing) in Standing::ALL.into_iter().enumerate() {
         let down = 32.0 + 18.0 * row as f32;
         let swatch = |across: f32, height: f32| Rect::from_center_size(corner + vec2(across, down), vec2(28.0, height));

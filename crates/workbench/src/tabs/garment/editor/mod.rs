@@ -17,7 +17,7 @@ use selvedge_workflow::tailoring::{Aim, Drag, OnEdge, Part, Picked, Snapping};
 use super::laying::LayingTool;
 use super::pen::Pen;
 use super::{Chosen, part};
-use crate::egui::{Key, Modifiers, PointerButton, Pos2, Response, Ui};
+use crate::egui::{Color32, Key, Modifiers, PointerButton, Pos2, Response, Ui};
 use crate::session::Session;
 use crate::view::Shown;
 use crate::{theme, widgets};
@@ -203,9 +203,9 @@ impl Editor {
         }
     }
 
-    /// Over the pattern.
-    pub fn paint(&self, pen: Pen, pattern: &Pattern, sheet: &Sheet) {
-        self.paint_selection(pen, pattern, sheet);
+    /// Over the pattern, with the selection in `colour`.
+    pub fn paint(&self, pen: Pen, pattern: &Pattern, sheet: &Sheet, colour: Color32) {
+        self.paint_selection(pen, pattern, sheet, colour);
         match self.tool {
             Tool::Sew => self.paint_sewing(pen, pattern, sheet),
             Tool::Gore | Tool::Pin | Tool::Line => self.paint_fastening(pen, sheet),

@@ -60,7 +60,7 @@ impl Editor {
         Some((pattern, sheet))
     }
 
-    pub(super) fn paint_selection(&self, pen: Pen, pattern: &Pattern, sheet: &Sheet) {
+    pub(super) fn paint_selection(&self, pen: Pen, pattern: &Pattern, sheet: &Sheet, colour: Color32) {
         let aim = self.aim().filter(|_| self.tool == Tool::Select);
         let hovered = aim.filter(|_| self.gesture.drag.is_none()).and_then(|aim| aim.part(pattern, sheet));
         for (_, line) in hovered.iter().flat_map(|part| part.lines(pattern, sheet)) {
@@ -68,11 +68,11 @@ impl Editor {
         }
         let Some(part) = &self.part else { return };
         let lines = part.lines(pattern, sheet);
-        lines.iter().for_each(|(_, line)| pen.line(line, 3.0, theme::MARK));
+        lines.iter().for_each(|(_, line)| pen.line(line, 3.0, colour));
         if let Part::Seam(id) | Part::Edge(_, Some(id)) = part
             && let Some(seam) = pattern.seam(*id)
         {
-            pen.seam(sheet, &seam.sides, if pattern.is_uneven(seam) { theme::CAUTION } else { theme::MARK });
+            pen.seam(sheet, &seam.sides, if pattern.is_uneven(seam) { theme::CAUTION } else { colour });
         }
         if self.tool != Tool::Select {
             return;
@@ -82,7 +82,7 @@ impl Editor {
         edges
             .take(MOST_DOTS)
             .for_each(|edge| [0.0, 1.0].iter().for_each(|&end| pen.dot(&edge.track.at(end), 3.0, Color32::WHITE)));
-        lines.iter().filter(|(_, line)| line.len() == 1).for_each(|(_, line)| pen.line(line, 3.0, theme::MARK));
+        lines.iter().filter(|(_, line)| line.len() == 1).for_each(|(_, line)| pen.line(line, 3.0, colour));
         Drag::handles(pattern, sheet, part).iter().for_each(|handle| pen.dot(handle, 5.0, theme::CAUTION));
         if let Some(aim) = aim.filter(|_| self.gesture.drag.is_some() && !matches!(part, Part::Piece(_))) {
             match pattern.validate() {

@@ -126,6 +126,7 @@ impl Editor {
             widgets::section(ui, &format!("{:?}", self.tool));
             widgets::remark(ui, TOOLS.iter().find(|one| one.0 == self.tool).map_or("", |one| one.2));
             self.options(ui, session, chosen);
+            self.part.iter().for_each(|_| _ = ui.separator());
         }
         part::panel(ui, session, chosen, &mut self.part);
     }

@@ -10,7 +10,7 @@ use crate::{theme, widgets};
 
 impl Panel<'_> {
     pub(super) fn seam(&mut self, ui: &mut Ui, seam: &Seam) {
-        let (id, label, pattern) = (seam.id, seam.label(), self.pattern);
+        let (id, label, pattern) = (seam.id, format!("the seam \"{}\"", self.pattern.name_of(seam)), self.pattern);
         widgets::section(ui, "Seam");
         self.chosen.text_field(ui, self.session, ("Name of the seam", id), &seam.name, move |pattern, name| {
             pattern.seam_mut(id).map(|seam| seam.name = name)
@@ -46,12 +46,12 @@ impl Panel<'_> {
                 format!("Its sides differ by {difference}, so the longer is gathered."),
             );
             if widgets::wide_button(ui, true, "Leave the excess unsewn").clicked() {
-                self.alter(format!("Even out {}", seam.label()), |pattern| pattern.even_out(id));
+                self.alter("Even out a seam", |pattern| pattern.even_out(id));
             }
         }
         let mut gathered = seam.gathered;
         if (is_uneven || gathered) && ui.checkbox(&mut gathered, "It is meant to be gathered").changed() {
-            self.alter(format!("Change {}", seam.label()), |pattern| {
+            self.alter("Say whether a seam is gathered", |pattern| {
                 pattern.seam_mut(id).map(|seam| seam.gathered = gathered)
             });
         }
