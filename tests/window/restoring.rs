@@ -6,7 +6,9 @@ use crate::{first, practice_find};
 #[test]
 #[ignore = "needs a display"]
 fn a_loss_is_marked_filled_dyed_and_exported_with_its_evidence() {
-    let folder = practice_find("--fragments 2 --cloths 1 --decoration motifs --as cut-outs --fragment-cm 8 --px-per-cm 40 --seed 1");
+    let folder = practice_find(
+        "--fragments 2 --cloths 1 --decoration motifs --as cut-outs --fragment-cm 8 --px-per-cm 40 --seed 1",
+    );
     let mut window = Window::open(&[&folder.path().join("Sample.selvedge")]);
     window.click("F1");
     window.click("Restore");
@@ -16,6 +18,7 @@ fn a_loss_is_marked_filled_dyed_and_exported_with_its_evidence() {
     window.click("Fill the losses");
     window.saved("the fill", |project| first(project, |filling: &Filling| filling.fill.is_some()));
 
+    window.click("Colours");
     window.click("Even out fading");
     window.saved("the evening", |project| first(project, |colouring: &Colouring| colouring.evening.is_some()));
     window.click("Choose dyes");

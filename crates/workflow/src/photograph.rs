@@ -31,6 +31,7 @@ pub(crate) fn take_in(work: &Work, path: &Path) -> Result<Source> {
     let (main, bytes) = (input::name_of(path), read_whole(path)?);
     let photo::Photo { picture, mask, warnings } = photo::parse(&bytes).about(path.display())?;
     warnings.iter().for_each(|warning| work.warn(path.display(), warning));
+    let mask = crate::restore::without_fills(work, (path, &bytes), picture.dimensions(), mask)?;
     let is_micrograph = captures::split_name(&input::stem_of(path)).1 == Some(Role::Micrograph);
     let mask = mask.or(is_micrograph.then(|| Mask::full(picture.width(), picture.height())));
     let cut = mask.map_or_else(|| cut_out_of(work, &main, &picture), |mask| Ok((mask, None)))?;

@@ -8,7 +8,7 @@ use selvedge_project::records::{Capture, Reconstruction};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::export::Format;
 use selvedge_workflow::restore::{self, FillOptions, Losses};
-use selvedge_workflow::{captures, flat, input, wording};
+use selvedge_workflow::{captures, flat, input, laying, wording};
 
 use crate::arguments::{Common, Outputs};
 use crate::report::Report;
@@ -250,7 +250,7 @@ impl Restore {
         let rival = self.reconstruction.as_ref().map(|name| run.reconstruction_named(name)).transpose()?.or(first);
         let rival =
             rival.with_context(|| format!("{}: it has no garment to carry a repeat over", self.inputs[0].display()))?;
-        let which = run.work(|work| restore::piece_named(work, rival, name))?;
+        let (garment, piece) = run.work(|work| laying::piece_named(work, rival, name))?;
         let is_unread = |&id: &Id<Capture>| {
             let is_laid = restore::piece_under(run.snapshot(), id, Some(rival)).is_some_and(|under| under.0 == rival);
             is_laid
@@ -262,7 +262,7 @@ impl Restore {
             run.edit(|work| restore::find_repeats(work, &unread))?;
         }
         let longest = self.outputs.max_texture.unwrap_or(PIECE_PIXELS).min(MOST_PIECE_PIXELS);
-        Ok(run.work(|work| restore::whole_piece(work, which, longest))?.into())
+        Ok(run.work(|work| restore::whole_piece(work, (rival, garment, piece.0), longest))?.into())
     }
 }
 

@@ -17,6 +17,8 @@ const SAMPLES: [usize; 2] = [320, 1500];
 const SHORTLISTS: [usize; 2] = [24, 3];
 /// A copy is evidence only if its surroundings agree this well with those of the loss.
 const LEAST_AGREEMENT: f32 = 0.68;
+/// With a smaller share of its surroundings known, a cell must agree better, unless the symmetry is beyond doubt.
+const AMPLY_KNOWN: f32 = 0.5;
 /// The symmetry's own agreement counts as much as a context with this share of the pattern's variance.
 const PRIOR_SHARE: f32 = 0.5;
 /// Agreement that is worth giving up to fill the whole cell from one place.
@@ -85,11 +87,13 @@ impl Cell {
             sparse.searched(pyramid, whole, SLACK, prior(whole)).map(|found| *fitted = found).is_some()
         });
         best_of(&mut motions, SHORTLISTS[1]);
+        let one_sidedness = (AMPLY_KNOWN - self.known_share(pyramid)).max(0.0);
         let dense = context(symmetries.level, SAMPLES[1]);
         motions.retain_mut(|(whole, fitted)| {
             *fitted = dense.aligned(pyramid, *fitted);
             fitted.agreement = dense.agreement(pyramid, fitted, prior(whole)).unwrap_or(0.0);
-            fitted.agreement >= LEAST_AGREEMENT && (fitted.linear - whole.linear).amax() <= MOST_STRAIN
+            fitted.agreement >= LEAST_AGREEMENT + one_sidedness * (1.0 - whole.agreement)
+                && (fitted.linear - whole.linear).amax() <= MOST_STRAIN
         });
         best_of(&mut motions, 1);
         let finer = (0..symmetries.level).rev();

@@ -69,7 +69,9 @@ impl Correlation {
             || correlated(pattern, &moving.pattern),
             || correlated(|value| weight(value).conj(), &moving.weights),
         );
-        let wrapped = |along: u32, own: u32, size: usize| (along + 1).checked_sub(own).unwrap_or_else(|| along + 1 + size as u32 - own) as usize;
+        let wrapped = |along: u32, own: u32, size: usize| {
+            (along + 1).checked_sub(own).unwrap_or_else(|| along + 1 + size as u32 - own) as usize
+        };
         let values = Grid::par_from_fn(width, height, |x, y| {
             let at = wrapped(y, a.height, size[1]) * size[0] + wrapped(x, a.width, size[0]);
             let (overlap, energy) = (weights[at].re / (size[0] * size[1]) as f32, weights[at].im / ENERGY_SCALE);

@@ -26,10 +26,16 @@ pub fn spectrum(grid: &Grid<Vector3<f32>>, part: fn(Vector3<f32>) -> Complex32, 
 
 /// The result is transposed, so doing it again with the sides swapped brings it back. Rows after the filled ones
 /// are all nought.
-pub fn transformed(mut rows: Vec<Complex32>, [width, height]: [usize; 2], filled_rows: usize, direction: FftDirection) -> Vec<Complex32> {
+pub fn transformed(
+    mut rows: Vec<Complex32>,
+    [width, height]: [usize; 2],
+    filled_rows: usize,
+    direction: FftDirection,
+) -> Vec<Complex32> {
     /// Columns that are gathered together, so that each line of the cache is read once.
     const BAND: usize = 16;
-    let [across, down] = [width, height].map(|length| PLANNER.lock().unwrap_or_else(PoisonError::into_inner).plan_fft(length, direction));
+    let [across, down] = [width, height]
+        .map(|length| PLANNER.lock().unwrap_or_else(PoisonError::into_inner).plan_fft(length, direction));
     rows[..filled_rows * width].par_chunks_mut(BAND * width).for_each(|band| across.process(band));
     let mut columns = vec![Complex32::ZERO; rows.len()];
     columns.par_chunks_mut(BAND * height).enumerate().for_each(|(index, band)| {

@@ -50,8 +50,7 @@ fn finest(
     let whole = own.at(Vector2::zeros()).1;
     let is_borne_out = |(agreement, overlap)| agreement >= LEAST_AGREEMENT && overlap >= LEAST_OVERLAP * whole;
     let is_sound = |steps: &Vec<Vector2<f32>>| {
-        steps.iter().any(dips)
-            && steps.iter().all(|&step| step.norm() >= SHORTEST_STEP && is_borne_out(own.at(step)))
+        steps.iter().any(dips) && steps.iter().all(|&step| step.norm() >= SHORTEST_STEP && is_borne_out(own.at(step)))
     };
     let mut judged: Vec<_> =
         lattices.into_iter().filter(is_sound).map(|steps| (mean_agreement(own, &steps), steps)).collect();

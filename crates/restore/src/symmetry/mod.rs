@@ -13,7 +13,7 @@ use selvedge_imaging::{Mask, Picture};
 use self::correlation::{Correlation, Peak};
 pub use self::echoes::Echoes;
 use self::signal::Signal;
-use crate::canvas::{Pyramid, from_level, zoom};
+use crate::canvas::{Pyramid, from_level, point, zoom};
 
 /// Motifs are looked for in a picture of at most so many pixels, and then finer repeats in one of twice the width.
 const MOTIF_PIXELS: usize = 260 * 260;
@@ -43,6 +43,7 @@ pub struct Lattice {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mirror {
+    /// The point of its axis that is nearest the cloth's middle.
     pub through: Point2<f64>,
     /// Of its axis, from +x towards +y, from 0 to 180.
     pub angle_deg: f64,
@@ -114,17 +115,31 @@ impl Symmetries {
     pub fn of(pyramid: &Pyramid) -> Self {
         let motifs = Survey::of(pyramid, pyramid.level_within(MOTIF_PIXELS));
         let (mut all, mut mirrors) = (Vec::new(), Vec::new());
+        let middle = point((pyramid.finest().width, pyramid.finest().height)) / 2.0;
         for (linear, shifts) in mirrors::turnings(&motifs.signal, &motifs.own) {
-            let symmetry = |&(shift, agreement): &(Vector2<f32>, f32)| Symmetry { linear, shift, agreement }.seen_at(motifs.level);
-            mirrors.extend(shifts.iter().find_map(|found| symmetry(found).as_mirror(zoom(motifs.level))));
+            let symmetry =
+                |&(shift, agreement): &(Vector2<f32>, f32)| Symmetry { linear, shift, agreement }.seen_at(motifs.level);
+            mirrors.extend(shifts.iter().find_map(|found| symmetry(found).as_mirror(middle, zoom(motifs.level))));
             all.extend(shifts.iter().map(symmetry));
         }
         let finer =
             motifs.level.checked_sub(1).filter(|_| motifs.step_count() == 0).map(|level| Survey::of(pyramid, level));
-        let Survey { level, signal, peaks, lattice, .. } = finer.as_ref().filter(|finer| finer.step_count() > 0).unwrap_or(&motifs);
-        all.extend(peaks.iter().take(MOST_SHIFTS).map(|peak| Symmetry::shifting(peak.shift * zoom(*level), peak.agreement)));
-        let (regularity, coherence_area) = (Regularity { lattice: lattice.clone(), mirrors }, motifs.own.coherence_area());
-        Self { all, regularity, level: *level, variance: signal.variance, motifs: motifs.signal, motif_level: motifs.level, coherence_area }
+        let Survey { level, signal, peaks, lattice, .. } =
+            finer.as_ref().filter(|finer| finer.step_count() > 0).unwrap_or(&motifs);
+        all.extend(
+            peaks.iter().take(MOST_SHIFTS).map(|peak| Symmetry::shifting(peak.shift * zoom(*level), peak.agreement)),
+        );
+        let (regularity, coherence_area) =
+            (Regularity { lattice: lattice.clone(), mirrors }, motifs.own.coherence_area());
+        Self {
+            all,
+            regularity,
+            level: *level,
+            variance: signal.variance,
+            motifs: motifs.signal,
+            motif_level: motifs.level,
+            coherence_area,
+        }
     }
 
     /// A repeat that a person gives takes the place of the one that was found.
@@ -153,11 +168,11 @@ impl Symmetry {
         Self { shift: from_level(self.shift.into(), level) - self.linear * from_level(Point2::origin(), level), ..self }
     }
 
-    fn as_mirror(&self, zoom: f32) -> Option<Mirror> {
+    fn as_mirror(&self, middle: Point2<f32>, zoom: f32) -> Option<Mirror> {
         let glide = (self.linear * self.shift + self.shift).norm() / 2.0;
         (self.linear.determinant() < 0.0 && glide <= MIRROR_GLIDE * zoom && self.agreement >= MIRROR_AGREEMENT).then(
             || Mirror {
-                through: Point2::from(self.shift / 2.0).cast(),
+                through: nalgebra::center(&middle, &self.apply(middle)).cast(),
                 angle_deg: f64::from(self.linear.m21.atan2(self.linear.m11).to_degrees() / 2.0).rem_euclid(180.0),
                 agreement: self.agreement.into(),
             },

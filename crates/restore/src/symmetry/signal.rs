@@ -42,7 +42,8 @@ impl Signal {
 
     /// A square of it, which may reach beyond it.
     pub fn window(&self, [left, top]: [i32; 2], side: u32) -> Self {
-        let values = Grid::from_fn(side, side, |x, y| self.values.get(left + x as i32, top + y as i32).unwrap_or_default());
+        let values =
+            Grid::from_fn(side, side, |x, y| self.values.get(left + x as i32, top + y as i32).unwrap_or_default());
         Self { area: values.values().iter().map(|value| value.z).sum::<f32>().max(1.0), values, ..*self }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 use nalgebra::{Matrix3, Point2, Vector2, matrix};
 use selvedge_imaging::{Mask, Picture, collage};
-use selvedge_pattern::{Pattern, PieceId};
+use selvedge_pattern::{Edge, Pattern, Piece, PieceId};
 use selvedge_project::records::{Capture, Laying, Reconstruction, Repeat, Standing};
 use selvedge_project::{Id, Snapshot};
 use selvedge_restore::{Laid, carry};
@@ -160,24 +160,12 @@ pub fn piece_under(snapshot: &Snapshot, id: Id<Capture>, preferred: Option<Id<Re
     Some((laying.reconstruction, laying.garment, laying.piece))
 }
 
-/// In the innermost garment that has one of that name.
-pub fn piece_named(work: &Work, rival: Id<Reconstruction>, name: &str) -> Result<PieceOf> {
-    let mut all = Vec::new();
-    for garment in 0..outfit::of(&work.snapshot, rival)?.1.garments.len() {
-        with_pattern(work, rival, garment, |pattern| {
-            all.extend(pattern.pieces.iter().map(|piece| (piece.name.clone(), (rival, garment, piece.id.0))));
-        })?;
-    }
-    let (names, subject): (Vec<_>, _) = (all.iter().map(|one| &one.0).collect(), &work.get(rival)?.name);
-    let found = all.iter().find(|one| one.0.eq_ignore_ascii_case(name)).map(|one| one.1);
-    found.ok_or_else(|| WorkError::about(subject, format!("no piece is named \"{name}\"; it has {names:?}")))
-}
-
 /// The piece in its own outline: the surviving fragments, and round them the repeat.
 pub fn whole_piece(work: &Work, which: PieceOf, longest_px: u32) -> Result<Restored> {
     let (rival, garment, id) = which;
-    let piece =
-        with_pattern(work, rival, garment, |pattern| pattern.pieces.iter().find(|one| one.id.0 == id).cloned())?;
+    let piece = with_pattern(work, rival, garment, |pattern| {
+        pattern.pieces.iter().find(|one| one.id.0 == id).map(Piece::whole)
+    })?;
     let piece = piece.ok_or(WorkError::Gone)?;
     let outline = piece.outline_points();
     let carried = carried(work, rival, garment, id, &outline, longest_px)?.ok_or_else(|| {
@@ -187,8 +175,15 @@ pub fn whole_piece(work: &Work, which: PieceOf, longest_px: u32) -> Result<Resto
         )
     })?;
     let Carried { picture, pixel_from_piece, standing } = &*carried;
-    let outline: Vec<_> = outline.iter().map(|at| pixel_from_piece.transform_point(at)).collect();
-    let extent = Mask::within(picture.width(), picture.height(), &[outline]);
+    let ring = |edges: &Vec<Edge>| -> Vec<_> {
+        edges
+            .iter()
+            .flat_map(|edge| edge.track().points().to_vec())
+            .map(|at| pixel_from_piece.transform_point(&at))
+            .collect()
+    };
+    let rings: Vec<_> = std::iter::once(&piece.outline).chain(&piece.holes).map(ring).collect();
+    let extent = Mask::within(picture.width(), picture.height(), &rings);
     let patches = patches_on(work, which, pixel_from_piece)?;
     Ok(with_patches(picture.clone(), extent, &patches, *standing, Some(pixel_from_piece.m11.recip())))
 }

@@ -129,6 +129,7 @@ pub fn take_in(work: &Work, path: &Path, mask: &Path, px_per_cm: Option<f64>) ->
     let (main, name, bytes) = (input::name_of(path), input::stem_of(path), read_whole(path)?);
     let photo::Photo { picture, mask: opaque, warnings, .. } = photo::parse(&bytes).about(path.display())?;
     warnings.iter().for_each(|warning| work.warn(path.display(), warning));
+    let opaque = super::without_fills(work, (path, &bytes), picture.dimensions(), opaque)?;
     let lost = white_in(work, mask, picture.dimensions())?;
     let cloth = opaque.unwrap_or_else(|| Mask::full(picture.width(), picture.height())).without(&lost);
     if cloth.area() == 0 {

@@ -10,6 +10,7 @@ mod filling;
 mod losses;
 mod pictures;
 mod repeats;
+mod returning;
 
 use std::sync::Arc;
 
@@ -18,13 +19,14 @@ use selvedge_imaging::{Mask, Picture};
 use selvedge_project::records::{Capture, Colouring, Filling, Repeat, Standing};
 use selvedge_project::{Digest, Id, Snapshot};
 
-pub use carrying::{Carried, PieceOf, carried, carried_round, piece_named, piece_under, whole_piece};
+pub use carrying::{Carried, PieceOf, carried, carried_round, piece_under, whole_piece};
 pub use colouring::{choose_dyes, cloth_of, colouring_of, even_out, list_colours, palette, take_off_evening};
 pub use dyestuffs::{DYESTUFFS, colour_named, name_of_colour};
 pub use filling::{fill, fill_all, is_out_of_date, remove_fill};
 pub use losses::{Losses, draw_line, filling_of, mark, mark_from_file, marked, take_in};
 pub use pictures::{Look, companion_of, tile, write};
 pub use repeats::{find_repeats, repeat_in_words, repeat_of, set_repeat};
+pub(crate) use returning::without_fills;
 pub use selvedge_restore::FillOptions;
 
 use crate::flat::{self, Flat, Recipe};

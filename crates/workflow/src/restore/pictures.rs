@@ -10,6 +10,11 @@ use selvedge_pattern::Standing;
 use super::Restored;
 use crate::{Result, Work, evidence, export, input, still};
 
+// By these words in its description, a file is known again.
+pub(super) const WITH_FILLS: &str = "Restored by Selvedge, with losses filled in";
+pub(super) const OF_EVIDENCE: &str =
+    "Selvedge's evidence picture: grey survives, orange is inferred, pink is conjectured";
+
 /// On the screen, how much of a fill's own light and shade shows through its evidence colour.
 const SHOWING_THROUGH: f32 = 0.3;
 
@@ -66,15 +71,17 @@ pub fn write(work: &Work, path: &Path, restored: &Restored) -> Result<()> {
     let companion = companion_of(path);
     [path, &companion].into_iter().try_for_each(|path| export::spare_originals(&work.snapshot, path))?;
     let (picture, mask) = (&*restored.flat.picture, &restored.flat.mask);
-    let save = |path: &Path, picture: &Picture| {
+    let save = |path: &Path, picture: &Picture, description: &str| {
         // What is cut away is blanked, so that a label or a neighbour does not travel unseen.
         let mut canvas = still::with_alpha(picture, mask, 0);
         mask.inverted().pixels().for_each(|at| canvas[at].0 = [0; 4]);
-        photo::write_at_scale(path, &canvas, restored.metres_per_pixel.map(f64::recip))
+        photo::write_described(path, &canvas, restored.metres_per_pixel.map(f64::recip), description)
     };
     let mut evidence = picture.clone();
     as_evidence(&mut evidence, [&restored.inferred, &restored.conjectured], 0.0);
     work.progress.report("Writing", 0.5)?;
-    save(&companion, &evidence)?;
-    Ok(save(path, picture)?)
+    save(&companion, &evidence, OF_EVIDENCE)?;
+    let has_fills = restored.inferred.area() + restored.conjectured.area() > 0;
+    let colours = if restored.is_recoloured { "not in its own colours" } else { "in its own colours" };
+    Ok(save(path, picture, &format!("{}, {colours}", if has_fills { WITH_FILLS } else { "Restored by Selvedge" }))?)
 }

@@ -12,10 +12,15 @@ const MOST_COLOURS: f64 = 12.0;
 
 pub fn panel(ui: &mut Ui, session: &mut Session, id: Id<Capture>) {
     let snapshot = session.snapshot();
-    let (cloth, colouring) = (restore::cloth_of(&snapshot, id), restore::colouring_of(&snapshot, id).map(|found| found.1));
-    widgets::section(ui, "Colours");
-    let tips = ["the least faded of them", "this one"].map(|model| format!("Brings {} to the colours of {model}", wording::count(cloth.len(), "fragment")));
-    let [to_best, to_this] = widgets::buttons(ui, [("Even out fading", &tips[0], cloth.len() > 1), ("Match to this one", &tips[1], cloth.len() > 1)]);
+    let (cloth, colouring) =
+        (restore::cloth_of(&snapshot, id), restore::colouring_of(&snapshot, id).map(|found| found.1));
+    widgets::remark(ui, "Even out the fragments of a cloth first, and then choose its dyes.");
+    let tips = ["the least faded of them", "this one"]
+        .map(|model| format!("Brings {} to the colours of {model}", wording::count(cloth.len(), "fragment")));
+    let [to_best, to_this] = widgets::buttons(
+        ui,
+        [("Even out fading", &tips[0], cloth.len() > 1), ("Match to this one", &tips[1], cloth.len() > 1)],
+    );
     if to_best || to_this {
         let cloth = cloth.clone();
         session.start("Evening out", move |work| {
@@ -25,7 +30,8 @@ pub fn panel(ui: &mut Ui, session: &mut Session, id: Id<Capture>) {
     }
     if let Some(evening) = colouring.and_then(|colouring| colouring.evening.as_ref()) {
         widgets::fact(ui, "Evened out to", captures::named(&snapshot, &[evening.like]));
-        let buttons = [("Put this one back", "To its own colours", true), ("Put all back", "Every fragment of this cloth", true)];
+        let buttons =
+            [("Put this one back", "To its own colours", true), ("Put all back", "Every fragment of this cloth", true)];
         match widgets::buttons(ui, buttons) {
             [true, _] => _ = session.apply(restore::take_off_evening(&snapshot, &[id])),
             [_, true] => _ = session.apply(restore::take_off_evening(&snapshot, &cloth)),
@@ -34,17 +40,24 @@ pub fn panel(ui: &mut Ui, session: &mut Session, id: Id<Capture>) {
     }
     let mut dyes = colouring.map_or(Vec::new(), |colouring| colouring.dyes.clone());
     if dyes.is_empty() {
-        if widgets::wide_button(ui, true, "Choose dyes").on_hover_text("Lists the cloth's colours, so that each can be given a dye").clicked() {
+        if widgets::wide_button(ui, true, "Choose dyes")
+            .on_hover_text("Lists the cloth's colours, so that each can be given a dye")
+            .clicked()
+        {
             session.start_edit("Listing colours", move |work| restore::list_colours(work, id, None));
         }
         return;
     }
     if let Some(count) = widgets::number(ui, "Number of colours", dyes.len() as f64, 1.0..=MOST_COLOURS, "") {
-        session.start_edit("Listing colours", move |work| restore::list_colours(work, id, Some(count.round() as usize)));
+        session
+            .start_edit("Listing colours", move |work| restore::list_colours(work, id, Some(count.round() as usize)));
     }
     let before = dyes.clone();
     dyes.iter_mut().zip(1..).for_each(|(dye, number)| dye_row(ui, number, dye));
-    let buttons = [("Dye the whole cloth", "Every fragment of it. Even them out first", cloth.len() > 1), ("Take the dyes off", "", true)];
+    let buttons = [
+        ("Dye the whole cloth", "Every fragment of it. Even them out first", cloth.len() > 1),
+        ("Take the dyes off", "", true),
+    ];
     match widgets::buttons(ui, buttons) {
         [true, _] => _ = session.apply(restore::choose_dyes(&snapshot, &cloth, &dyes)),
         [_, true] => _ = session.apply(restore::choose_dyes(&snapshot, &[id], &[])),
@@ -62,10 +75,15 @@ fn dye_row(ui: &mut Ui, number: usize, dye: &mut Dye) {
     ui.horizontal(|ui| {
         swatch(ui, dye.found);
         ui.add_sized([38.0, 20.0], egui::Label::new(wording::percent((100.0 * dye.share).round() / 100.0)));
-        let button = ui.add_sized([ui.available_width() - 36.0, 22.0], egui::Button::new(dye.chosen.map_or("as it is".into(), restore::name_of_colour)));
+        let button = ui.add_sized(
+            [ui.available_width() - 36.0, 22.0],
+            egui::Button::new(dye.chosen.map_or("as it is".into(), restore::name_of_colour)),
+        );
         button.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Dye {number}")));
         swatch(ui, dye.chosen.unwrap_or(dye.found));
-        egui::Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| dye_menu(ui, dye));
+        egui::Popup::menu(&button)
+            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| dye_menu(ui, dye));
     });
 }
 
@@ -83,7 +101,12 @@ fn dye_menu(ui: &mut Ui, dye: &mut Dye) {
         dye.chosen = ui.horizontal(|ui| choose(ui, found, name, colour)).inner.unwrap_or(dye.chosen);
     }
     ui.separator();
-    ui.horizontal(|ui| mixed.iter_mut().zip(["R ", "G ", "B "]).for_each(|(level, name)| _ = ui.add(egui::DragValue::new(level).prefix(name))));
+    ui.horizontal(|ui| {
+        mixed
+            .iter_mut()
+            .zip(["R ", "G ", "B "])
+            .for_each(|(level, name)| _ = ui.add(egui::DragValue::new(level).prefix(name)))
+    });
     ui.data_mut(|data| data.insert_temp(id, mixed));
     dye.chosen = ui.horizontal(|ui| choose(ui, found, "this mixture", Some(mixed))).inner.unwrap_or(dye.chosen);
 }

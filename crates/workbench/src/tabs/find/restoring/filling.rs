@@ -13,9 +13,15 @@ use crate::session::Session;
 use crate::{theme, widgets};
 
 impl RestoringPage {
-    pub(super) fn filling(&mut self, ui: &mut Ui, session: &mut Session, (id, recipe): (Id<Capture>, &Recipe), shown: Option<&Shown>) {
+    pub(super) fn filling(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        (id, recipe): (Id<Capture>, &Recipe),
+        shown: Option<&Shown>,
+    ) {
         let snapshot = session.snapshot();
-        widgets::section(ui, "Losses");
+        widgets::remark(ui, "Losses are copied from the repeat where one fits. The original is never changed.");
         let reaches = [(Losses::Marked, "Marked only"), (Losses::Holes, "Holes too"), (Losses::Bays, "And bays")];
         ui.horizontal(|ui| widgets::switch(ui, &mut self.losses, reaches));
         ui.checkbox(&mut self.options.conjectures, "Conjecture where no repeat fits");
@@ -40,7 +46,10 @@ impl RestoringPage {
         let has_marks = filling.marked.is_some() || !filling.lines.is_empty();
         let [remove, clear] = widgets::buttons(
             ui,
-            [("Remove the fill", "", filling.fill.is_some()), ("Clear the marks", "The marked losses and the drawn lines", has_marks)],
+            [
+                ("Remove the fill", "", filling.fill.is_some()),
+                ("Clear the marks", "The marked losses and the drawn lines", has_marks),
+            ],
         );
         if remove {
             session.attempt(restore::remove_fill(&snapshot, id));

@@ -28,10 +28,20 @@ enum View {
     Evidence,
 }
 
+/// What the panel is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Part {
+    #[default]
+    Losses,
+    Repeat,
+    Colours,
+}
+
 #[derive(Default)]
 pub struct RestoringPage {
     canvas: CanvasView,
     capture: Option<Id<Capture>>,
+    part: Part,
     view: View,
     /// Whether the middle shows the repeat carried beyond the fragment.
     is_carried: bool,
@@ -51,9 +61,15 @@ impl RestoringPage {
             return widgets::remark(ui, "Losses are filled on the flat cloth. Lay this scan flat first.");
         };
         let shown = Shown::fetch(session, Subject::Restored(id)).value;
-        self.filling(ui, session, (id, &recipe), shown.as_deref());
-        self.repeat(ui, session, (id, &recipe), shown.and_then(|shown| shown.metres_per_pixel));
-        colours::panel(ui, session, id);
+        ui.separator();
+        let parts = [Part::Losses, Part::Repeat, Part::Colours].map(|part| (part, format!("{part:?}")));
+        ui.horizontal(|ui| widgets::switch(ui, &mut self.part, parts));
+        ui.separator();
+        match self.part {
+            Part::Losses => self.filling(ui, session, (id, &recipe), shown.as_deref()),
+            Part::Repeat => self.repeat(ui, session, (id, &recipe), shown.and_then(|shown| shown.metres_per_pixel)),
+            Part::Colours => colours::panel(ui, session, id),
+        }
         ui.separator();
         let export = widgets::wide_button(ui, true, "Export the restored picture…");
         if export.on_hover_text("With a second picture beside it, which shows what is evidence").clicked() {

@@ -72,11 +72,14 @@ impl Hand {
         }
         let is_enough = self.points.len() >= 2;
         let finish = ui.add_enabled(is_enough, egui::Button::new("Finish")).on_hover_text("Enter");
-        let back = ui.add_enabled(!self.points.is_empty(), egui::Button::new("Take back a point")).on_hover_text("Backspace");
+        let back =
+            ui.add_enabled(!self.points.is_empty(), egui::Button::new("Take back a point")).on_hover_text("Backspace");
         let is_complete = self.pen == Pen::Repeat && self.points.len() >= 3;
         if back.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Backspace) {
             self.points.pop();
-        } else if is_complete || (is_enough && (finish.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Enter))) {
+        } else if is_complete
+            || (is_enough && (finish.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Enter)))
+        {
             let (snapshot, points) = (session.snapshot(), std::mem::take(&mut self.points));
             if self.pen == Pen::Line {
                 session.attempt(restore::draw_line(&snapshot, id, &points));
@@ -100,7 +103,8 @@ impl Hand {
             }
         } else if self.pen != Pen::Down {
             self.points.extend(canvas.click().map(|at| Point2::new(at.x, at.y).cast()));
-            let places: Vec<_> = self.points.iter().map(|at| canvas.place_of(at)).chain(canvas.response.hover_pos()).collect();
+            let places: Vec<_> =
+                self.points.iter().map(|at| canvas.place_of(at)).chain(canvas.response.hover_pos()).collect();
             for (index, &at) in places.iter().enumerate() {
                 let from = places[if self.pen == Pen::Repeat { 0 } else { index.saturating_sub(1) }];
                 paint_line(canvas, vec![from, at], Color32::WHITE);
@@ -135,10 +139,14 @@ pub fn paint_guides(canvas: &Canvas, snapshot: &Snapshot, (id, recipe): (Id<Capt
     }
     for mirror in &repeat.mirrors {
         let (sine, cosine) = mirror.angle_deg.to_radians().sin_cos();
-        let (along, through) = (Vector2::new(cosine, sine), Point2::from(mirror.through));
-        let (middle, reach) = (through + along * along.dot(&(shown.middle - through)), f64::from(shown.size.0.max(shown.size.1)) / 2.0);
+        let (through, reach) = (Point2::from(mirror.through), f64::from(shown.size.0.max(shown.size.1)));
         // So many dashes at any zoom.
-        let dash = |step: i32| places(&[step, step + 1].map(|step| middle + along * reach * f64::from(step) / 40.0));
-        (-40..40).step_by(2).for_each(|step| paint_line(canvas, dash(step), theme::MARK));
+        let dash = |step: i32| {
+            [step, step + 1].map(|step| through + Vector2::new(cosine, sine) * reach * f64::from(step) / 80.0)
+        };
+        let is_within =
+            |at: &Point2<f64>| (0.0..shown.size.0.into()).contains(&at.x) && (0.0..shown.size.1.into()).contains(&at.y);
+        let dashes = (-80..80).step_by(2).map(dash).filter(|ends| ends.iter().all(is_within));
+        dashes.for_each(|ends| paint_line(canvas, places(&ends), theme::MARK));
     }
 }

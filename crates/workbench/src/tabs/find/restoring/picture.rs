@@ -52,7 +52,8 @@ impl Subject {
 
     /// Returns whether all that it drew is up to date.
     pub fn paint(self, canvas: &Canvas, session: &mut Session, look: Look, extent: Rect) -> bool {
-        let draw = move |work: &Work, corner, side, level| Ok(restore::tile(&*self.picture(work)?, look, corner, side, level));
+        let draw =
+            move |work: &Work, corner, side, level| Ok(restore::tile(&*self.picture(work)?, look, corner, side, level));
         tiles::paint_drawn(canvas, session, ((self, look), self.inputs(&session.snapshot())), extent, draw)
     }
 }
@@ -90,7 +91,8 @@ impl Shown {
         let outlines = marked.iter().flat_map(|mask| mask.outlines(1.0));
         Ok(Self {
             size: flat.picture.dimensions(),
-            shares: [&restored.surviving(), inferred, conjectured].map(|mask| mask.area() as f64 / flat.mask.area().max(1) as f64),
+            shares: [&restored.surviving(), inferred, conjectured]
+                .map(|mask| mask.area() as f64 / flat.mask.area().max(1) as f64),
             is_recoloured: *is_recoloured,
             metres_per_pixel: *metres_per_pixel,
             middle: flat.mask.centroid().unwrap_or_default(),
