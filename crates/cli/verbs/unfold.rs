@@ -13,15 +13,7 @@ use crate::arguments::{Common, Outputs, above_zero};
 use crate::report::Report;
 use crate::run::Run;
 
-const EXAMPLES: &str = "\
-Examples:
-  selvedge unfold fragment.obj --unit mm -o flat.png -o outline.svg
-  selvedge unfold tunic.glb -o pattern.json           cut as a tailor would, for `selvedge drape pattern.json`
-  selvedge unfold tunic.glb --seams lines.obj -o pattern.json
-  selvedge unfold photo.jpg --straighten --shrinkage 8,3 --warp upright -o corrected.png";
-
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Unfold {
     /// A scan file, or a project and the name of a scan in it. A photograph can be straightened
     #[arg(value_name = "MESH", required = true)]

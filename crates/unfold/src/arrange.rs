@@ -14,9 +14,17 @@ pub fn corners_of(places: &[Planar]) -> (Planar, Planar) {
     })
 }
 
-/// Turns each piece to lie along x, and sets them in rows from the origin upwards, the largest first.
-pub fn arrange(layouts: &mut Vec<Layout>) {
-    let mut sized: Vec<_> = layouts.drain(..).map(|mut layout| (layout.area(), level(&mut layout), layout)).collect();
+/// Stands each piece upright, or turns it to lie along x if it has no way up, and sets them in rows from the origin
+/// upwards, the largest first.
+pub fn arrange(layouts: &mut Vec<Layout>, way_up: impl Fn(&Layout) -> Option<f64>) {
+    let turned = |mut layout: Layout| {
+        let turn = way_up(&layout).map_or_else(|| levelling(&layout), |up| Planar::i() * Planar::cis(-up));
+        layout.places.iter_mut().for_each(|place| *place *= turn);
+        let (low, high) = corners_of(&layout.places);
+        layout.places.iter_mut().for_each(|place| *place -= low);
+        (layout.area(), high - low, layout)
+    };
+    let mut sized: Vec<_> = layouts.drain(..).map(turned).collect();
     sized.sort_by(|a, b| b.0.total_cmp(&a.0));
     let side = sized.iter().map(|(_, size, _)| size.re * size.im).sum::<f64>().sqrt();
     let row_length = sized.iter().fold(1.5 * side, |longest, (_, size, _)| longest.max(size.re));
@@ -34,8 +42,8 @@ pub fn arrange(layouts: &mut Vec<Layout>) {
     }
 }
 
-/// Turns a piece to the smallest box, longer than it is high, with its low corner at the origin. Gives the box's size.
-fn level(layout: &mut Layout) -> Planar {
+/// The turn that gives a piece the smallest box, longer than it is high.
+fn levelling(layout: &Layout) -> Planar {
     let border = (0..layout.nodes.len()).filter(|&edge| layout.patch.twin(edge).is_none());
     let hull = convex_hull(border.map(|edge| layout.places[layout.nodes[edge] as usize]).collect());
     let size_under = |turn: Planar| {
@@ -47,11 +55,7 @@ fn level(layout: &mut Layout) -> Planar {
     sides.sort_by(|a, b| b.norm_sqr().total_cmp(&a.norm_sqr()));
     let turns = sides.iter().take(64).map(|side| Planar::cis(-side.arg())).map(|turn| (turn, size_under(turn)));
     let smallest = turns.min_by(|(_, a), (_, b)| (a.re * a.im).total_cmp(&(b.re * b.im)));
-    let turn = smallest.map_or(1.0.into(), |(turn, size)| if size.im > size.re { turn * Planar::i() } else { turn });
-    layout.places.iter_mut().for_each(|place| *place *= turn);
-    let (low, high) = corners_of(&layout.places);
-    layout.places.iter_mut().for_each(|place| *place -= low);
-    high - low
+    smallest.map_or(1.0.into(), |(turn, size)| if size.im > size.re { turn * Planar::i() } else { turn })
 }
 
 /// Andrew's monotone chain.

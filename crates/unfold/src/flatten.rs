@@ -5,7 +5,7 @@ use selvedge_geometry::{Field, Mesh, Progress, Welding};
 
 use crate::arap::Layout;
 use crate::arrange::arrange;
-use crate::garment::{Anatomy, lies};
+use crate::garment::{Anatomy, lies, way_up};
 use crate::guide::{Guide, Guided};
 use crate::lay_out::Job;
 use crate::{Cut, Lie, UnfoldError, lips, sew};
@@ -90,7 +90,7 @@ pub fn unfold(
     let area = Some(mesh.area()).filter(|&area| area > 0.0).ok_or(UnfoldError::NoArea)?;
     let welding = Welding::of(&mesh.positions);
     let mut whole = sew::whole(mesh, &welding);
-    let Guided { drawn, anatomy, bare_top } = guide.cut(mesh, &welding, &mut whole, progress)?;
+    let Guided { drawn, anatomy, bare_top } = guide.cut(mesh, &welding, &mut whole, options.allow_cuts, progress)?;
     progress.report("Flattening", 0.1)?;
     let job = Job {
         mesh,
@@ -105,7 +105,7 @@ pub fn unfold(
     if layouts.is_empty() {
         return Err(UnfoldError::NoArea);
     }
-    arrange(&mut layouts);
+    arrange(&mut layouts, |layout| anatomy.as_ref().map(|anatomy| way_up(mesh, layout, anatomy)));
     Ok(Flattening { bare_top, ..Flattening::gathered(mesh, &welding, &layouts, &drawn, anatomy.as_ref()) })
 }
 

@@ -17,7 +17,7 @@ use crate::{Stance, UnfoldError};
 pub struct Guide {
     /// Lines to cut along, as points on the surface in the mesh's own coordinates. They are joined over the surface.
     pub lines: Vec<Vec<Point3<f64>>>,
-    /// Reads the surface as a garment that stands so. With no lines, it is then cut as a tailor would.
+    /// Reads the surface as a garment that stands so. Unless a line reaches its hem, it is also cut as a tailor would.
     pub garment: Option<Stance>,
 }
 
@@ -35,6 +35,7 @@ impl Guide {
         mesh: &Mesh,
         welding: &Welding,
         whole: &mut Patch,
+        allow_cuts: bool,
         progress: &Progress,
     ) -> Result<Guided, UnfoldError> {
         if *self == Self::default() {
@@ -53,10 +54,15 @@ impl Guide {
             let course = follower.as_ref().ok_or(UnfoldError::NoArea)?.follow(&surface, &mut router, line);
             net.add(&course.map_err(|fault| UnfoldError::Seam(index, fault))?, Some(index));
         }
-        if let Some(anatomy) = anatomy.as_ref().filter(|_| self.lines.is_empty()) {
-            add_seams(&mut net, anatomy, &surface, &mut router);
-        }
         net.mend(&surface, &mut router);
+        // Lines that never reach the hem cannot open a garment, so they are darts and patches, and not yet its cut.
+        let is_wanted = |anatomy: &&Anatomy| {
+            self.lines.is_empty() || allow_cuts && !anatomy.hem(&surface).any(|fan| net.cuts_at(fan) > 0)
+        };
+        if let Some(anatomy) = anatomy.as_ref().filter(is_wanted) {
+            add_seams(&mut net, anatomy, &surface, &mut router);
+            net.mend(&surface, &mut router);
+        }
         net.cut(&surface, whole);
 
         let welded = |fan: usize| Some(welding.welded_of[whole.vertices[surface.fans.corners(fan).next()?] as usize]);

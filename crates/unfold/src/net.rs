@@ -53,7 +53,7 @@ impl Net {
         }
     }
 
-    fn cuts_at(&self, fan: usize) -> usize {
+    pub fn cuts_at(&self, fan: usize) -> usize {
         self.0.get(&fan).map_or(0, BTreeMap::len)
     }
 

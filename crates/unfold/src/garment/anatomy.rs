@@ -37,6 +37,8 @@ pub enum Bottom {
 pub struct Anatomy {
     /// For each fan: to the wearer's left, up and to the front, from the middle of the garment's highest level.
     pub places: Vec<Point3<f64>>,
+    /// The root of the area.
+    pub size: f64,
     pub top: usize,
     pub bottom: Bottom,
     /// One sheet that goes round the body, as a cloak does.
@@ -102,7 +104,27 @@ impl Anatomy {
         for (corner, &vertex) in patch.vertices.iter().enumerate() {
             vertex_from_cuff[vertex as usize] = from_cuff[surface.fan(corner)] as f32;
         }
-        Some(Self { places, top, bottom, is_wrap, arms, from_cuff, vertex_from_cuff, upright_from_scan, middle })
+        Some(Self {
+            places,
+            size: surface.size,
+            top,
+            bottom,
+            is_wrap,
+            arms,
+            from_cuff,
+            vertex_from_cuff,
+            upright_from_scan,
+            middle,
+        })
+    }
+
+    /// The fans on the hem, or round both ankles.
+    pub fn hem<'a>(&self, surface: &'a Surface) -> impl Iterator<Item = usize> + use<'a> {
+        let borders = match self.bottom {
+            Bottom::Hem(hem) => [hem; 2],
+            Bottom::Legs(ankles) => ankles,
+        };
+        borders.into_iter().flat_map(|border| surface.borders[border].fans.iter().copied())
     }
 
     /// The girth of the top opening of what has no armholes, which tells a skirt from a cape.

@@ -49,7 +49,7 @@ impl Default for Lie {
 /// `groups` gives, for each piece, the first that it is joined to.
 pub fn lies(mesh: &Mesh, layouts: &[Layout], groups: &[usize], anatomy: &Anatomy) -> Vec<Lie> {
     let swatches: Vec<_> = layouts.iter().map(|layout| Swatch::of(mesh, layout, anatomy)).collect();
-    let width = LINE_WIDTH * swatches.iter().map(|swatch| swatch.area).sum::<f64>().sqrt();
+    let width = LINE_WIDTH * anatomy.size;
     let bulge =
         |swatch: &Swatch| swatch.area * swatch.mean(|_| 1.0, |at| at.place.coords.xz().dot(&at.normal.xz()).into()).re;
     let outside = swatches.iter().map(bulge).sum::<f64>().signum();
@@ -120,17 +120,25 @@ fn site_of(swatch: &Swatch, anatomy: &Anatomy, width: f64) -> Option<Site> {
     }
 }
 
+/// As [`Lie::up`].
+pub fn way_up(mesh: &Mesh, layout: &Layout, anatomy: &Anatomy) -> f64 {
+    let swatch = Swatch::of(mesh, layout, anatomy);
+    up_at(&swatch, site_of(&swatch, anatomy, LINE_WIDTH * anatomy.size))
+}
+
+fn up_at(swatch: &Swatch, site: Option<Site>) -> f64 {
+    let up = |at: &Spot| match site {
+        Some(Site::LeftArm | Site::RightArm) => at.up_the_sleeve,
+        Some(Site::OverShoulders) => at.upwards * at.place.z.signum(),
+        _ => at.upwards,
+    };
+    swatch.mean(|_| 1.0, up).arg()
+}
+
 /// `outside` is −1 where the side that is drawn faced the body.
 fn lie_of(swatch: &Swatch, site: Option<Site>, width: f64, outside: f64) -> Lie {
-    let up = swatch.mean(
-        |_| 1.0,
-        |at| match site {
-            Some(Site::LeftArm | Site::RightArm) => at.up_the_sleeve,
-            Some(Site::OverShoulders) => at.upwards * at.place.z.signum(),
-            _ => at.upwards,
-        },
-    );
-    let flat_from_upright = Planar::cis(up.arg() - FRAC_PI_2);
+    let up = up_at(swatch, site);
+    let flat_from_upright = Planar::cis(up - FRAC_PI_2);
     let upright = |at: &Spot| at.flat * flat_from_upright.conj();
     let (top, highest) = (swatch.span(|at| upright(at).im)[1], swatch.span(|at| at.place.y)[1]);
     let near = |distance: f64| (-(distance / width).powi(2)).exp();
@@ -158,7 +166,7 @@ fn lie_of(swatch: &Swatch, site: Option<Site>, width: f64, outside: f64) -> Lie 
     let is_hung = matches!(site, Some(Site::Front | Site::Back | Site::RoundBody)) && highest < -2.0 * width;
     Lie {
         site,
-        up: up.arg(),
+        up,
         anchor: anchor.map(|anchor| anchor * flat_from_upright).map(|at| Point2::new(at.re, at.im)),
         drop: if is_hung { -highest } else { 0.0 },
         round: if site == Some(Site::RoundBody) { bearing.arg() } else { 0.0 },

@@ -8,7 +8,7 @@ mod swatch;
 use nalgebra::{Matrix3, Vector3};
 
 pub use anatomy::Anatomy;
-pub use lie::{Lie, lies};
+pub use lie::{Lie, lies, way_up};
 pub use seams::add_seams;
 
 /// How a garment stands in its scan's own frame.

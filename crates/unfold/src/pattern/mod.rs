@@ -15,6 +15,8 @@ use crate::{Cut, Lie, Lip};
 
 /// Edges are worked on in steps of this length, or of this share of a small piece's girth.
 const STEP: (f64, f64) = (0.004, 0.004);
+/// Bounds the work on a piece that is very ragged, or in a mistaken unit.
+const MOST_STEPS: f64 = 5000.0;
 /// In steps: the room between the lips of a slit, and how far a finished edge may stray.
 const GAP: f64 = 0.4;
 const TOLERANCE: f64 = 0.1;
@@ -56,12 +58,12 @@ pub struct Drafted {
 
 /// The lips of `cuts` must lie on the panels' outlines.
 pub fn draft(name: &str, panels: &[Panel], cuts: &[Cut], drafting: &Drafting) -> Drafted {
-    let area = |panel: &Panel| panel.outlines.iter().map(|ring| enclosed(ring)).sum::<f64>();
-    let least = CRUMB_SHARE * panels.iter().map(area).sum::<f64>();
+    let areas: Vec<f64> = panels.iter().map(|panel| panel.outlines.iter().map(|ring| enclosed(ring)).sum()).collect();
+    let least = CRUMB_SHARE * areas.iter().sum::<f64>();
     let is_kept = |piece: usize, outline: usize| {
         let ring = &panels[piece].outlines[outline];
         let is_large = outline == 0 || tidy::girth(ring) * drafting.metres_per_unit > LEAST_HOLE_M;
-        ring.len() >= 3 && is_large && area(&panels[piece]) > least
+        ring.len() >= 3 && is_large && areas[piece] > least
     };
     let is_sewn = |lip: &Lip| {
         let ring = &panels[lip.piece].outlines[lip.outline];
@@ -124,7 +126,8 @@ impl Shape {
             * Rotation2::new(turn - grain).matrix()
             * drafting.metres_per_unit;
         let upright = |outline: usize| panel.outlines[outline].iter().map(|point| linear * point).collect::<Vec<_>>();
-        let step = STEP.0.min(STEP.1 * tidy::girth(&upright(0))).max(1e-5 * tidy::girth(&upright(0)));
+        let girths: Vec<_> = outlines.iter().map(|&outline| tidy::girth(&upright(outline))).collect();
+        let step = STEP.0.min(STEP.1 * girths[0]).max(girths.iter().sum::<f64>() / MOST_STEPS);
         let tidied = |&outline: &usize| {
             let (ring, lips) = (upright(outline), cuts.iter().flat_map(|cut| cut.lips.map(|lip| (lip, cut.line))));
             let lips: Vec<_> = lips.filter(|(lip, _)| (lip.piece, lip.outline) == (index, outline)).collect();

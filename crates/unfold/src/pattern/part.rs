@@ -1,26 +1,67 @@
 //! Parts the lips of slits and tears. On the flat they touch or cross a little, and a pattern piece's edges may not.
 
+use std::collections::BTreeMap;
+
 use nalgebra::{Point2, Vector2};
 
 /// Each round draws a lip back by a third of the gap, so this mends lips that cross by some centimetres.
-const MOST_ROUNDS: usize = 60;
+const MOST_ROUNDS: usize = 80;
+/// A side that is pushed from its end keeps this share of its length, and pushes the next.
+const LEAST_LENGTH: f64 = 0.4;
 
 /// Draws edges back until there is no cloth just beyond any of them. The cloth lies on the rings' left.
 pub fn part_lips(rings: &mut [Vec<Point2<f64>>], gap: f64) {
-    let sides = rings.iter().enumerate().flat_map(|(ring, points)| (0..points.len()).map(move |at| (ring, at)));
-    let mut doubtful: Vec<_> = sides.collect();
+    let (before, mut buried) = (rings.to_vec(), Vec::new());
     for _ in 0..MOST_ROUNDS {
-        let mut moves = Vec::new();
-        doubtful.retain(|&(ring, at)| {
-            let ends = [at, (at + 1) % rings[ring].len()];
-            let [from, to] = ends.map(|end| rings[ring][end]);
-            let Some(outwards) = Vector2::new(to.y - from.y, from.x - to.x).try_normalize(0.0) else { return false };
-            let is_buried =
-                [1.0, 0.01].iter().any(|&share| layers_at(rings, from.lerp(&to, 0.5) + outwards * share * gap) > 0);
-            moves.extend(ends.map(|end| (ring, end, -outwards * gap / 6.0)).into_iter().filter(|_| is_buried));
-            is_buried
-        });
-        moves.into_iter().for_each(|(ring, at, by)| rings[ring][at] += by);
+        // Only those that were buried are tried again, until they are clear. Then all are, in case others now touch.
+        buried.retain(|&side| is_buried(rings, side, gap));
+        if buried.is_empty() {
+            let all = rings.iter().enumerate().flat_map(|(ring, points)| (0..points.len()).map(move |at| (ring, at)));
+            buried = all.filter(|&side| is_buried(rings, side, gap)).collect();
+        }
+        if buried.is_empty() {
+            return;
+        }
+        let mut pulls: BTreeMap<_, Vector2<f64>> = BTreeMap::new();
+        for &(ring, at) in &buried {
+            for end in [at, (at + 1) % rings[ring].len()] {
+                *pulls.entry((ring, end)).or_default() -= outwards(&before[ring], at);
+            }
+        }
+        // At the tip of a slit the two pulls cancel.
+        for (&(ring, at), pull) in &pulls {
+            rings[ring][at] += pull.try_normalize(0.5).unwrap_or_default() * gap / 3.0;
+        }
+        pulls.into_keys().for_each(|(ring, at)| make_room(&mut rings[ring], &before[ring], at));
+    }
+}
+
+/// Of the side that leaves a point.
+fn outwards(ring: &[Point2<f64>], at: usize) -> Vector2<f64> {
+    let along = ring[(at + 1) % ring.len()] - ring[at];
+    Vector2::new(along.y, -along.x).try_normalize(0.0).unwrap_or_default()
+}
+
+fn is_buried(rings: &[Vec<Point2<f64>>], (ring, at): (usize, usize), gap: f64) -> bool {
+    let (points, outwards) = (&rings[ring], outwards(&rings[ring], at));
+    let middle = nalgebra::center(&points[at], &points[(at + 1) % points.len()]);
+    outwards != Vector2::zeros()
+        && [1.0, 0.01].iter().any(|&share| layers_at(rings, middle + outwards * share * gap) > 0)
+}
+
+/// At the mouth of a slit, a lip is drawn back along the hem, which must give way and not double back.
+fn make_room(ring: &mut [Point2<f64>], before: &[Point2<f64>], moved: usize) {
+    let count = ring.len();
+    for by in [1, count - 1] {
+        for at in (0..count / 2).map(|steps| (moved + steps * by) % count) {
+            let next = (at + by) % count;
+            let side = before[next] - before[at];
+            let kept = (ring[next] - ring[at]).dot(&side) / side.norm_squared();
+            if kept.is_nan() || kept >= LEAST_LENGTH {
+                break;
+            }
+            ring[next] += side * (LEAST_LENGTH - kept);
+        }
     }
 }
 

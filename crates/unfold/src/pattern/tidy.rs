@@ -62,9 +62,13 @@ fn corners(ring: &[Point2<f64>], breaks: &[usize]) -> Vec<usize> {
         onwards.take_while(move |&other| (ring[other] - ring[at]).norm() < reach)
     };
     let chord = |at: usize, by: usize| ring[(near(at, by).last().unwrap_or(at) + by) % count] - ring[at];
-    let mut turns: Vec<_> =
-        (0..count).map(|at| (chord(at, 1).angle(&-chord(at, count - 1)).to_degrees(), at)).collect();
-    turns.retain(|&(turn, _)| turn > CORNER_DEG);
+    let is_turn = |&at: &usize| chord(at, 1).angle(&-chord(at, count - 1)).to_degrees() > CORNER_DEG;
+    // Near the end of a slit every point turns right back. The end itself stands out furthest.
+    let steps = (reach * count as f64 / girth).ceil() as usize % count;
+    let jut = |at: usize| {
+        (nalgebra::center(&ring[(at + steps) % count], &ring[(at + count - steps) % count]) - ring[at]).norm()
+    };
+    let mut turns: Vec<_> = (0..count).filter(is_turn).map(|at| (jut(at), at)).collect();
     turns.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut is_corner = vec![false; count];
     breaks.iter().for_each(|&at| is_corner[at] = true);

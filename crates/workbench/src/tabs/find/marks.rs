@@ -12,6 +12,9 @@ use crate::session::{Done, Session};
 use crate::view::Canvas;
 use crate::{theme, widgets};
 
+/// A bare scan is white, and no old dye is this pink.
+const SEAM: Color32 = Color32::from_rgb(255, 130, 215);
+
 /// Returns whether the user needs to see the picture large.
 pub fn panel(ui: &mut Ui, session: &mut Session, id: Id<Capture>, study: &mut Study) -> bool {
     let (snapshot, before) = (session.snapshot(), study.picked);
@@ -129,6 +132,7 @@ fn paint_places(canvas: &Canvas, kind: MarkKind, places: &[Pos2], width: f32) {
 pub fn colour_of(kind: MarkKind) -> Color32 {
     match kind {
         MarkKind::Selvedge => theme::GOOD,
+        MarkKind::Seam => SEAM,
         MarkKind::Hem | MarkKind::Cut => theme::CAUTION,
         MarkKind::Region | MarkKind::Warp => theme::MARK,
         _ => Color32::WHITE,

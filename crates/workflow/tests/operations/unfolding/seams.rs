@@ -7,7 +7,7 @@ use selvedge_geometry::{Mesh, Progress, shapes};
 use selvedge_pattern::{Pattern, Standing};
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, MarkKind};
-use selvedge_unfold::{FlattenOptions, Tracer};
+use selvedge_unfold::{Drafting, FlattenOptions, Panel, Tracer};
 use selvedge_workflow::unfolding::{self, UnfoldOptions};
 use selvedge_workflow::{flat, flatten, marks, outfit, scale};
 
@@ -107,6 +107,21 @@ fn a_slit_in_flat_cloth_has_lips_that_do_not_cross() {
         let made = unfolded(&mut bench, id);
         assert_eq!((made.validate(), made.pieces.len(), made.seams.len()), (Ok(()), 1, 2));
         selvedge_pattern::PatternMesh::new(&made, 0.02).unwrap();
+    }
+}
+
+#[test]
+fn lips_that_lie_over_each_other_are_drawn_apart() {
+    for (over, step) in [(0.002, 0.0), (0.015, 0.0), (0.02, 0.006), (0.02, -0.01)] {
+        let corners =
+            [[0.0, 0.0], [0.3 + over, step], [0.3, 0.5], [0.3 - over, 0.0], [0.6, 0.0], [0.6, 0.8], [0.0, 0.8]];
+        let sides = (0..7).map(|at| [at, (at + 1) % 7].map(|corner| nalgebra::Point2::from(corners[corner])));
+        let outline =
+            sides.flat_map(|[from, to]| (0..20).map(move |at| from.lerp(&to, f64::from(at) / 20.0))).collect();
+        let panel = Panel { outlines: vec![outline], lie: Default::default(), warp: None };
+        let drafting = Drafting { metres_per_unit: 1.0, level: Default::default(), shrinkage: [0.0; 2] };
+        let made = selvedge_unfold::draft("", &[panel], &[], &drafting).pattern;
+        assert!(made.validate().is_ok() && (made.area() - 0.48).abs() < 0.01, "{over}: {:?}", made.validate());
     }
 }
 
