@@ -141,6 +141,9 @@ fn dxf() {
 
 #[test]
 fn svg() {
+    let vast_arc = samples::SVG.replace("200 400 A", "3e38 400 A");
+    let refusal = formats::pattern::parse("vast.svg", vast_arc.as_bytes()).unwrap_err().to_string();
+    assert!(refusal.contains("3e38"), "{refusal}");
     fuzz_pattern("typed.svg", samples::SVG, 400);
     fuzz_pattern("a.svg", samples::written_pattern("skjoldehamn-hood", "svg"), 100);
 }

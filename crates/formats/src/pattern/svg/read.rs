@@ -25,6 +25,9 @@ pub(crate) fn parse(name: &str, bytes: &[u8], unit: Option<Unit>) -> Result<(Pat
     if !document.root_element().has_tag_name("svg") {
         return Err(Cause::damaged("it is not an SVG drawing"));
     }
+    if let Some(number) = wild_number(&document) {
+        return Err(Cause::damaged(format!("a shape in it reaches to {number:.20}, further than any drawing does")));
+    }
     let (source, markup) = annotated(&document);
     // Pictures are never opened: a drawing must not make the program read the files that it names.
     let image_href =
@@ -50,6 +53,15 @@ pub(crate) fn parse(name: &str, bytes: &[u8], unit: Option<Unit>) -> Result<(Pat
     let mut reader = Reader { markup, pixel_m, height, drawing: Drawing::default(), elements: 0, edges: 0 };
     reader.group(tree.root(), &Context { transform: Transform::identity(), role: None, names: Vec::new() })?;
     Ok((pattern_of(name, vec![reader.drawing], &mut warnings)?, warnings))
+}
+
+/// usvg cuts an arc into more curves the larger it is, without limit.
+fn wild_number<'a>(document: &'a Document) -> Option<&'a str> {
+    const LARGEST: f64 = 1e12;
+    let sizes = document.descendants().flat_map(|node| ["d", "r", "rx", "ry"].map(|name| node.attribute(name)));
+    let is_gap = |letter: char| !(letter.is_ascii_digit() || "eE+.".contains(letter));
+    let mut words = sizes.flatten().flat_map(|text| text.split(is_gap));
+    words.find(|word| word.parse::<f64>().is_ok_and(|number| number > LARGEST))
 }
 
 fn not_xml(text: &str, error: &roxmltree::Error) -> Cause {
