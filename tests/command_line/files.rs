@@ -67,7 +67,7 @@ fn a_verb_leaves_the_project_that_it_reads_alone_and_carries_its_journal_into_a_
     let journal = &desk.json("info second.selvedge")["items"][0]["journal"];
     assert_eq!(
         [&journal[0]["author"], &journal[1]["author"], &journal[1]["summary"]],
-        ["conservator", "curator", "Lay hem flat"]
+        ["conservator", "curator", "Unfold hem"]
     );
 }
 

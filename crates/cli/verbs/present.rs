@@ -4,8 +4,8 @@ use anyhow::Result;
 use selvedge_formats::scan::show::Show;
 use selvedge_formats::web_page::IDLE_SECONDS;
 use selvedge_project::records::Fragment;
+use selvedge_workflow::evaluate;
 use selvedge_workflow::exhibit::{self, Contents, Preset, Staging};
-use selvedge_workflow::{evaluate, input};
 
 use crate::arguments::{Common, Private, preset};
 use crate::report::Report;
@@ -45,8 +45,9 @@ struct Choice {
 
 impl Present {
     pub fn run(self, common: &Common) -> Result<Report> {
-        let show = match input::is_project(&self.input) {
-            true => self.staged(common)?,
+        let mut run = Run::begin(common, std::slice::from_ref(&self.input), &[], &[])?;
+        let show = match run.has_project {
+            true => self.staged(&mut run)?,
             false if self.choice == Choice::default() => Show::load(&self.input)?,
             false => crate::wrong_usage("an exported file is shown as it is: those options are for a project"),
         };
@@ -57,13 +58,11 @@ impl Present {
         shown.map_err(|why| {
             anyhow::anyhow!("{why}.\nA browser can show it instead: see `selvedge convert --web-page`.")
         })?;
-        let mut report = Report::default();
-        report.field("warnings", Vec::<String>::new());
-        Ok(report)
+        Ok(run.report(Report::default()))
     }
 
-    fn staged(&self, common: &Common) -> Result<Show> {
-        let (mut run, choice) = (Run::begin(common, std::slice::from_ref(&self.input), &[], &[])?, &self.choice);
+    fn staged(&self, run: &mut Run) -> Result<Show> {
+        let choice = &self.choice;
         let rival = match &choice.reconstruction {
             Some(name) => Some(run.reconstruction_named(name)?),
             None => run.work(|work| Ok(evaluate::best(work)))?,

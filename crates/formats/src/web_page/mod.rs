@@ -1,5 +1,6 @@
 //! A web page that shows an exhibit with model-viewer. It is one file, so it opens from a disk as well as from a server.
 
+use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 
 use base64::Engine;
@@ -72,13 +73,13 @@ fn in_metres(vector: Vector3<f64>) -> String {
 fn stage(show: &Show) -> Markup {
     html! {
         model-viewer alt={ "A 3D model: " (show.label.title) } camera-controls auto-rotate auto-rotate-delay="4000"
-            rotation-per-second="12deg" interaction-prompt="none" shadow-intensity="0.8" shadow-softness="1" exposure="0.9"
-            camera-orbit="0deg 84deg 115%" min-camera-orbit="auto auto 8%" max-camera-orbit="auto auto 500%"
+            rotation-per-second="12deg" interaction-prompt="none" shadow-intensity="0.8" shadow-softness="1" exposure="0.75"
+            data-pitch={ (FRAC_PI_2 - show.pitch_rad()) "rad" } min-camera-orbit="auto auto 1%" max-camera-orbit="auto auto 500%"
             min-field-of-view="30deg" max-field-of-view="30deg" interpolation-decay="120" animation-crossfade-duration="0"
             ar ar-modes="webxr" ar-scale="fixed" {
             @for (index, hotspot) in show.hotspots.iter().enumerate() {
                 button.hotspot slot={ "hotspot-" (index) } data-position=(in_metres(hotspot.place.coords))
-                    data-normal=(in_metres(hotspot.facing)) data-visibility-attribute="visible"
+                    data-normal=(in_metres(hotspot.facing)) data-across=(hotspot.across_m) data-visibility-attribute="visible"
                     aria-label=(hotspot.label.title) aria-pressed="false" { (index + 1) }
             }
         }

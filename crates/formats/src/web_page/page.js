@@ -5,12 +5,12 @@ const [variants, films, hotspots] = ["[data-variant]", "[data-animation]", ".hot
 const firstVariant = variants.findIndex((button) => button.getAttribute("aria-pressed") === "true");
 const turns = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 const status = document.getElementById("status");
-const LEVEL = "84deg", FILL = 0.88, CLOSER = 2.8;
+const LEVEL = viewer.dataset.pitch, FILL = 0.88;
 const numbers = (text) => text.split(" ").map(parseFloat);
 
 // From how far a box of this size stays in view, however it is turned.
 function distanceFor([x, y, z]) {
-  const across = Math.max(x, z), needed = Math.max(y, (across * viewer.clientHeight) / viewer.clientWidth) / FILL;
+  const across = Math.max(x, z), needed = Math.max(y + across * Math.cos(parseFloat(LEVEL)) / 2, (across * viewer.clientHeight) / viewer.clientWidth) / FILL;
   return needed / 2 / Math.tan((viewer.getFieldOfView() * Math.PI) / 360) + Math.min(x, z) / 2;
 }
 
@@ -31,12 +31,12 @@ function showVariant(index) {
   if (variants.length > 1) viewer.variantName = variants[index].dataset.variant;
 }
 
-// Every animation ends with everything at rest.
+// The page keeps the animation's time itself, and stops just short of its end, where everything is at rest.
+let nextFrame = 0;
 function settle() {
-  if (document.body.classList.contains("playing") && !viewer.paused) {
-    viewer.currentTime = viewer.duration - 1e-3;
-    viewer.pause();
-  }
+  if (nextFrame) viewer.currentTime = viewer.duration - 1e-3;
+  cancelAnimationFrame(nextFrame);
+  nextFrame = 0;
   document.body.classList.remove("playing");
   press(films, -1);
 }
@@ -46,10 +46,10 @@ function showHotspot(index) {
   press(hotspots, index, all("article"));
   document.getElementById("invitation").hidden = index >= 0 || hotspots.length === 0;
   viewer.autoRotate = turns && index < 0;
-  const size = viewer.getDimensions(), home = distanceFor([size.x, size.y, size.z]);
-  if (index < 0) return look("auto auto auto", 0, LEVEL, home);
-  const { position, normal } = hotspots[index].dataset, [x, y, z] = numbers(normal);
-  look(position, Math.atan2(x, z), `${Math.acos(Math.max(-0.6, Math.min(0.6, y)))}rad`, home / CLOSER);
+  const size = viewer.getDimensions();
+  if (index < 0) return look("auto auto auto", 0, LEVEL, distanceFor([size.x, size.y, size.z]));
+  const { position, normal, across } = hotspots[index].dataset, [x, y, z] = numbers(normal);
+  look(position, Math.atan2(x, z), `${Math.acos(Math.max(-0.6, Math.min(0.9, y)))}rad`, distanceFor([+across, +across, 0]));
 }
 
 async function play(index) {
@@ -59,8 +59,16 @@ async function play(index) {
   look(target, 0.3, LEVEL, distanceFor(numbers(size)));
   viewer.animationName = animation;
   await viewer.updateComplete;
-  viewer.play({ repetitions: 1 });
-  viewer.currentTime = 0;
+  let [second, then] = [0, performance.now()];
+  const step = () => {
+    // A browser that stalls, as it may to compile a shader, must not skip the film.
+    second += Math.min(performance.now() - then, 400) / 1000;
+    then = performance.now();
+    if (second >= viewer.duration) return showHotspot(-1);
+    viewer.currentTime = second;
+    nextFrame = requestAnimationFrame(step);
+  };
+  step();
   document.body.classList.add("playing");
   press(films, index);
 }
@@ -85,7 +93,6 @@ viewer.addEventListener("load", () => {
   variants.forEach((button, index) => (button.onclick = () => showVariant(index)));
   films.forEach((button, index) => (button.onclick = () => play(index)));
   document.getElementById("reset").onclick = reset;
-  viewer.addEventListener("finished", () => viewer.paused && document.body.classList.contains("playing") && showHotspot(-1));
   for (const kind of ["pointerdown", "pointermove", "wheel", "keydown"]) addEventListener(kind, touched, { capture: true, passive: true });
 });
 viewer.addEventListener("error", () => (status.textContent = "This browser cannot show the model. It needs WebGL."));

@@ -12,14 +12,12 @@ use crate::view::{Orbit, zoom};
 const TURN_S: f64 = 30.0;
 /// Two thirds of any move are made in this time.
 const GLIDE_S: f64 = 0.35;
-const LEVEL_PITCH: f64 = 0.12;
 const MOST_PITCH: f64 = 1.1;
 /// An animation is seen from a little to one side, which gives it depth.
 const FRONT_YAW: f64 = 0.3;
 /// The share of the view that the exhibit fills.
 const FILL: f64 = 0.88;
-/// How much closer a hotspot is shown, and the closest that a visitor can come.
-const CLOSE: f64 = 3.2;
+/// How much closer than that a visitor can come.
 const CLOSEST: f64 = 20.0;
 
 #[derive(Clone, Copy, Default)]
@@ -27,13 +25,13 @@ pub enum Aim {
     #[default]
     Whole,
     Front(Bounds),
-    /// A place, and the way that it faces.
-    Close(Point3<f64>, Vector3<f64>),
+    /// A place, the way that it faces, and how much is to be seen of it.
+    Close(Point3<f64>, Vector3<f64>, f64),
 }
 
 impl Aim {
     pub fn at(hotspot: &Hotspot) -> Self {
-        Self::Close(hotspot.place, hotspot.facing)
+        Self::Close(hotspot.place, hotspot.facing, hotspot.across_m)
     }
 }
 
@@ -51,17 +49,17 @@ impl Camera {
     }
 
     /// Takes in the visitor's handling, and moves on by one frame.
-    pub fn follow(&mut self, ui: &Ui, response: &Response, whole: &Bounds, turns: bool) -> Orbit {
+    pub fn follow(&mut self, ui: &Ui, response: &Response, (whole, pitch): (&Bounds, f64), turns: bool) -> Orbit {
         let (view, elapsed_s) = (response.rect.size(), f64::from(ui.input(|input| input.unstable_dt)).min(0.5));
-        let home = framing(whole, view, 0.0);
+        let home = framing(whole, view, 0.0, pitch);
         let aimed = || match self.aim {
             Aim::Whole => home,
-            Aim::Front(reach) => framing(&reach, view, FRONT_YAW),
-            Aim::Close(target, facing) => Orbit {
+            Aim::Front(reach) => framing(&reach, view, FRONT_YAW, pitch),
+            Aim::Close(target, facing, across_m) => Orbit {
                 target,
                 yaw: facing.x.atan2(facing.z),
-                pitch: facing.y.clamp(-0.6, 0.6).asin(),
-                units_per_point: home.units_per_point / CLOSE,
+                pitch: facing.y.clamp(-0.6, 0.9).asin(),
+                units_per_point: (across_m / f64::from(view.min_elem()) / FILL).max(1e-9),
             },
         };
         let mut wanted = self.wanted.filter(|(_, size)| *size == view).map_or_else(aimed, |(orbit, _)| orbit);
@@ -76,7 +74,7 @@ impl Camera {
         {
             let (now, widest) = (wanted.units_per_point, home.units_per_point.max(wanted.units_per_point));
             wanted.zoom(
-                now / (now / closer).clamp(widest.min(home.units_per_point / CLOSEST), widest),
+                now / (now / closer).clamp(now.min(home.units_per_point / CLOSEST), widest),
                 pointer - response.rect.center(),
             );
             // The further out, the nearer the middle, so that zooming out always finds the whole again.
@@ -103,8 +101,9 @@ impl Camera {
 }
 
 /// It stays in view however it is turned.
-fn framing(bounds: &Bounds, view: Vec2, yaw: f64) -> Orbit {
+fn framing(bounds: &Bounds, view: Vec2, yaw: f64, pitch: f64) -> Orbit {
     let (width, height) = (bounds.size().xz().norm(), bounds.size().y);
-    let needed = (width / f64::from(view.x)).max((height + width * LEVEL_PITCH / 2.0) / f64::from(view.y)) / FILL;
-    Orbit { target: bounds.centre(), units_per_point: needed.max(1e-12), ..Orbit::looking(yaw, LEVEL_PITCH) }
+    let needed =
+        (width / f64::from(view.x)).max((height * pitch.cos() + width * pitch.sin()) / f64::from(view.y)) / FILL;
+    Orbit { target: bounds.centre(), units_per_point: needed.max(1e-12), ..Orbit::looking(yaw, pitch) }
 }

@@ -6,7 +6,7 @@ mod panel;
 use std::sync::Arc;
 
 use self::camera::{Aim, Camera};
-use crate::egui::{self, Align2, Color32, FontId, Frame, Key, Margin, Modifiers, Panel, Sense, Ui};
+use crate::egui::{self, Align2, Color32, Frame, Key, Margin, Modifiers, Panel, Sense, Ui};
 use crate::view::{Playback, Showpiece, Stage, hotspots};
 use crate::{theme, widgets};
 
@@ -89,16 +89,16 @@ impl Kiosk {
         if was_playing && !is_playing || response.clicked() && self.hotspot.is_some() {
             self.choose(None);
         }
-        let Some(whole) = piece.show.bounds() else { return };
+        let Some(whole) = piece.bounds else { return };
         let turns = !is_playing && self.hotspot.is_none() && self.last_touch.is_none_or(|then| now - then > PAUSE_S);
-        let orbit = self.camera.follow(ui, &response, &whole, turns);
+        let orbit = self.camera.follow(ui, &response, (&whole, piece.pitch_rad), turns);
         stage.draw(&painter, response.rect, props, orbit, None, BACKDROP);
         let foot = response.rect.center_bottom() - egui::vec2(0.0, 14.0);
         let hint = format!(
             "Drag to turn. Scroll or pinch to look closer.{}",
             if self.is_trial { " Esc goes back." } else { "" }
         );
-        painter.text(foot, Align2::CENTER_BOTTOM, hint, FontId::proportional(14.0), theme::FAINT);
+        theme::paint_tag(&painter, foot, Align2::CENTER_BOTTOM, &hint, theme::TEXT);
         let shown = if is_playing { &[][..] } else { &piece.show.hotspots };
         if let Some(index) = hotspots(ui, response.rect, &orbit, shown, self.hotspot) {
             self.choose(Some(index).filter(|_| self.hotspot != Some(index)));

@@ -14,6 +14,8 @@ use crate::egui::Context;
 
 pub struct Showpiece {
     pub show: Show,
+    pub bounds: Option<Bounds>,
+    pub pitch_rad: f64,
     /// For each animation.
     pub reaches: Vec<Option<Bounds>>,
     /// For each part: one for each variant, or one for them all.
@@ -87,7 +89,13 @@ impl Showpiece {
             (0..part.surfaces.iter().map(|surface| surface.finishes.len()).max().unwrap_or(1)).map(look).collect()
         };
         let looks = show.parts.iter().map(&mut looks_of).collect();
-        Self { reaches: show.animations.iter().map(|animation| show.reach(animation)).collect(), looks, show }
+        Self {
+            bounds: show.bounds(),
+            pitch_rad: show.pitch_rad(),
+            reaches: show.animations.iter().map(|animation| show.reach(animation)).collect(),
+            looks,
+            show,
+        }
     }
 
     fn props(&self, variant: usize, poses: Vec<Pose>) -> Vec<Prop> {

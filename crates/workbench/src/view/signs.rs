@@ -11,7 +11,7 @@ const RADIUS: f32 = 13.0;
 /// A finger needs more room than the mark takes.
 const REACH: f32 = 40.0;
 /// The cosine of how far a hotspot may face away, and still be shown.
-const LEAST_FACING: f64 = 0.1;
+const LEAST_FACING: f64 = 0.25;
 
 /// Numbers those that face the viewer. Gives back the one that was just touched.
 pub fn hotspots(ui: &Ui, view: Rect, orbit: &Orbit, all: &[Hotspot], chosen: Option<usize>) -> Option<usize> {
@@ -25,7 +25,7 @@ pub fn hotspots(ui: &Ui, view: Rect, orbit: &Orbit, all: &[Hotspot], chosen: Opt
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("About {}", hotspot.label.title))
         });
-        let (ground, ink) = (Color32::from_black_alpha(200), Color32::WHITE);
+        let (ground, ink) = (Color32::from_gray(28), Color32::WHITE);
         let (ground, ink) = if chosen == Some(index) { (ink, ground) } else { (ground, ink) };
         painter.circle(at, RADIUS, ground, Stroke::new(1.5, Color32::WHITE));
         painter.text(at, Align2::CENTER_CENTER, index + 1, FontId::proportional(14.0), ink);

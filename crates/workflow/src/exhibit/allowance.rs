@@ -16,17 +16,20 @@ const OTHERS_SHARE: [f64; 2] = [0.12, 0.5];
 /// However coarse the cloth becomes, a fragment is not raised further than this to stay clear of it.
 const MOST_RAISE_M: f64 = 0.01;
 
-/// Fits the garment, which is the first part, and the fragments on it. Returns what is left for `others`.
+/// Fits the garment, which is the first part, and the fragments on it. Returns what is left for `others`. Each
+/// triangle counts for `faces`.
 ///
 /// They are served first, since fragments lie close on their cloth only while both keep the drape's own triangles.
-pub(super) fn fit(work: &Work, parts: &mut [Part], others: &[Node], allowed: usize) -> Result<usize> {
+pub(super) fn fit(work: &Work, parts: &mut [Part], others: &[Node], most: usize, faces: usize) -> Result<usize> {
+    let allowed = most / faces;
     let count = |parts: &[Part]| parts.iter().map(Part::triangles).sum::<usize>();
     let counts = || others.iter().map(|node| node.scan.mesh.triangles.len());
     let floor = |surface: &Surface| surface.mesh.triangles.len().min(LEAST_TRIANGLES);
     let least: usize = parts.iter().flat_map(|part| &part.surfaces).map(floor).sum();
     let others_least: usize = counts().map(|count| count.min(LEAST_TRIANGLES)).sum();
     if allowed < least + others_least {
-        return Err(BudgetError::TooFewTriangles { allowed, needed: least + others_least }).about("The export");
+        return Err(BudgetError::TooFewTriangles { allowed: most, needed: faces * (least + others_least) })
+            .about("The export");
     }
     let [low, high] = OTHERS_SHARE.map(|share| (share * allowed as f64) as usize);
     let kept =

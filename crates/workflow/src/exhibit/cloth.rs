@@ -98,7 +98,10 @@ impl Piece<'_> {
             let is_silk = self.fabric.name.to_lowercase().contains("silk");
             Ok(Finish {
                 opacity: (self.fabric.mass_kg_m2 / OPAQUE_KG_M2).clamp(LEAST_OPACITY, 1.0) as f32,
-                relief: weave_map::of(work, &self.fabric, self.grain, quality.longest)?,
+                relief: self
+                    .charted
+                    .of
+                    .map_or(Ok(None), |_| weave_map::of(work, &self.fabric, self.grain, quality.longest))?,
                 roughness: if is_silk { SILK_ROUGHNESS } else { CLOTH_ROUGHNESS },
                 sheen: sheen_of(colour),
                 ..Finish::matte(&format!("{} ({})", self.name, variant.name().to_lowercase()), colour)

@@ -6,12 +6,12 @@ use selvedge_formats::scan::Node;
 use selvedge_formats::scan::show::{self, Key, Part};
 use selvedge_pattern::Standing;
 use selvedge_project::Id;
-use selvedge_project::records::{Drape, Fragment};
+use selvedge_project::records::{Drape, Fragment, Role};
 
 use super::fragments::{self, Layer};
 use super::pictures::Quality;
 use super::shapes::{NAMES, STAGES, Stages};
-use super::{Contents, Staging, Variant, cloth};
+use super::{CORRECTED, Contents, Staging, Variant, cloth};
 use crate::chart::Chart;
 use crate::laying::{Dressing, Laid};
 use crate::{Result, Work, evidence, wording};
@@ -94,6 +94,9 @@ pub(super) fn dressed(
             Standing::Surviving => laid.name.clone(),
             doubt => format!("{} (place {})", laid.name, doubt.word()),
         };
+        let is_corrected =
+            work.snapshot.get(laid.fragment.capture).is_some_and(|capture| capture.role == Role::Corrected);
+        let name = if is_corrected { format!("{name} ({CORRECTED})") } else { name };
         let surfaces = layers.into_iter().map(|layer| layer.surface).collect();
         Part { name, surfaces, shape_names: names(NAMES.len()), ..Part::default() }
     }));

@@ -8,7 +8,7 @@ use selvedge_project::{Edit, Id, Snapshot};
 
 use super::garment::sureness;
 use super::show::Subject;
-use super::{NOT_AT_REST, OUT_OF_DATE};
+use super::{CORRECTED, NOT_AT_REST, OUT_OF_DATE};
 use crate::{Result, Work, input};
 
 /// More would hide the cloth.
@@ -75,7 +75,9 @@ pub(super) fn attach(
                 Label { title: name.clone(), evidence, notes, ..Label::default() }
             }
             (Subject::Laid(id, place), _) => {
-                of_fragment(id, format!("It survives. Its place on the garment is {}.", sureness(place)))?
+                let is_corrected = part.name.ends_with(&format!("({CORRECTED})"));
+                let remark = told(" Its picture is corrected for distortion.", is_corrected);
+                of_fragment(id, format!("It survives. Its place on the garment is {}.{remark}", sureness(place)))?
             }
             (Subject::Loose(id), Some(_)) => of_fragment(id, "It survives, and has no place on this garment.".into())?,
             (Subject::Loose(id), None) => of_fragment(id, String::new())?,
@@ -114,12 +116,17 @@ pub(super) fn hotspots(show: &Show, subjects: &[Subject]) -> Vec<Hotspot> {
     let hotspot = |at: usize| {
         let (part, mesh) = (&show.parts[at], &show.parts[at].surfaces.first()?.mesh);
         let middle = mesh.bounds()?.centre().cast::<f32>();
-        let off = |vertex: &usize| (mesh.positions[*vertex] - middle).norm_squared();
-        let vertex = (0..mesh.positions.len()).min_by(|a, b| off(a).total_cmp(&off(b)))?;
-        let on_surface = SurfaceTree::new(mesh).map_or(mesh.positions[vertex], |tree| tree.nearest(&middle).point);
-        let outwards = mesh.normals.get(vertex).filter(|_| matches!(subjects[at], Subject::Laid(..)));
-        let facing = outwards.map_or(Vector3::z(), |normal| normal.cast());
-        Some(Hotspot { place: on_surface.cast() + part.origin, facing, label: part.label.clone() })
+        let on_surface = SurfaceTree::new(mesh).map_or(middle, |tree| tree.nearest(&middle).point);
+        // The fragment's as a whole: the spot itself may lie in a fold.
+        let outwards: Vector3<f64> = (0..mesh.triangles.len()).map(|triangle| mesh.area_normal(triangle)).sum();
+        let facing =
+            outwards.try_normalize(0.0).filter(|_| matches!(subjects[at], Subject::Laid(..))).unwrap_or(Vector3::z());
+        Some(Hotspot {
+            place: on_surface.cast() + part.origin,
+            facing,
+            across_m: mesh.bounds()?.diagonal(),
+            label: part.label.clone(),
+        })
     };
     chosen.into_iter().filter_map(hotspot).collect()
 }

@@ -39,13 +39,15 @@ pub(crate) type Group = Vec<(Id<Fragment>, Node)>;
 pub const SCALE_UNKNOWN: &str = "scale unknown";
 pub(crate) const OUT_OF_DATE: &str = "out of date";
 pub(crate) const NOT_AT_REST: &str = "not at rest";
+const CORRECTED: &str = "corrected";
 const IN_DOUBT: &str = "placement in doubt";
-pub(crate) const MARKS: [&str; 7] = [
+pub(crate) const MARKS: [&str; 8] = [
     SCALE_UNKNOWN,
     OUT_OF_DATE,
     NOT_AT_REST,
     IN_DOUBT,
     table::export::UNCONFIRMED,
+    CORRECTED,
     "place inferred",
     "place conjectured",
 ];

@@ -20,7 +20,8 @@ const SPREAD: f64 = 0.7;
 
 /// In metres. A garment, or fragments that are set out, stand on the origin; so does anything under a preset.
 pub fn show(work: &Work, contents: &Contents, staging: &Staging, disclosure: Disclosure) -> Result<Show> {
-    let Gathered { mut show, subjects, groups, foot } = gather(work, contents, staging)?;
+    let Gathered { mut show, subjects, groups, foot } =
+        gather(work, contents, staging, if staging.has_back_faces() { 2 } else { 1 })?;
     labels::attach(work, &mut show, &subjects, contents.reconstruction.filter(|_| foot.is_some()), disclosure)?;
     let Some(bounds) = show.bounds().filter(|_| foot.is_some() || contents.set_out || staging.preset.is_some()) else {
         return Ok(show);
@@ -56,7 +57,7 @@ pub(super) fn at_rest(work: &Work, contents: &Contents, staging: &Staging) -> Re
     let is_dressed =
         contents.reconstruction.is_some_and(|rival| crate::laying::of(&work.snapshot, rival).next().is_some());
     let variant = Some(staging.variant.unwrap_or(first_variant(is_dressed)));
-    Ok(gather(work, contents, &Staging { variant, is_without_animations: true, ..*staging })?.show)
+    Ok(gather(work, contents, &Staging { variant, is_without_animations: true, ..*staging }, 1)?.show)
 }
 
 /// Where fragments lie on a garment, a visitor must at once be able to tell them from the rest.
@@ -84,7 +85,8 @@ struct Gathered {
     foot: Option<Point3<f64>>,
 }
 
-fn gather(work: &Work, contents: &Contents, staging: &Staging) -> Result<Gathered> {
+/// In the budget, each triangle counts for `faces`.
+fn gather(work: &Work, contents: &Contents, staging: &Staging, faces: usize) -> Result<Gathered> {
     let stored = contents.drape(work);
     let dressing = stored.map_or(Ok(Arc::default()), |stored| garment::dressing(work, stored))?;
     let laid = stored.map_or(Ok(Vec::new()), |stored| garment::laid(work, stored, &dressing, contents))?;
@@ -106,9 +108,10 @@ fn gather(work: &Work, contents: &Contents, staging: &Staging) -> Result<Gathere
         None => (Dressed::default(), Quality::within(staging, Vec::new(), &others)),
     };
     let Budget { max_triangles, max_texture } = staging.limits();
-    let allowed = max_triangles.map(|most| if staging.has_back_faces() { most / 2 } else { most });
     let budget = Budget {
-        max_triangles: allowed.map(|allowed| allowance::fit(work, &mut dressed.parts, &others, allowed)).transpose()?,
+        max_triangles: max_triangles
+            .map(|most| allowance::fit(work, &mut dressed.parts, &others, most, faces))
+            .transpose()?,
         max_texture: max_texture.map(|side| if staging.preset.is_some() { side.min(quality.longest) } else { side }),
     };
     let others = fit_budget(&others, budget, &work.progress).about("The export")?;

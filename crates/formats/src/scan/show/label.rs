@@ -60,6 +60,8 @@ pub struct Hotspot {
     pub place: Point3<f64>,
     /// A unit vector towards where it is best seen from.
     pub facing: Vector3<f64>,
+    /// The size of what it is about.
+    pub across_m: f64,
     #[serde(flatten)]
     pub label: Label,
 }

@@ -71,10 +71,10 @@ impl Part {
 
     /// As it looks in one variant, with what is unseen there left out.
     pub fn node(&self, variant: usize) -> Node {
-        let mut scan = selvedge_imaging::Scan::default();
-        for surface in self.surfaces.iter().filter(|surface| surface.finish(variant).is_seen()) {
-            scan.append(&surface.scan(variant));
-        }
+        let seen = self.surfaces.iter().filter(|surface| surface.finish(variant).is_seen());
+        let mut scans = seen.map(|surface| surface.scan(variant));
+        let mut scan = scans.next().unwrap_or_default();
+        scans.for_each(|other| scan.append(&other));
         Node { placement: Matrix4::new_translation(&self.origin), ..Node::new(&self.name, scan) }
     }
 }
@@ -92,7 +92,13 @@ impl Show {
         self.parts.iter().map(Part::triangles).sum()
     }
 
-    pub fn surfaces_mut(&mut self) -> impl Iterator<Item = &mut Surface> {
+    /// From how far above the level it is best seen. What lies flat is looked down on.
+    pub fn pitch_rad(&self) -> f64 {
+        let size = self.parts.first().and_then(Part::bounds).map(|bounds| bounds.size()).unwrap_or_default();
+        if size.y < size.xz().min() / 4.0 { 0.8 } else { 0.1 }
+    }
+
+    fn surfaces_mut(&mut self) -> impl Iterator<Item = &mut Surface> {
         self.parts.iter_mut().flat_map(|part| &mut part.surfaces)
     }
 

@@ -113,8 +113,9 @@ impl ExhibitTab {
         }
         let props = piece.map(|piece| self.playback.props(ui.ctx(), piece)).unwrap_or_default();
         let ruler = Ruler(fetched.value.as_ref().and_then(|preview| preview.size.as_ref()).map(|_| 1.0));
-        self.view.first_look = is_set_out.then_some([0.0; 2]);
-        let shown = self.view.show(ui, &mut session.stage, egui::Id::new(is_set_out), props, ruler);
+        let pitch = piece.map_or(0.0, |piece| piece.pitch_rad);
+        self.view.first_look = is_set_out.then_some([0.0, pitch]);
+        let shown = self.view.show(ui, &mut session.stage, egui::Id::new((is_set_out, pitch.to_bits())), props, ruler);
         paint_waiting(&shown.painter, fetched);
         let Some(show) = piece.map(|piece| &piece.show).filter(|_| self.playback.animation().is_none()) else { return };
         if let Some(touched) = hotspots(ui, shown.response.rect, &shown.orbit, &show.hotspots, self.hotspot) {
