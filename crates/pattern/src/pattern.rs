@@ -51,7 +51,8 @@ impl Pattern {
     pub fn loose_pieces(&self) -> impl Iterator<Item = &Piece> {
         let sewn = |seam: &Seam| seam.stretches().filter_map(|s| Some(self.edge(s.edge)?.0.id)).collect::<Vec<_>>();
         let mut seams: Vec<_> = self.seams.iter().map(sewn).collect();
-        let mut held: Vec<_> = self.pieces.iter().filter(|piece| piece.place != Place::None).map(|piece| piece.id).collect();
+        let mut held: Vec<_> =
+            self.pieces.iter().filter(|piece| piece.place != Place::None).map(|piece| piece.id).collect();
         while let Some(next) = seams.iter().position(|pieces| pieces.iter().any(|piece| held.contains(piece))) {
             held.extend(seams.swap_remove(next));
         }

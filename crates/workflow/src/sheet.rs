@@ -121,7 +121,9 @@ impl Sheet {
 
     /// The first piece whose cloth the line runs over. An edge is not enough.
     pub fn piece_under(&self, line: &[Point2<f64>]) -> Option<PieceId> {
-        let along = |&[from, to]: &[Point2<f64>; 2]| (0..TRIALS).map(move |step| from.lerp(&to, f64::from(step) / f64::from(TRIALS)));
+        let along = |&[from, to]: &[Point2<f64>; 2]| {
+            (0..TRIALS).map(move |step| from.lerp(&to, f64::from(step) / f64::from(TRIALS)))
+        };
         let mut places = line.array_windows().flat_map(along).chain(line.last().copied());
         let is_clear = |place: &Point2<f64>| self.edges.iter().all(|edge| edge.track.nearest(place).1 > ON_AN_EDGE_M);
         places.find_map(|place| self.spot_at(&place).filter(|_| is_clear(&place))).map(|spot| spot.piece)

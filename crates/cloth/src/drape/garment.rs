@@ -50,7 +50,7 @@ impl<'a> Garment<'a> {
         layers.sort_unstable();
         layers.dedup();
         let skirts = vec![false; mesh.pieces.len()];
-Ok(Self { pattern, mesh, fabrics, node_of, nodes, part_of, skirts, layers, held: None })
+        Ok(Self { pattern, mesh, fabrics, node_of, nodes, part_of, skirts, layers, held: None })
     }
 
     pub fn edge(&self) -> f32 {
@@ -137,7 +137,8 @@ Ok(Self { pattern, mesh, fabrics, node_of, nodes, part_of, skirts, layers, held:
             };
             Thread { node, to, length, turn, over: None }
         });
-        let hand = self.held.map(|held| Thread { node: node_of(held), to: Hold::Hand, length: 0.0, turn: 0, over: None });
+        let hand =
+            self.held.map(|held| Thread { node: node_of(held), to: Hold::Hand, length: 0.0, turn: 0, over: None });
         Sheet { nodes, panels, threads: threads.chain(hand).collect(), edge: self.edge() }
     }
 }

@@ -128,8 +128,11 @@ impl Fitting<'_> {
     fn carried_over(&self, earlier: &Drape) -> Option<Vec<Vector>> {
         let laid = |overlay| warm::carried_over(self.garment.mesh, earlier, overlay);
         let gap = |start: &[Vector], [a, b]: [u32; 2]| (start[a as usize] - start[b as usize]).norm();
-        let meets = |start: &Vec<Vector>| self.garment.mesh.sewn().all(|pair| gap(start, pair) < MEETING * self.garment.edge());
-        laid(Overlay::InPlace).filter(meets).or_else(|| laid(Overlay::Stretched).filter(|start| self.check_seams(start).is_ok()))
+        let meets =
+            |start: &Vec<Vector>| self.garment.mesh.sewn().all(|pair| gap(start, pair) < MEETING * self.garment.edge());
+        laid(Overlay::InPlace)
+            .filter(meets)
+            .or_else(|| laid(Overlay::Stretched).filter(|start| self.check_seams(start).is_ok()))
     }
 
     fn come_to_rest(&mut self, start: &[Vector], mut solver: Solver, fallen: bool) -> Result<Drape, DrapeError> {

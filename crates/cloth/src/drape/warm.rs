@@ -57,7 +57,9 @@ pub fn carried_over(mesh: &PatternMesh, earlier: &Drape, overlay: Overlay) -> Op
 }
 
 fn is_sewn(mesh: &PatternMesh, [one, other]: [usize; 2]) -> bool {
-    let place = |piece: usize, vertex: u32| mesh.pieces[piece].vertices.contains(&(vertex as usize)).then(|| mesh.flat[vertex as usize]);
+    let place = |piece: usize, vertex: u32| {
+        mesh.pieces[piece].vertices.contains(&(vertex as usize)).then(|| mesh.flat[vertex as usize])
+    };
     let closes = |a: u32, b: u32| place(one, a).zip(place(other, b)).is_some_and(|(a, b)| (a - b).norm() < mesh.edge_m);
     mesh.sewn().any(|[a, b]| closes(a, b) || closes(b, a))
 }

@@ -28,6 +28,6 @@ impl Conditions {
         arms_ignored: false,
         layers_kept: false,
         slack: Vec::new(),
-hand: None,
+        hand: None,
     };
 }

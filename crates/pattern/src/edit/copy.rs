@@ -101,6 +101,7 @@ fn copied(evidence: &Evidence, original: &str) -> Evidence {
 fn other_hand(name: &str) -> String {
     let pairs = [["left", "right"], ["front", "back"]];
     let pair = pairs.into_iter().find(|pair| name.split(' ').any(|word| pair.contains(&word))).unwrap_or_default();
-    let exchanged = name.split(' ').map(|word| pair.iter().position(|one| *one == word).map_or(word, |at| pair[1 - at]));
+    let exchanged =
+        name.split(' ').map(|word| pair.iter().position(|one| *one == word).map_or(word, |at| pair[1 - at]));
     exchanged.collect::<Vec<_>>().join(" ")
 }

@@ -51,8 +51,10 @@ impl Pattern {
         let mut lips = Vec::new();
         for run in self.piece_mut(id)?.runs_on_cloth(line) {
             let curve = Curve::through(run[1..run.len() - 1].to_vec());
-            let slit =
-                Slit { line: Edge::new(self.ids.edge(), run[0], run[run.len() - 1], curve), right_lip: self.ids.edge() };
+            let slit = Slit {
+                line: Edge::new(self.ids.edge(), run[0], run[run.len() - 1], curve),
+                right_lip: self.ids.edge(),
+            };
             lips.push([slit.line.id, slit.right_lip]);
             self.piece_mut(id)?.slits.push(slit);
         }

@@ -26,7 +26,13 @@ impl Pattern {
     }
 
     /// Gives what is no longer sewn, from the seam's end inwards.
-    fn open_seam(&mut self, id: SeamId, (edge, share): (EdgeId, f64), mirrored: bool, length_m: f64) -> Edited<[Side; 2]> {
+    fn open_seam(
+        &mut self,
+        id: SeamId,
+        (edge, share): (EdgeId, f64),
+        mirrored: bool,
+        length_m: f64,
+    ) -> Edited<[Side; 2]> {
         let sides = self.unpleated(id)?;
         let is_nearer_end = |side: &Side| {
             let index = side.stretches.iter().position(|stretch| stretch.holds(edge, mirrored, share))?;
@@ -45,7 +51,13 @@ impl Pattern {
         Ok(sides.map(|side| self.part_of(&side, 0.0, length_m)))
     }
 
-    fn slit_from_edge(&mut self, host: &Piece, (edge, share): (EdgeId, f64), mirrored: bool, length_m: f64) -> Edited<[Side; 2]> {
+    fn slit_from_edge(
+        &mut self,
+        host: &Piece,
+        (edge, share): (EdgeId, f64),
+        mirrored: bool,
+        length_m: f64,
+    ) -> Edited<[Side; 2]> {
         let track = self.find(edge)?.1.track();
         let way = track.heading(share) * if self.has_cloth_on_left(&Stretch::along(edge)) { 1.0 } else { -1.0 };
         let line = [track.at(share), track.at(share) + Vector2::new(-way.y, way.x) * length_m];
@@ -70,7 +82,10 @@ impl Pattern {
             ("left", Point2::origin(), left, Curve::Straight),
         ];
         let id = self.ids.piece();
-        let outline = edges.map(|(name, start, end, curve)| Edge { name: name.into(), ..Edge::new(self.ids.edge(), start, end, curve) });
+        let outline = edges.map(|(name, start, end, curve)| Edge {
+            name: name.into(),
+            ..Edge::new(self.ids.edge(), start, end, curve)
+        });
         if !self.hand_of(&lips[0]) {
             lips.reverse();
         }

@@ -18,7 +18,9 @@ impl Pattern {
         let mut whole = self.piece_mut(id)?.clone();
         // The outline keeps its direction. 1 has the cloth on the left of every edge, and -1 on the right.
         let hand = signed_area(&whole.outline_points()).signum();
-        let is_cut = |hole: &Vec<Edge>| cuts.iter().any(|cut| [cut.line.start, cut.line.end].iter().any(|end| on_any(hole.iter(), end)));
+        let is_cut = |hole: &Vec<Edge>| {
+            cuts.iter().any(|cut| [cut.line.start, cut.line.end].iter().any(|end| on_any(hole.iter(), end)))
+        };
         let (opened, mut holes): (Vec<_>, Vec<_>) = whole.holes.iter().cloned().partition(is_cut);
         let (mut edges, mut reversed) = (whole.outline.clone(), Vec::<EdgeId>::new());
         for hole in opened {
@@ -37,7 +39,8 @@ impl Pattern {
         });
 
         let area = |ring: &Vec<Edge>| hand * signed_area(&polygon_of(ring));
-        let (mut outlines, inner): (Vec<_>, Vec<_>) = rings(edges, hand)?.into_iter().partition(|ring| area(ring) > 0.0);
+        let (mut outlines, inner): (Vec<_>, Vec<_>) =
+            rings(edges, hand)?.into_iter().partition(|ring| area(ring) > 0.0);
         if inner.iter().any(|ring| doubles_back(ring)) {
             return Err(EditError::Refused("a cut from one hole to another must go on to an edge"));
         }
@@ -118,7 +121,8 @@ fn doubles_back(ring: &[Edge]) -> bool {
 fn share_out(whole: &Piece, parts: &mut [Piece]) -> Option<()> {
     for hole in &whole.holes {
         let point = hole[0].track().at(0.5);
-        let is_round = |part: &&mut Piece| encloses(&part.outline_points(), &point) && !on_any(part.outline.iter(), &point);
+        let is_round =
+            |part: &&mut Piece| encloses(&part.outline_points(), &point) && !on_any(part.outline.iter(), &point);
         parts.iter_mut().rfind(is_round)?.holes.push(hole.clone());
     }
     for slit in &whole.slits {
@@ -144,7 +148,8 @@ fn runs(parts: &[Piece], line: &[Point2<f64>]) -> Vec<(usize, Vec<Point2<f64>>)>
     stops.extend(parts.iter().flat_map(|part| &part.outline).flat_map(|edge| track.crossings(&edge.track())));
     stops.sort_by(f64::total_cmp);
     stops.dedup_by(|a, b| *a - *b < 1e-6);
-    let owned = stops.array_windows().filter_map(|&[from, to]| Some((nearest(parts, &track.at((from + to) / 2.0))?, from, to)));
+    let owned =
+        stops.array_windows().filter_map(|&[from, to]| Some((nearest(parts, &track.at((from + to) / 2.0))?, from, to)));
     let owned: Vec<_> = owned.collect();
     owned.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, track.part(run[0].1, run[run.len() - 1].2))).collect()
 }

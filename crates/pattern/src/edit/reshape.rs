@@ -52,9 +52,9 @@ impl Edge {
         match &self.curve {
             Curve::Cubic(_, second) if handle == 0 => Curve::Cubic(to, *second),
             Curve::Cubic(first, _) => Curve::Cubic(*first, to),
-            Curve::Through(points) if (1..=MOST_HANDLES).contains(&points.len()) => {
-                Curve::Through(points.iter().enumerate().map(|(at, &old)| if at == handle { to } else { old }).collect())
-            }
+            Curve::Through(points) if (1..=MOST_HANDLES).contains(&points.len()) => Curve::Through(
+                points.iter().enumerate().map(|(at, &old)| if at == handle { to } else { old }).collect(),
+            ),
             Curve::Through(points) if !points.is_empty() => {
                 let track = self.track();
                 let (pull, arch) = (to - track.at(0.5), |share: f64| 4.0 * share * (1.0 - share));
@@ -95,7 +95,8 @@ impl Piece {
                 moved.unwrap_or(now)
             };
             let line = &self.slits[index].line;
-            self.slits[index].line = line.between(followed(old.line.start, line.start), followed(old.line.end, line.end));
+            self.slits[index].line =
+                line.between(followed(old.line.start, line.start), followed(old.line.end, line.end));
         }
         if *self != before {
             self.doubt();
@@ -110,7 +111,9 @@ impl Piece {
             let by = on_fold.map(|fold| (fold.end - fold.start).normalize()).map_or(by, |axis| axis * axis.dot(&by));
             if corners.iter().any(|corner| is_at(corner, &point)) { point + by } else { point }
         };
-        self.reshape(|piece| piece.lines_mut().for_each(|line| *line = line.between(moved(line.start), moved(line.end))));
+        self.reshape(|piece| {
+            piece.lines_mut().for_each(|line| *line = line.between(moved(line.start), moved(line.end)))
+        });
     }
 }
 
@@ -136,7 +139,9 @@ impl Pattern {
 
     pub fn set_curve(&mut self, id: EdgeId, curve: Curve) -> Edited {
         let (piece, edge) = self.find(id)?;
-        let set = |piece: &mut Piece| piece.lines_mut().filter(|line| line.id == edge.id).for_each(|line| line.curve = curve.clone());
+        let set = |piece: &mut Piece| {
+            piece.lines_mut().filter(|line| line.id == edge.id).for_each(|line| line.curve = curve.clone())
+        };
         self.piece_mut(piece)?.reshape(set);
         Ok(())
     }

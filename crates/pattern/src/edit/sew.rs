@@ -93,7 +93,9 @@ impl Pattern {
             self.pieces.iter().filter(|piece| matches!(piece.place, Place::Body(at) if at.site == site)).count() == 1
         };
         let ends = towards_left(&seam.sides[0]).zip(towards_left(&seam.sides[1]));
-        ends.is_some_and(|(one, other)| one.0 != other.0 && one.1 != other.1) && is_alone(Site::Front) && is_alone(Site::Back)
+        ends.is_some_and(|(one, other)| one.0 != other.0 && one.1 != other.1)
+            && is_alone(Site::Front)
+            && is_alone(Site::Back)
     }
 
     pub(super) fn unpleated(&self, id: SeamId) -> Edited<[Side; 2]> {

@@ -38,7 +38,8 @@ fn a_cut_that_stops_is_a_slit_and_one_that_closes_is_a_patch() {
     let patched = cut(&panel(), [[0.2, 0.2], [0.4, 0.2], [0.4, 0.4], [0.2, 0.4], [0.2, 0.2]], Cutting::Sewn);
     let [ground, patch] = &patched.pattern().pieces[..] else { panic!("two pieces") };
     assert!((ground.area() - 0.56).abs() < 1e-9 && (patch.area() - 0.04).abs() < 1e-9);
-    let missed = panel().pattern().edited(|it| it.cut(it.pieces[0].id, &points([[1.0, 0.0], [1.0, 1.0]]), Cutting::Open));
+    let missed =
+        panel().pattern().edited(|it| it.cut(it.pieces[0].id, &points([[1.0, 0.0], [1.0, 1.0]]), Cutting::Open));
     assert!(missed.unwrap_err().to_string().contains("does not cross"));
 }
 

@@ -68,5 +68,8 @@ fn a_dimension_is_vouched_for_until_it_changes() {
     let evidence = Evidence { standing: Standing::Surviving, source: "measured".into() };
     let marked = Draft::template("egyptian-tunic").unwrap().with_evidence("cuff", evidence.clone());
     assert_eq!(Draft::from_json(&marked.to_json()).unwrap().dimensions()[4].evidence(), evidence);
-    assert_eq!(marked.with_dimensions([("cuff", 12.0)]).unwrap().dimensions()[4].evidence().standing, Standing::Conjectured);
+    assert_eq!(
+        marked.with_dimensions([("cuff", 12.0)]).unwrap().dimensions()[4].evidence().standing,
+        Standing::Conjectured
+    );
 }

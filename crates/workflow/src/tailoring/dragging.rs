@@ -22,17 +22,25 @@ impl Drag {
         let near = handles.iter().map(|handle| (handle - aim.place).norm()).enumerate();
         let handle = near.filter(|(_, gap)| *gap <= aim.reach_m).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at);
         let part = if handle.is_some() { selected?.clone() } else { aim.part(pattern, sheet)? };
-        (!matches!(part, Part::Marks(_) | Part::Seam(_) | Part::Pin(_))).then_some(Self { part, handle, from: aim.place })
+        (!matches!(part, Part::Marks(_) | Part::Seam(_) | Part::Pin(_))).then_some(Self {
+            part,
+            handle,
+            from: aim.place,
+        })
     }
 
     /// The places on the sheet by which a selected edge is bent.
     pub fn handles(pattern: &Pattern, sheet: &Sheet, part: &Part) -> Vec<Point2<f64>> {
         let Part::Edge(stretch, _) = part else { return Vec::new() };
-        let Some((piece, edge)) = pattern.edge(stretch.edge).filter(|(piece, _)| piece.on_fold != Some(stretch.edge)) else {
+        let Some((piece, edge)) = pattern.edge(stretch.edge).filter(|(piece, _)| piece.on_fold != Some(stretch.edge))
+        else {
             return Vec::new();
         };
         let offset = sheet.offset_of(piece.id).unwrap_or_default();
-        edge.handles().into_iter().map(|at| if stretch.mirrored { piece.across_fold(at) } else { at } + offset).collect()
+        edge.handles()
+            .into_iter()
+            .map(|at| if stretch.mirrored { piece.across_fold(at) } else { at } + offset)
+            .collect()
     }
 
     pub fn summary(&self) -> &'static str {

@@ -40,7 +40,9 @@ pub fn assemblies(work: &Work, rival: Option<Id<Reconstruction>>) -> Result<Asse
     let table = table_of(work, rival)?;
     let mut groups: Vec<_> = table.groups.iter().collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    Ok(Assemblies(groups.iter().map(|group| (table.items[group[0]].piece.fragment(), name_of(&table, group))).collect()))
+    Ok(Assemblies(
+        groups.iter().map(|group| (table.items[group[0]].piece.fragment(), name_of(&table, group))).collect(),
+    ))
 }
 
 /// Adds the outline of the fragment and all that is joined to it, turned as it lies on the table. It counts as
@@ -52,9 +54,11 @@ pub fn add(work: &Work, edit: &mut Edit, worn: Worn, fragment: Id<Fragment>) -> 
     if group.iter().any(|&member| !table.items[member].piece.is_scaled) {
         return Err(WorkError::about(name, "its scale is unknown, so it cannot be drawn at true size. Set that first"));
     }
-    let corners = outline_of(&table, group).ok_or_else(|| WorkError::about(&name, "it is too thin to have an outline"))?;
+    let corners =
+        outline_of(&table, group).ok_or_else(|| WorkError::about(&name, "it is too thin to have an outline"))?;
     let mut joins = table.joins.iter().filter(|one| one.holds() && group.contains(&one.join.a));
-    let is_sure = joins.all(|one| one.standing == JoinStanding::Confirmed) && !group.iter().any(|&at| table.is_opened_out(at));
+    let is_sure =
+        joins.all(|one| one.standing == JoinStanding::Confirmed) && !group.iter().any(|&at| table.is_opened_out(at));
     let standing = if is_sure { Standing::Surviving } else { Standing::Inferred };
     edit.set_summary(format!("Make a piece of the outline of {name}"));
     alter(work, edit, worn, |pattern| {

@@ -74,7 +74,8 @@ impl Aim {
         let on_face = || {
             let (laid, piece) = (piece?, pattern.piece(piece?.id)?);
             let is_mark = |line: &Line| line.array_windows().any(|&[a, b]| self.is_near(&foot(a, b, self.place)));
-            let mark = laid.marks.iter().position(is_mark).map(|at| Part::Marks(vec![(laid.id, at % piece.marks.len())]));
+            let mark =
+                laid.marks.iter().position(is_mark).map(|at| Part::Marks(vec![(laid.id, at % piece.marks.len())]));
             let hole = laid.holes().iter().position(|hole| encloses(hole, &self.place));
             let hole = hole.map(|at| Part::Hole(piece.holes[at % piece.holes.len()][0].id));
             mark.or(hole).or(Some(Part::Piece(laid.id)))
@@ -103,7 +104,9 @@ impl Part {
         let line = |stretch: &Stretch| Some((sheet.edge_of(stretch)?.piece, sheet.line_of(stretch)));
         let seam = |id: SeamId| pattern.seam(id).into_iter().flat_map(|seam| seam.stretches()).filter_map(line);
         match self {
-            Self::Piece(id) => sheet.piece(*id).iter().flat_map(|piece| &piece.cuts).map(|cut| (*id, cut.clone())).collect(),
+            Self::Piece(id) => {
+                sheet.piece(*id).iter().flat_map(|piece| &piece.cuts).map(|cut| (*id, cut.clone())).collect()
+            }
             Self::Edge(stretch, sewn) => line(stretch).into_iter().chain(sewn.iter().copied().flat_map(seam)).collect(),
             Self::Corner(corner, mirrored) => {
                 let edge = sheet.edge_of(&Stretch { mirrored: *mirrored, ..Stretch::along(corner.edge) });

@@ -32,13 +32,20 @@ impl Picked {
 
     /// From one place to another, round corners too. It ends at a corner, a middle or a seam that is near, or else
     /// where it is as long as the first side, or a whole number of the grid's steps.
-    pub fn dragged(pattern: &Pattern, first: Option<&Self>, [from, to]: [OnEdge; 2], snapping: Snapping) -> Option<Self> {
+    pub fn dragged(
+        pattern: &Pattern,
+        first: Option<&Self>,
+        [from, to]: [OnEdge; 2],
+        snapping: Snapping,
+    ) -> Option<Self> {
         let landmark = |on: OnEdge| {
             let sewn = pattern.seams.iter().flat_map(|seam| &seam.sides).chain(first.map(|first| &first.side));
             let sewn = sewn.flat_map(|side| &side.stretches).filter(|s| (s.edge, s.mirrored) == (on.edge, on.mirrored));
             let gap = |share: &f64| (share - on.share).abs() * pattern.length_of(&on.whole());
             let shares = sewn.flat_map(|stretch| [stretch.from, stretch.to]).chain([0.0, 0.5, 1.0]);
-            shares.filter(|share| snapping.is_on && gap(share) <= snapping.reach_m).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            shares
+                .filter(|share| snapping.is_on && gap(share) <= snapping.reach_m)
+                .min_by(|a, b| gap(a).total_cmp(&gap(b)))
         };
         let run = |end: f64| {
             let start = (from.edge, landmark(from).unwrap_or(from.share));

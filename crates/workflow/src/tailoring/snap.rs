@@ -90,17 +90,24 @@ impl Snapping {
             return Snapped::at(point, true);
         }
         let margin = Vector2::repeat(4.0 * self.reach_m);
-        let round = sheet.pieces.iter().filter(|piece| piece.bounds[0] - margin < place && place < piece.bounds[1] + margin);
-        let around = round.flat_map(|piece| sheet.edges.iter().filter(|edge| edge.piece == piece.id).flat_map(landmarks));
+        let round =
+            sheet.pieces.iter().filter(|piece| piece.bounds[0] - margin < place && place < piece.bounds[1] + margin);
+        let around =
+            round.flat_map(|piece| sheet.edges.iter().filter(|edge| edge.piece == piece.id).flat_map(landmarks));
         let around: Vec<_> = around.collect();
         let guides = [0, 1].map(|axis| {
             let gap = |point: &&Point2<f64>| (point[axis] - place[axis]).abs();
             let best = |points: &'_ [Point2<f64>]| {
-                points.iter().filter(|point| gap(point) < self.reach_m / 2.0).min_by(|a, b| gap(a).total_cmp(&gap(b))).copied()
+                points
+                    .iter()
+                    .filter(|point| gap(point) < self.reach_m / 2.0)
+                    .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+                    .copied()
             };
             best(drawn).or_else(|| best(&around))
         });
-        let point: Point2<f64> = [0, 1].map(|axis| guides[axis].map_or(self.rounded(place[axis]), |at| at[axis])).into();
+        let point: Point2<f64> =
+            [0, 1].map(|axis| guides[axis].map_or(self.rounded(place[axis]), |at| at[axis])).into();
         let foot = nearest(&mut edges().map(|edge| edge.track.at(edge.track.nearest(&point).0)));
         let point = foot.unwrap_or(point);
         let holds = |guide: &Point2<f64>| (guide - point).abs().min() < 1e-9;

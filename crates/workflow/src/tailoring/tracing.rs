@@ -22,7 +22,8 @@ pub fn of(snapshot: &Snapshot, rival: Id<Reconstruction>) -> Option<(Id<Tracing>
 
 /// Its lowest and highest corners on the sheet.
 pub fn bounds(tracing: &Tracing) -> [Point2<f64>; 2] {
-    let ([left, top], [width, height]) = (tracing.corner, tracing.pixels.map(|pixels| f64::from(pixels) * tracing.metres_per_pixel));
+    let ([left, top], [width, height]) =
+        (tracing.corner, tracing.pixels.map(|pixels| f64::from(pixels) * tracing.metres_per_pixel));
     [Point2::new(left, top - height), Point2::new(left + width, top)]
 }
 
@@ -38,13 +39,19 @@ pub fn lay(work: &Work, edit: &mut Edit, reconstruction: Id<Reconstruction>, pat
     edit.set_summary(format!("Lay {main} under the pattern"));
     let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
     let corner = [0.0, f64::from(height) * metres_per_pixel];
-    let tracing = Tracing { reconstruction, original, pixels: [width, height], metres_per_pixel, corner, is_scaled: false };
+    let tracing =
+        Tracing { reconstruction, original, pixels: [width, height], metres_per_pixel, corner, is_scaled: false };
     edit.put_or_insert(of(&work.snapshot, reconstruction).map(|(id, _)| id), tracing);
     Ok(())
 }
 
 /// Enlarges it about the first of two places on the sheet, so that what is now under them is `length_m` apart.
-pub fn scale(snapshot: &Snapshot, rival: Id<Reconstruction>, [from, to]: [Point2<f64>; 2], length_m: f64) -> Result<Edit> {
+pub fn scale(
+    snapshot: &Snapshot,
+    rival: Id<Reconstruction>,
+    [from, to]: [Point2<f64>; 2],
+    length_m: f64,
+) -> Result<Edit> {
     let (id, tracing) = of(snapshot, rival).ok_or(WorkError::Gone)?;
     let (zoom, [low, high]) = (length_m / (to - from).norm(), bounds(tracing));
     if !SIZES_M.contains(&(zoom * (high - low).max())) {
@@ -53,7 +60,8 @@ pub fn scale(snapshot: &Snapshot, rival: Id<Reconstruction>, [from, to]: [Point2
     }
     let mut edit = Edit::new(snapshot, "Scale the drawing");
     edit.set_setting("length (m)", length_m);
-    let (corner, metres_per_pixel) = (from + (Point2::from(tracing.corner) - from) * zoom, tracing.metres_per_pixel * zoom);
+    let (corner, metres_per_pixel) =
+        (from + (Point2::from(tracing.corner) - from) * zoom, tracing.metres_per_pixel * zoom);
     edit.put(id, Tracing { corner: corner.into(), metres_per_pixel, is_scaled: true, ..tracing.clone() });
     Ok(edit)
 }
