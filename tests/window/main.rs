@@ -16,7 +16,7 @@ mod unfolding;
 use std::path::Path;
 
 use selvedge_project::Project;
-use selvedge_project::records::{Capture, Drape, Flattening, Fragment, Judgement, Medium, Registration};
+use selvedge_project::records::{Capture, Drape, Flattening, Fragment, Medium, Registration};
 use selvedge_workflow::drape;
 
 use driver::Window;
@@ -45,22 +45,9 @@ fn node_names(glb: &Path) -> Vec<String> {
 fn the_sample_goes_through_the_whole_chain() {
     let mut window = Window::open(&[]);
     window.click("Open the sample");
-    window.find("6 fragments");
-
-    window.click("F2");
-    window.click("Lay it flat");
-    let flattening: Flattening = window.saved("a flattening", |project| first(project, |_| true));
-    assert!(flattening.pieces == 1 && flattening.mean_strain < 0.01, "{flattening:?}");
-
-    window.click("F1");
-    window.click("Table");
-    window.click("Register scans");
-    window.click("Register");
-    let is_of_scans = |found: &Registration| matches!(found.made_from[0].medium, Medium::Scan { .. });
-    assert!(window.saved("a registration", |project| first(project, is_of_scans)).confident);
+    window.find("9 fragments");
 
     window.click("Garment");
-    window.saved("both drapes", |project| (project.snapshot().all::<Drape>().count() == 2).then_some(()));
     let hangs = |on_a_floor: bool| {
         move |project: &Project| {
             let drape: Drape = first(project, |_| true)?;
@@ -74,21 +61,35 @@ fn the_sample_goes_through_the_whole_chain() {
     window.saved("the first drape", hangs(false));
 
     window.click("Evaluate");
-    window.click("Extremely Structure");
-    window.saved("the judgement", |project| first(project, |judgement: &Judgement| judgement.ratio == 1.0 / 9.0));
+    window.click("Measure now");
+    window.find("Cross-shaped tunic ranks first*");
 
     let exhibit = window.home.path().join("exhibit.glb");
     window.click("Exhibit");
-    window.click("F3");
     window.click("Export as glTF…");
     window.choose(&exhibit);
     window.find("Exported*");
     let names = node_names(&exhibit);
-    let has = |name: &str| names.iter().any(|node| node == name);
-    assert!(
-        ["Reconstruction: Cross-shaped tunic", "Mannequin", "F1_pass2", "F2", "F6"].into_iter().all(has) && !has("F3"),
-        "{names:?}"
-    );
+    let wanted = ["Reconstruction: Cross-shaped tunic", "Mannequin", "F1 (place inferred)", "F2 (place conjectured)"];
+    assert!(wanted.into_iter().all(|name| names.iter().any(|node| node == name)), "{names:?}");
+
+    // Its files, as they would come from a scanner.
+    let files = ["F1_pass1.ply", "F1_pass2.ply", "F2.obj"]
+        .map(|name| window.project_path().with_file_name("fragments").join(name));
+    let kept = std::mem::replace(&mut window.home, tempfile::tempdir().unwrap());
+    drop(window);
+    let mut window = Window::open(&files.each_ref().map(|file| file.as_path()));
+    window.click("F2");
+    window.click("Lay it flat");
+    let flattening: Flattening = window.saved("a flattening", |project| first(project, |_| true));
+    assert!(flattening.pieces == 1 && flattening.mean_strain < 0.01, "{flattening:?}");
+
+    window.click("F1");
+    window.click("Table");
+    window.click("Register scans");
+    window.click("Register");
+    assert!(window.saved("a registration", |project| first::<Registration>(project, |_| true)).confident);
+    drop(kept);
 }
 
 #[test]
