@@ -113,6 +113,7 @@ fn laid<'a>(draft: &Draft, all: impl Iterator<Item = &'a Laid>) -> Block {
             .filter(|part| !part.triangles.is_empty())
             .filter_map(|part| draft.pattern().piece(part.piece));
         let mut names: Vec<_> = pieces.map(|piece| piece.name.as_str()).collect();
+        names.sort_unstable();
         names.dedup();
         let [standing, source] = grounds(&laid.evidence);
         vec![laid.name.clone(), names.join(", "), standing, source, capitalised(&laid.objections().join("; "))]

@@ -57,6 +57,7 @@ fn entry(work: &Work, id: Id<Capture>) -> Result<Option<Block>> {
 
     let share = |part: &Mask| match part.area() {
         0 => String::new(),
+        area if area < restored.flat.mask.area() / 1000 => "Under 0.1% of the restored cloth".to_owned(),
         area => format!("{} of the restored cloth", wording::percent(area as f64 / restored.flat.mask.area() as f64)),
     };
     let repeat = restore::repeat_of(&work.snapshot, id, &flat::recipe(&work.snapshot, id)?)

@@ -1,6 +1,6 @@
 //! The tree of criteria, and the editing of it.
 
-use selvedge_ahp::Authority;
+use selvedge_ahp::{Authority, Omission};
 use selvedge_project::records::{Criterion, Scoring};
 use selvedge_project::{Edit, Id};
 use selvedge_workflow::evaluate::{self, Assessment, measure, words};
@@ -47,7 +47,7 @@ fn state(assessment: &Assessment, at: usize) -> (RichText, String) {
     let criterion = &assessment.evaluation.criteria[at];
     let weight = criterion.weight.filter(|_| at > 0).map(words::whole_percent).unwrap_or_default();
     match &criterion.scores {
-        Ok(_) => {
+        Ok(_) | Err(Omission::NothingUnder) => {
             let how = evaluate::scoring_name(assessment.questions[at].scoring);
             let mark = if is_ours(assessment, at) { "*" } else { "" };
             (RichText::new(weight + mark).color(theme::FAINT), format!("{how}. The figure is its share of the goal."))

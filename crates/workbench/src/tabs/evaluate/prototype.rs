@@ -27,7 +27,10 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         "Reconstructions are measured against this. What is not known is left out of the ranking.",
     );
     let recorded = prototype::of(&session.snapshot());
+    let spacing = ui.spacing().item_spacing;
+    ui.spacing_mut().item_spacing.x = 20.0;
     ui.columns_const(|[left, right]| {
+        (left.spacing_mut().item_spacing, right.spacing_mut().item_spacing) = (spacing, spacing);
         // Columns would otherwise stretch their text to both margins.
         left.vertical(|ui| picture(ui, session, &recorded));
         right.vertical(|ui| {
