@@ -6,6 +6,8 @@ use nalgebra::{Point2, Vector2};
 
 /// Each round draws a lip back by a third of the gap, so this mends lips that cross by some centimetres.
 const MOST_ROUNDS: usize = 80;
+/// A side takes up to this many points each way with it, or a corner that juts out would be left behind.
+const REACH: usize = 16;
 /// A side that is pushed from its end keeps this share of its length, and pushes the next.
 const LEAST_LENGTH: f64 = 0.4;
 
@@ -24,13 +26,17 @@ pub fn part_lips(rings: &mut [Vec<Point2<f64>>], gap: f64) {
         }
         let mut pulls: BTreeMap<_, Vector2<f64>> = BTreeMap::new();
         for &(ring, at) in &buried {
-            for end in [at, (at + 1) % rings[ring].len()] {
-                *pulls.entry((ring, end)).or_default() -= outwards(&before[ring], at);
+            let count = rings[ring].len();
+            let reach = REACH.min(count / 8);
+            for step in 0..2 * reach + 2 {
+                let weight = 1.0 - (step as f64 - reach as f64 - 0.5).abs() / (reach + 1) as f64;
+                let point = (ring, (at + count - reach + step) % count);
+                *pulls.entry(point).or_default() -= outwards(&before[ring], at) * weight;
             }
         }
-        // At the tip of a slit the two pulls cancel.
+        // At the tip of a slit the two lips' pulls cancel.
         for (&(ring, at), pull) in &pulls {
-            rings[ring][at] += pull.try_normalize(0.5).unwrap_or_default() * gap / 3.0;
+            rings[ring][at] += pull.cap_magnitude(1.0) * gap / 3.0;
         }
         pulls.into_keys().for_each(|(ring, at)| make_room(&mut rings[ring], &before[ring], at));
     }
