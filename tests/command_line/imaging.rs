@@ -52,7 +52,7 @@ fn a_cube_is_calibrated_cleaned_and_classified() {
     let desk = Desk::new();
     files::write_cube(&desk.path(""));
     let report = desk.json(
-        "spectra cuff.hdr --stain 30,24,11 --blend --label linen=8,8,4 --label wool=50,8,4 -o clean.png -o clean.hdr \
+        "spectra cuff.hdr --whole --stain 30,24,11 --blend --label linen=8,8,4 --label wool=50,8,4 -o clean.png -o clean.hdr \
          --true-colour found.png --fibres fibres.png --false-colour false.png --components all.png",
     );
     let fibres = &report["items"][0]["fibres"];
@@ -62,6 +62,6 @@ fn a_cube_is_calibrated_cleaned_and_classified() {
     assert!(says(&desk, "clean.png", "Digitally cleaned") && says(&desk, "clean.hdr", "Digitally cleaned"));
     desk.refuses("spectra cuff.hdr -o cuff.hdr", &["input"]);
     desk.refuses("spectra cuff.hdr --drop 40", &["cuff", "no component 40"]);
-    desk.refuses("spectra cuff.hdr --stain 8,8,5 --subtract", &["does not differ"]);
+    desk.refuses("spectra cuff.hdr --whole --stain 8,8,5 --subtract", &["does not differ"]);
     desk.refuses("spectra cuff.hdr --fibres none.png", &["label a fibre"]);
 }

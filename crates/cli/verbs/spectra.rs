@@ -6,7 +6,7 @@ use selvedge_formats::{envi, extension_of};
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, FibreLabel, Patch, StainRemoval};
 use selvedge_workflow::spectra::{self, Marking, Study, View};
-use selvedge_workflow::{Work, wording};
+use selvedge_workflow::{Work, photograph, wording};
 use serde_json::{Value, json};
 
 use super::rti::{chosen, finish, fragment_name, numbers, pictures};
@@ -37,6 +37,9 @@ pub struct Spectra {
     /// Write the components of the minimum noise fraction, side by side in rows of four
     #[arg(long, value_name = "PICTURE")]
     components: Option<PathBuf>,
+    /// Take the whole frame for cloth, where the cut-out is wrong
+    #[arg(long)]
+    whole: bool,
     /// A white standard that is in view
     #[arg(long, value_name = "X,Y,RADIUS", value_parser = disc)]
     white: Option<Patch>,
@@ -119,6 +122,9 @@ impl Spectra {
         let needs_one = !(markings.is_empty() && pictures.is_empty() && headers.is_empty());
         let cubes = chosen(&run, ("ENVI cube (.hdr)", is_cube), self.fragment.as_deref(), needs_one)?;
         let first = cubes[0].0;
+        for (id, _) in cubes.iter().filter(|_| self.whole) {
+            run.edit(|work| photograph::keep_whole(work, *id))?;
+        }
         for marking in markings {
             run.edit(|work| spectra::mark(work, first, marking))?;
         }

@@ -8,7 +8,7 @@ pub enum SpectraError {
     Misshapen,
     #[error("none of its pixels holds any light")]
     Blank,
-    #[error("there is too little {0} to learn from")]
+    #[error("there is too little {0} to learn from. Check the marks and the cut-out")]
     TooLittle(&'static str),
     #[error("its spectra do not vary")]
     Even,

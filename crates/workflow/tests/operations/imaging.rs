@@ -160,11 +160,14 @@ fn a_planted_stain_and_planted_fibres_are_both_recovered() {
 #[test]
 fn spectra_part_cloths_that_look_the_same() {
     let mut bench = Bench::new();
+    // They all share these first 25 bands, which reach to 900 nm.
+    let look = Cloth { size: (216, 72), stain: 0.0, ..Cloth::new(9) }.cube();
     for seed in 0..6 {
         // The first third of it is linen, and the second wool.
         let whole = Cloth { size: (216, 72), stain: 0.0, ..Cloth::new(seed) }.cube();
         let left = 72 * (seed as u32 % 2);
-        let values = Mask::full(72, 72).pixels().flat_map(|(x, y)| whole.spectrum(left + x, y).to_vec()).collect();
+        let spectrum = |(x, y)| [&look.spectrum(x, y)[..25], &whole.spectrum(left + x, y)[25..]].concat();
+        let values = Mask::full(72, 72).pixels().flat_map(spectrum).collect();
         add_cube(&mut bench, &format!("F{seed}"), &Cube::new((72, 72), whole.bands().clone(), values).unwrap());
     }
     bench.run(|work| Ok(group::group(work)?.edit));
