@@ -32,7 +32,7 @@ impl Bench<'_> {
         let (members, before) = (fixed.iter().chain(&moving).map(|one| one.0).collect::<Vec<_>>(), strain(&poses));
         for reach in REACHES {
             let presses = self.presses(&pairs, &poses, reach);
-            layout.relax(&members, old().chain([first]), &presses, &mut poses, tolerance);
+            layout.relax(&members, old().chain([first]), &presses, &mut poses, self.matcher);
         }
         let cost = STRAIN_COST * (strain(&poses) - before).max(0.0);
         let seated = poses[first.a].inv_mul(&poses[first.b]);
@@ -58,7 +58,7 @@ impl Bench<'_> {
         let mut poses = layout.poses.clone();
         for reach in REACHES {
             let (presses, joins) = (self.presses(&pairs, &poses, reach), group.joins.iter().map(|one| &one.0));
-            layout.relax(&group.members, joins, &presses, &mut poses, self.matcher.tolerance());
+            layout.relax(&group.members, joins, &presses, &mut poses, self.matcher);
         }
         layout.poses = poses;
     }

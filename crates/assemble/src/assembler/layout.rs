@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Place;
 use super::relax::{Contact, Tie, relax};
-use crate::{Join, Pose, Push};
+use crate::{Join, Matcher, Pose, Push};
 
 /// Two pieces, and how they push on each other.
 pub type Press = ([usize; 2], Vec<Push>);
@@ -85,10 +85,10 @@ impl Layout {
     }
 
     /// Refines all the poses of a piece's group together.
-    pub fn refine(&mut self, piece: usize, tolerance: f64) {
+    pub fn refine(&mut self, piece: usize, matcher: &dyn Matcher) {
         let mut poses = std::mem::take(&mut self.poses);
         let group = self.group(piece);
-        self.relax(&group.members, group.joins.iter().map(|one| &one.0), &[], &mut poses, tolerance);
+        self.relax(&group.members, group.joins.iter().map(|one| &one.0), &[], &mut poses, matcher);
         self.poses = poses;
     }
 
@@ -99,7 +99,7 @@ impl Layout {
         joins: impl Iterator<Item = &'a Join>,
         presses: &[Press],
         poses: &mut [Pose],
-        tolerance: f64,
+        matcher: &dyn Matcher,
     ) {
         let mut numbers = BTreeMap::new();
         for &member in members {
@@ -116,7 +116,7 @@ impl Layout {
             bodies: pieces.map(number),
             pose: poses[pieces[0]],
         });
-        let motions = relax(numbers.len(), &ties.collect::<Vec<_>>(), &contacts.collect::<Vec<_>>(), tolerance);
+        let motions = relax(numbers.len(), &ties.collect::<Vec<_>>(), &contacts.collect::<Vec<_>>(), matcher);
         for &member in members {
             poses[member] = motions[number(member)] * poses[member];
             poses[member].rotation.renormalize();

@@ -118,7 +118,7 @@ impl Bench<'_> {
             seams.iter().map(|(join, [fixed, moving])| Tie { join, bodies: [0, 1], poses: [*fixed, motion * moving] });
         let motion = match self.matcher.has_laid_out() {
             true => *motion,
-            false => relax(2, &ties.collect::<Vec<_>>(), &[], tolerance)[1] * motion,
+            false => relax(2, &ties.collect::<Vec<_>>(), &[], self.matcher)[1] * motion,
         };
         let holds =
             |(join, [fixed, moving]): &(Join, [Pose; 2])| join.is_near(&fixed.inv_mul(&(motion * moving)), tolerance);

@@ -5,12 +5,14 @@
 
 use nalgebra::{Matrix3, Matrix3x6, Matrix6, Point3, Translation3, Vector3, Vector6};
 
-use crate::{Join, Pose, Push};
+use crate::{Join, Matcher, Pose, Push};
 
 const STIFFNESS_ALONG_SEAM: f64 = 0.15;
 /// A thin wall's spots lie nearly on a line, and would let it swing like a hinge. So a seam resists turning as if its
 /// spots were this far from the axis.
 const LEVER_IN_TOLERANCES: f64 = 4.0;
+/// In a pliable group a short seam must not hold its turn against the neighbours, who know better.
+const PLIABLE_LEVER_IN_TOLERANCES: f64 = 2.0;
 const MOST_STEPS: usize = 60;
 /// Keeps still whatever nothing ties, as a share of a spot's stiffness.
 const DAMPING: f64 = 1e-6;
@@ -32,7 +34,9 @@ pub struct Contact<'a> {
 }
 
 /// One Gauss–Newton step: how each body should move in the common frame. Body 0 stays.
-pub fn relax(bodies: usize, ties: &[Tie], contacts: &[Contact], tolerance: f64) -> Vec<Pose> {
+pub fn relax(bodies: usize, ties: &[Tie], contacts: &[Contact], matcher: &dyn Matcher) -> Vec<Pose> {
+    let tolerance = matcher.tolerance();
+    let lever = if matcher.is_pliable() { PLIABLE_LEVER_IN_TOLERANCES } else { LEVER_IN_TOLERANCES };
     let origin = ties.first().and_then(|tie| Some(tie.poses[0] * tie.join.seam.first()?.place)).unwrap_or_default();
     let mut diagonal = vec![Matrix6::identity() * DAMPING; bodies];
     let mut pull = vec![Vector6::zeros(); bodies];
@@ -40,7 +44,7 @@ pub fn relax(bodies: usize, ties: &[Tie], contacts: &[Contact], tolerance: f64) 
     let by_ties = ties
         .iter()
         .filter(|tie| tie.bodies[0] != tie.bodies[1])
-        .map(|tie| (tie.bodies, springs(tie, origin, tolerance)));
+        .map(|tie| (tie.bodies, springs(tie, origin, tolerance, lever)));
     let touching = contacts.iter().filter(|contact| contact.bodies[0] != contact.bodies[1]);
     for (bodies, (stiffness, force)) in
         by_ties.chain(touching.map(|one| (one.bodies, pressure(one, origin, tolerance))))
@@ -57,7 +61,12 @@ pub fn relax(bodies: usize, ties: &[Tie], contacts: &[Contact], tolerance: f64) 
 }
 
 /// A tie's stiffness, and its force on `a`. Lengths are in tolerances.
-fn springs(Tie { join, poses, .. }: &Tie, origin: Point3<f64>, tolerance: f64) -> (Matrix6<f64>, Vector6<f64>) {
+fn springs(
+    Tie { join, poses, .. }: &Tie,
+    origin: Point3<f64>,
+    tolerance: f64,
+    lever: f64,
+) -> (Matrix6<f64>, Vector6<f64>) {
     let stretch = join.shift_to(&poses[0].inv_mul(&poses[1])) / tolerance;
     // A sure join holds harder, and one that is far stretched is likely false and lets go.
     let weight = (1.0 + join.log_odds() / 5.0).clamp(0.2, 3.0) / (1.0 + stretch * stretch);
@@ -71,7 +80,7 @@ fn springs(Tie { join, poses, .. }: &Tie, origin: Point3<f64>, tolerance: f64) -
         stiffness += loaded * response;
         force += loaded * ((by_b * spot.place - place) / tolerance);
     }
-    let turning = weight * join.seam.len() as f64 * LEVER_IN_TOLERANCES.powi(2);
+    let turning = weight * join.seam.len() as f64 * lever * lever;
     let turn = (by_b.rotation * poses[0].rotation.inverse()).scaled_axis();
     for axis in 0..3 {
         stiffness[(axis, axis)] += turning;

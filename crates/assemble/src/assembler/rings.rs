@@ -24,7 +24,7 @@ pub fn close(run: &mut Run) {
         let layout = &mut run.layout;
         let (group, before) = (layout.group_of[a], layout.poses.clone());
         layout.merge([a, b], &layout.motion_for(join), [(join.clone(), join.probability)]);
-        (0..ROUNDS).for_each(|_| layout.refine(a, tolerance));
+        (0..ROUNDS).for_each(|_| layout.refine(a, run.bench.matcher));
         let holds = |(join, _): &(Join, f64)| join.is_near(&layout.a_from_b(join.a, join.b), tolerance);
         if !layout.groups[group].joins.iter().all(holds) {
             layout.groups[group].joins.pop();

@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
         merger.bends.iter().for_each(|&(piece, pose)| self.layout.poses[piece] = pose);
         self.layout.merge([*a, *b], &merger.motion, merger.explained().map(|join| (join, probability(log_odds))));
         if merger.joins.len() > 1 {
-            self.layout.refine(*a, matcher.tolerance());
+            self.layout.refine(*a, matcher);
         }
         if matcher.is_pliable() && self.layout.group(*a).members.len() > 2 {
             self.bench.settle(&mut self.layout, *a);

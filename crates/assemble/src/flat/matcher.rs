@@ -26,8 +26,8 @@ const SPOTS: usize = 12;
 const SUPPORT: [f64; 3] = [4.9, 0.55, 0.012];
 const LEAST_SUPPORT: f64 = -1.5;
 const BEYOND_OUTLINE: f64 = 1.5;
-/// Most edges have a partner, so each of a join's two is usually contested about fivefold.
-const RIVALRY: f64 = 3.2;
+/// Most edges have a partner, so each of a join's two is usually contested four- or fivefold.
+const RIVALRY: f64 = 3.0;
 /// A cloth's opposite edges are both straight and share their threads, so a seam like that loses these log odds.
 const SELVEDGE_COST: f32 = 3.0;
 /// How far a snap may carry a piece, in units and radians.

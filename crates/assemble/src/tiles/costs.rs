@@ -14,10 +14,10 @@ const PARTNERS: usize = 12;
 /// The best buddies' costs: an edge is taken to have no partner beyond their median by so many of their spreads.
 const SPREADS_TO_NONE: f32 = 6.0;
 const LEAST_SPREAD: f32 = 1.5;
-/// Best buddies that truly abut cost less than this, in nats a detail. Beyond it something is lost between the tiles, and no
-/// seam is better than even. Short of it, the surest seam gains so many log odds for each nat.
-const ABUTTING: f32 = 0.67;
-const SURENESS: f32 = 100.0;
+/// Best buddies that truly abut cost less than this many times what cuts through the tiles do. Beyond it something is lost
+/// between the tiles, and no seam is better than even. Short of it, the surest seam's log odds rise at this rate.
+const ABUTTING: f32 = 1.3;
+const SURENESS: f32 = 40.0;
 
 /// A cost, and the tile.
 pub type Partner = (f32, usize);
@@ -51,9 +51,10 @@ impl Costs {
         let mut costs = Self { count, tables: [table(0)?, table(1)?], partners: Vec::new(), of_none: 0.0, surest: 0.0 };
         let partners = |tile: usize| [0, 1, 2, 3].map(|way| costs.cheapest(tile, way, 0..count, PARTNERS));
         costs.partners = (0..count).into_par_iter().map(partners).collect();
-        let ((median, spread), details) =
-            (costs.of_best_buddies(), tiles.first().map_or(1, |tile| tile.edges[0].details()));
-        let surest = (ABUTTING - median * TEMPERATURE / details as f32).max(0.0) * SURENESS;
+        let mut cuts: Vec<_> = tiles.iter().flat_map(|tile| tile.cuts).collect();
+        cuts.sort_by(f32::total_cmp);
+        let ((median, spread), cut) = (costs.of_best_buddies(), cuts.get(count).map_or(0.0, |cut| cut / TEMPERATURE));
+        let surest = (ABUTTING - (median + spread) / (cut + spread)).max(0.0) * SURENESS;
         Ok(Self { of_none: median + SPREADS_TO_NONE * spread, surest, ..costs })
     }
 

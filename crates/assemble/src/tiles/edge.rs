@@ -29,6 +29,8 @@ const FREEDOM: f32 = 3.0;
 pub struct Tile {
     pub(super) side_px: u32,
     pub(super) edges: [Edge; 4],
+    /// What a cut through its middle would cost, each way: the price of a true seam in this picture.
+    pub(super) cuts: [f32; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,17 +56,19 @@ impl Tile {
         Self::check(picture.dimensions())?;
         let small = shrunk(picture, LARGEST_SIDE);
         let last = small.width() - 1;
-        let edge = |way: usize| {
+        let edge = |way: usize, inset: u32| {
             let pixel = |depth: u32, along: u32| {
                 let across = if way < 2 { last - depth } else { depth };
-                let [red, green, blue] =
-                    small[if way % 2 == 0 { (across, along) } else { (along, across) }].0.map(f32::from);
+                let place = if way.is_multiple_of(2) { (across, along) } else { (along, across) };
+                let [red, green, blue] = small[place].0.map(f32::from);
                 [0.3 * red + 0.59 * green + 0.11 * blue, 0.7 * (red - green), 0.5 * (red + green) - blue]
             };
             let row = |depth: u32| (0..=last).map(|along| pixel(depth, along)).collect();
-            Edge::new(&(0..=last).take(DEEPEST_ROW).map(row).collect::<Vec<_>>())
+            Edge::new(&(inset..=last).take(DEEPEST_ROW).map(row).collect::<Vec<_>>())
         };
-        Ok(Self { side_px: picture.width(), edges: [0, 1, 2, 3].map(edge) })
+        let half = small.width() / 2;
+        let cuts = [0, 1].map(|way| edge(way, half).against(&edge(way + 2, small.width() - half)));
+        Ok(Self { side_px: picture.width(), edges: [0, 1, 2, 3].map(|way| edge(way, 0)), cuts })
     }
 }
 
@@ -117,10 +121,6 @@ impl Edge {
             self.values.push(rows[0][at] + lean * (rows[0][at] - rows[1][at]));
             self.spreads.push(FREEDOM * (0.5 * (0.4 * errors[at] + 0.2 * beside + 0.2 * usual) + floor));
         }
-    }
-
-    pub fn details(&self) -> usize {
-        self.values.len()
     }
 
     /// How much less likely, in nats, the two are to meet than edges that foretold each other perfectly.

@@ -19,7 +19,7 @@ pub use matcher::TileMatcher;
 /// The table of costs then takes 400 MB.
 pub const MOST_TILES: usize = 10_000;
 /// In pixels.
-pub const SMALLEST_SIDE: u32 = 6;
+pub const SMALLEST_SIDE: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TileError {

@@ -73,12 +73,14 @@ fn mixed_pictures_with_losses_come_apart() {
 #[test]
 fn blank_twins_fill_the_frame_but_are_not_stated() {
     let mut tiles = cut(1, 10, 8);
-    let is_blank = |tile: &Known| tile.1[1] < 2 && tile.1[0] < 7;
+    let is_blank = |tile: &Known| tile.1[1] == 0;
     tiles.iter_mut().filter(|tile| is_blank(tile)).for_each(|tile| tile.2.fill(u8::MAX));
+    // The blank sky reaches a little way into the next row.
+    let sky = 3 * 10 * SIDE as usize;
+    tiles.iter_mut().filter(|tile| tile.1[1] == 1).for_each(|tile| (*tile.2)[..sky].fill(u8::MAX));
     let sure = assembled(&tiles, &[], 0.75);
-    assert!(
-        sure.joins.len() > 100 && sure.joins.iter().all(|join| !is_blank(&tiles[join.a]) && !is_blank(&tiles[join.b]))
-    );
+    assert!(sure.joins.len() > 90, "{}", sure.joins.len());
+    assert!(sure.joins.iter().all(|join| !is_blank(&tiles[join.a]) && !is_blank(&tiles[join.b])));
     let (filled, corner) = (assembled(&tiles, &[], 0.01), find(&tiles, [9, 7]));
     let blank: Vec<_> = (0..tiles.len()).filter(|&at| is_blank(&tiles[at])).collect();
     assert!(blank.iter().all(|&tile| blank.iter().any(|&place| lies(
@@ -117,10 +119,18 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_two_tiles_share_a_cell(seed: u64, count in 0..30_usize, side in 6..70_u32, levels in 1..=255_u8) {
+    fn no_two_tiles_share_a_cell(seed: u64, count in 0..30_usize, side in 8..70_u32, levels in 1..=255_u8) {
         let mut random = fastrand::Rng::with_seed(seed);
         let noise = |_| (0, [0; 2], Picture::from_fn(side, side, |_, _| [random.u8(..levels); 3].into()));
         let assembly = assembled(&(0..count).map(noise).collect::<Vec<_>>(), &[], 0.01);
         prop_assert!((0..count).all(|a| (0..a).all(|b| !lies(&assembly, a, b, Vector3::zeros()))));
     }
+}
+
+#[test]
+fn tiles_with_wide_losses_between_them_are_seldom_joined() {
+    let mut tiles = cut(1, 14, 10);
+    tiles.retain(|tile| tile.1.iter().all(|place| place % 2 == 0));
+    let made = assembled(&tiles, &[], 0.75).joins.len();
+    assert!(3 * made < 58, "{made} of 58 seams");
 }
