@@ -13,7 +13,8 @@ fn in_project(path: &str) -> PathBuf {
 fn words(command: &str) -> Vec<&str> {
     let command = [" #", " >"].iter().fold(command, |command, end| command.split(end).next().unwrap());
     let parts = command.split('"').enumerate();
-    let words = parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+    let words =
+        parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
     words.skip(1).collect()
 }
 
@@ -32,7 +33,10 @@ fn work_through(case: &str) {
     for line in blocks.flat_map(str::lines) {
         if let Some(command) = line.strip_prefix("$ ") {
             printed = run(&desk, &words(command));
-            let written = words(command).array_windows().filter(|[flag, _]| *flag == "-o").all(|[_, file]| desk.read(file).len() > 100);
+            let written = words(command)
+                .array_windows()
+                .filter(|[flag, _]| *flag == "-o")
+                .all(|[_, file]| desk.read(file).len() > 100);
             assert!(written, "{command}");
         } else {
             let expected = plain(line.trim_end_matches('…'));
@@ -62,13 +66,16 @@ fn an_exhibit_is_exported() {
 fn every_command_that_is_shown_has_options_that_exist() {
     let desk = Desk::new();
     let help = run(&desk, &["--help"]);
-    let verbs = help.lines().skip_while(|line| *line != "Verbs:").skip(1).map_while(|line| line.split_whitespace().next());
+    let verbs =
+        help.lines().skip_while(|line| *line != "Verbs:").skip(1).map_while(|line| line.split_whitespace().next());
     let mut texts: Vec<_> = verbs.filter(|verb| *verb != "help").map(|verb| run(&desk, &[verb, "--help"])).collect();
     assert!(texts.len() > 10 && texts.iter().all(|page| page.contains("Examples:\n  selvedge ")));
     let pages = std::fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.is_file()).chain([in_project("README.md")]);
     texts.extend(pages.map(|page| std::fs::read_to_string(page).unwrap()));
-    for command in texts.iter().flat_map(|text| text.lines()).map(str::trim).filter(|line| line.starts_with("selvedge ")) {
+    for command in
+        texts.iter().flat_map(|text| text.lines()).map(str::trim).filter(|line| line.starts_with("selvedge "))
+    {
         // What comes before `--help` is checked, and nothing is done.
         run(&desk, &[words(command), vec!["--help"]].concat());
     }

@@ -59,7 +59,9 @@ fn fragments_are_evened_out_and_dyed_together() {
     let desk = Desk::new();
     for (name, fading) in [("fresh.png", 1), ("faded.png", 2)] {
         let mut cut_out = image::DynamicImage::from(cloth()).into_rgba8();
-        cut_out.pixels_mut().for_each(|pixel| pixel.0[..3].iter_mut().for_each(|level| *level = *level / fading + 40 * (fading - 1)));
+        cut_out
+            .pixels_mut()
+            .for_each(|pixel| pixel.0[..3].iter_mut().for_each(|level| *level = *level / fading + 40 * (fading - 1)));
         cut_out[(0, 0)][3] = 0;
         cut_out.save(desk.path(name)).unwrap();
     }

@@ -52,13 +52,15 @@ impl Study {
         let leader = ranking.first().filter(|_| ranking.len() > 1).map(|rank| rank.alternative);
         let sensitivities = (0..criteria.len()).filter_map(|at| Sensitivity::of(&criteria, at, leader?)).collect();
         let speakers = Some(self.speakers()).filter(|speakers| speakers.len() > 1 && leader.is_some());
-        let choice = |expert| Choice { expert, ranking: self.ranking(&self.branch(&self.goal, Voice::Expert(expert))[0]) };
+        let choice =
+            |expert| Choice { expert, ranking: self.ranking(&self.branch(&self.goal, Voice::Expert(expert))[0]) };
         Evaluation { choices: speakers.into_iter().flatten().map(choice).collect(), criteria, ranking, sensitivities }
     }
 
     fn ranking(&self, goal: &WeighedCriterion) -> Vec<Rank> {
         let rank = |(alternative, (name, &score)): (_, (&String, _))| Rank { alternative, name: name.clone(), score };
-        let mut ranking: Vec<_> = self.alternatives.iter().zip(goal.scores.iter().flatten()).enumerate().map(rank).collect();
+        let mut ranking: Vec<_> =
+            self.alternatives.iter().zip(goal.scores.iter().flatten()).enumerate().map(rank).collect();
         ranking.sort_by(|a, b| b.score.total_cmp(&a.score));
         ranking
     }
@@ -85,7 +87,11 @@ impl Evaluation {
 
     /// The share of the goal's weight that lies with indicators that count.
     pub fn coverage(&self) -> f64 {
-        self.criteria.iter().filter(|one| one.is_indicator() && one.counted_weight > 0.0).filter_map(|one| one.weight).sum()
+        self.criteria
+            .iter()
+            .filter(|one| one.is_indicator() && one.counted_weight > 0.0)
+            .filter_map(|one| one.weight)
+            .sum()
     }
 
     /// The weight that changes the winner by moving least.

@@ -38,7 +38,8 @@ impl Sensitivity {
     /// `None` for the goal, and for a criterion that does not count or has no sibling that does.
     pub(crate) fn of(criteria: &[WeighedCriterion], criterion: usize, leader: usize) -> Option<Self> {
         let (own, parent) = (&criteria[criterion], &criteria[criteria[criterion].parent?]);
-        let share = Some(own.counted_weight / parent.counted_weight).filter(|&share| share > 0.0 && share < 1.0 - ROUNDING)?;
+        let share =
+            Some(own.counted_weight / parent.counted_weight).filter(|&share| share > 0.0 && share < 1.0 - ROUNDING)?;
         let [overall, under_parent, under_own] = [&criteria[0], parent, own].map(|one| one.scores.as_ref().ok());
         let line = |((overall, under_parent), under_own): ((&f64, &f64), &f64)| {
             let under_siblings = (under_parent - share * under_own) / (1.0 - share);
@@ -72,7 +73,8 @@ fn reigns(lines: &[[f64; 2]], leader: usize) -> Vec<Reign> {
     let mut reigns: Vec<Reign> = Vec::new();
     for &[from, to] in cuts.array_windows() {
         let score = |at: usize| lines[at][0] + (lines[at][1] - lines[at][0]) * from.midpoint(to);
-        let winner = (0..lines.len()).fold(leader, |best, at| if score(at) > score(best) + ROUNDING { at } else { best });
+        let winner =
+            (0..lines.len()).fold(leader, |best, at| if score(at) > score(best) + ROUNDING { at } else { best });
         match reigns.last_mut().filter(|last| last.winner == winner) {
             Some(last) => last.to = to,
             None => reigns.push(Reign { from, to, winner }),

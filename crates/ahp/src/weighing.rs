@@ -57,7 +57,9 @@ impl Study {
         let score = |alternative| indicators.clone().map(|one| one.contribution(alternative)).sum();
         let scores = (total > 0.0).then(|| alternatives.clone().map(score).collect()).ok_or(Omission::NothingUnder);
         let grade = |alternative: usize| {
-            Membership::mixed(indicators.clone().filter_map(|one| Some((one.counted_weight, *one.grades.get(alternative)?))))
+            Membership::mixed(
+                indicators.clone().filter_map(|one| Some((one.counted_weight, *one.grades.get(alternative)?))),
+            )
         };
         let grades = alternatives.filter_map(grade).collect();
         (all[0].scores, all[0].grades) = (shares.and(scores), grades);
@@ -73,7 +75,8 @@ impl Study {
             Scoring::Graded(ratings) => {
                 let own: Vec<_> = ratings.iter().filter(|one| Voice::Expert(one.expert) == voice).copied().collect();
                 let memberships = |ratings: &[_]| -> Result<Vec<_>, _> {
-                    let of = |(at, name): (_, &String)| Membership::of(ratings, at).ok_or(Omission::Ungraded(name.clone()));
+                    let of =
+                        |(at, name): (_, &String)| Membership::of(ratings, at).ok_or(Omission::Ungraded(name.clone()));
                     self.alternatives.iter().enumerate().map(of).collect()
                 };
                 into.grades = memberships(&own).or_else(|_| memberships(ratings))?;

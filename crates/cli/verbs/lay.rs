@@ -54,14 +54,17 @@ pub struct Lay {
 impl Lay {
     pub fn run(self, common: &Common) -> Result<Report> {
         if !input::is_project(&self.project) {
-            crate::wrong_usage("lay takes a project: gather the fragments and the pattern into one with `selvedge convert`");
+            crate::wrong_usage(
+                "lay takes a project: gather the fragments and the pattern into one with `selvedge convert`",
+            );
         }
         let mut run = Run::begin(common, std::slice::from_ref(&self.project), &[], &self.outputs.outputs)?;
         let rival = match &self.reconstruction {
             Some(name) => Some(run.reconstruction_named(name)?),
             None => run.work(|work| Ok(evaluate::best(work)))?.or(run.snapshot().all().next().map(|(id, _)| id)),
         };
-        let rival = rival.ok_or_else(|| anyhow!("{}: it has no garment to lay fragments on", self.project.display()))?;
+        let rival =
+            rival.ok_or_else(|| anyhow!("{}: it has no garment to lay fragments on", self.project.display()))?;
         if let (Some(fragment), Some(piece), &[x, y]) = (&self.fragment, &self.on, &self.at[..]) {
             let fragment = run.fragment_named(fragment)?;
             let (garment, piece) = run.work(|work| laying::piece_named(work, rival, piece))?;
@@ -71,7 +74,8 @@ impl Lay {
             let (hold, _) = bundle.moved(hold, Motion::Turn(self.turn.unwrap_or(0.0).to_radians()), !self.no_snap);
             run.apply(bundle.lay(run.snapshot(), &hold))?;
             if self.standing.is_some() || self.source.is_some() {
-                let grounds = Evidence { standing: self.standing.unwrap_or_default(), source: self.source.unwrap_or_default() };
+                let grounds =
+                    Evidence { standing: self.standing.unwrap_or_default(), source: self.source.unwrap_or_default() };
                 run.apply(laying::vouch(run.snapshot(), rival, &bundle.fragments(), &grounds))?;
             }
         }
@@ -81,10 +85,13 @@ impl Lay {
 }
 
 fn report(run: &mut Run, rival: Id<Reconstruction>) -> Result<Report> {
-    let (dressing, mut report, mut listed) = (run.work(|work| Dressing::of(work, rival))?, Report::default(), Vec::new());
+    let (dressing, mut report, mut listed) =
+        (run.work(|work| Dressing::of(work, rival))?, Report::default(), Vec::new());
     for laid in &dressing.laid {
-        let draft = run.work(|work| outfit::draft(work, &outfit::of(&work.snapshot, rival)?.1.garments[laid.garment]))?;
-        let (pieces, objections, standing) = (laid.piece_names(draft.pattern()), laid.objections(), laid.evidence.standing.word());
+        let draft =
+            run.work(|work| outfit::draft(work, &outfit::of(&work.snapshot, rival)?.1.garments[laid.garment]))?;
+        let (pieces, objections, standing) =
+            (laid.piece_names(draft.pattern()), laid.objections(), laid.evidence.standing.word());
         report.row(&laid.name, format!("on {}, {standing}", wording::some_of(&pieces, 4)));
         objections.iter().for_each(|objection| _ = report.row("", format!("it {objection}")));
         let middle = laid.parts[0].piece_from_pixels.transform_point(&laid.fragment.shape.centre.xy());
@@ -107,5 +114,8 @@ fn finite(text: &str) -> Result<f64, &'static str> {
 }
 
 fn standing(word: &str) -> Result<Standing, &'static str> {
-    Standing::ALL.into_iter().find(|one| one.word().eq_ignore_ascii_case(word)).ok_or("use surviving, inferred or conjectured")
+    Standing::ALL
+        .into_iter()
+        .find(|one| one.word().eq_ignore_ascii_case(word))
+        .ok_or("use surviving, inferred or conjectured")
 }

@@ -16,7 +16,8 @@ impl Lab {
         const KNEE: f64 = 6.0 / 29.0;
         let xyz_from_rgb = matrix![0.4124, 0.3576, 0.1805; 0.2126, 0.7152, 0.0722; 0.0193, 0.1192, 0.9505];
         let xyz = xyz_from_rgb * Vector3::from(colour.map(srgb::to_linear)).cast::<f64>();
-        let curve = |share: f64| if share > KNEE.powi(3) { share.cbrt() } else { share / (3.0 * KNEE * KNEE) + 4.0 / 29.0 };
+        let curve =
+            |share: f64| if share > KNEE.powi(3) { share.cbrt() } else { share / (3.0 * KNEE * KNEE) + 4.0 / 29.0 };
         let seen = xyz.component_div(&xyz_from_rgb.column_sum()).map(curve);
         Self { lightness: 116.0 * seen.y - 16.0, a: 500.0 * (seen.x - seen.y), b: 200.0 * (seen.y - seen.z) }
     }
@@ -31,13 +32,16 @@ impl Lab {
         let turn = (hue_2 - hue_1 + 180.0).rem_euclid(360.0) - 180.0;
         let (hue, chroma) = ((hue_1 + turn / 2.0).rem_euclid(360.0), chroma_1.midpoint(chroma_2));
         let cos = |degrees: f64| degrees.to_radians().cos();
-        let by_hue = 1.0 - 0.17 * cos(hue - 30.0) + 0.24 * cos(2.0 * hue) + 0.32 * cos(3.0 * hue + 6.0) - 0.2 * cos(4.0 * hue - 63.0);
+        let by_hue = 1.0 - 0.17 * cos(hue - 30.0) + 0.24 * cos(2.0 * hue) + 0.32 * cos(3.0 * hue + 6.0)
+            - 0.2 * cos(4.0 * hue - 63.0);
         let off_middle = (self.lightness.midpoint(other.lightness) - 50.0).powi(2);
 
         let in_lightness = (other.lightness - self.lightness) / (1.0 + 0.015 * off_middle / (20.0 + off_middle).sqrt());
         let in_chroma = (chroma_2 - chroma_1) / (1.0 + 0.045 * chroma);
-        let in_hue = 2.0 * (chroma_1 * chroma_2).sqrt() * (turn / 2.0).to_radians().sin() / (1.0 + 0.015 * chroma * by_hue);
-        let among_blues = -2.0 * vividness(chroma) * (60.0 * (-((hue - 275.0) / 25.0).powi(2)).exp()).to_radians().sin();
+        let in_hue =
+            2.0 * (chroma_1 * chroma_2).sqrt() * (turn / 2.0).to_radians().sin() / (1.0 + 0.015 * chroma * by_hue);
+        let among_blues =
+            -2.0 * vividness(chroma) * (60.0 * (-((hue - 275.0) / 25.0).powi(2)).exp()).to_radians().sin();
         (in_lightness.powi(2) + in_chroma.powi(2) + in_hue.powi(2) + among_blues * in_chroma * in_hue).sqrt()
     }
 }

@@ -26,10 +26,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (cloth, lost) = (Mask::full(SIDE, SIDE), losses());
     for decoration in [Decoration::Motifs, Decoration::Figures, Decoration::Plain] {
         let name = format!("{decoration:?}").to_lowercase();
-        let options = Swatch { seed: 3, width: SIDE, height: SIDE, turn_deg: 20.0, wear: Wear::WORN, ..Swatch::default() };
+        let options =
+            Swatch { seed: 3, width: SIDE, height: SIDE, turn_deg: 20.0, wear: Wear::WORN, ..Swatch::default() };
         let picture = swatch(&ClothOptions { decoration, ..ClothOptions::default() }, &options)?;
         let began = Instant::now();
-        let filled = fill(&picture, (&cloth, &lost), &Guidance::default(), &FillOptions::default(), &Progress::default())?;
+        let filled =
+            fill(&picture, (&cloth, &lost), &Guidance::default(), &FillOptions::default(), &Progress::default())?;
         let (seconds, inferred) = (began.elapsed().as_secs_f64(), 100 * filled.inferred.area() / lost.area());
         println!("fill 4 megapixels, {name:8} {seconds:6.2} s  {inferred}% inferred, {} lines", filled.lines.len());
     }

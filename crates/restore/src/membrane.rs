@@ -37,7 +37,8 @@ impl Membrane {
     pub fn of_shade(size: (u32, u32), spacing: u32, differences: impl Iterator<Item = ((u32, u32), Colour)>) -> Self {
         let differences: Vec<_> = differences.collect();
         let mean = differences.iter().map(|one| one.1).sum::<Colour>() / differences.len().max(1) as f32;
-        let tamed = |from_mean: Colour| from_mean / (1.0 + from_mean.norm_squared() / (MOST_SHADE * MOST_SHADE)).powf(0.75);
+        let tamed =
+            |from_mean: Colour| from_mean / (1.0 + from_mean.norm_squared() / (MOST_SHADE * MOST_SHADE)).powf(0.75);
         Self::new(size, spacing, differences.into_iter().map(|(at, one)| (at, (mean + tamed(one - mean)).push(0.0))))
     }
 

@@ -25,7 +25,10 @@ fn study(alternatives: usize, goal: Criterion) -> Study {
 }
 
 fn shape_and_fabric(ratio: f64, shape: f64, fabric: f64) -> Study {
-    study(2, Criterion { children: vec![compared("Shape", shape), compared("Fabric", fabric)], ..compared("Best", ratio) })
+    study(
+        2,
+        Criterion { children: vec![compared("Shape", shape), compared("Fabric", fabric)], ..compared("Best", ratio) },
+    )
 }
 
 fn scores(study: &Study) -> Vec<f64> {

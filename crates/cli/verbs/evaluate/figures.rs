@@ -16,10 +16,16 @@ pub fn report(assessment: &Assessment) -> Report {
         names.push(wording::unused_name(&criterion.name, names.iter().map(String::as_str)));
     }
     let by_name = |value: &dyn Fn(usize, &WeighedCriterion) -> Option<Value>| -> Map<_, _> {
-        evaluation.criteria.iter().enumerate().filter_map(|(at, one)| Some((names[at].clone(), value(at, one)?))).collect()
+        evaluation
+            .criteria
+            .iter()
+            .enumerate()
+            .filter_map(|(at, one)| Some((names[at].clone(), value(at, one)?)))
+            .collect()
     };
     let by_rival = |values: Vec<Value>| {
-        (!values.is_empty()).then(|| Value::from_iter(assessment.rivals.iter().map(|(_, name)| name.clone()).zip(values)))
+        (!values.is_empty())
+            .then(|| Value::from_iter(assessment.rivals.iter().map(|(_, name)| name.clone()).zip(values)))
     };
     let is_counted = |at: usize, one: &WeighedCriterion| at > 0 && one.counted_weight > 0.0;
     let rank = |rank: &Rank| {
@@ -32,10 +38,13 @@ pub fn report(assessment: &Assessment) -> Report {
         Some(json!({ "share": one.share, "winner_changes_at": turning, "new_winner": winner }))
     };
     let choices = evaluation.choices.iter().map(|choice| {
-        let ranking = Vec::from_iter(choice.ranking.iter().map(|rank| json!({ "name": rank.name, "score": rank.score })));
+        let ranking =
+            Vec::from_iter(choice.ranking.iter().map(|rank| json!({ "name": rank.name, "score": rank.score })));
         json!({ "name": assessment.expert_name(choice.expert), "ranking": ranking })
     });
-    let starting = by_name(&|_, one| one.authority.filter(|&whose| whose != Authority::Experts).map(|whose| words::authority(whose).into()));
+    let starting = by_name(&|_, one| {
+        one.authority.filter(|&whose| whose != Authority::Experts).map(|whose| words::authority(whose).into())
+    });
     report
         .field("weights", by_name(&|at, one| one.weight.filter(|_| at > 0).map(Value::from)))
         .field("consistency", by_name(&|_, one| one.consistency_ratio.map(Value::from)))
@@ -60,10 +69,14 @@ fn rows(assessment: &Assessment, report: &mut Report) {
         let remarks = [
             criterion.weight.map(|weight| format!("{weight:.3}")),
             criterion.consistency_ratio.map(|ratio| format!("consistency ratio {ratio:.3}")),
-            criterion.authority.filter(|&whose| whose != Authority::Experts).map(|whose| words::authority(whose).into()),
+            criterion
+                .authority
+                .filter(|&whose| whose != Authority::Experts)
+                .map(|whose| words::authority(whose).into()),
             criterion.scores.is_err().then(|| "left out".into()),
         ];
-        let grades = criterion.grades.iter().filter(|_| criterion.is_indicator()).map(|one| one.grade().word().to_lowercase());
+        let grades =
+            criterion.grades.iter().filter(|_| criterion.is_indicator()).map(|one| one.grade().word().to_lowercase());
         let said = readings(assessment, at).map(|(words, _)| words).chain(grades);
         let each = assessment.rivals.iter().zip(said).map(|((_, name), said)| format!("{name}: {said}"));
         let text = Vec::from_iter(remarks.into_iter().flatten().chain([Vec::from_iter(each).join("; ")])).join("  ");
@@ -97,6 +110,9 @@ fn membership(membership: &Membership) -> Value {
 fn disagreement(assessment: &Assessment, criterion: usize) -> Option<Value> {
     let question = &assessment.questions[criterion];
     let (apart, names) = (selvedge_ahp::disagreement(&question.opinions)?, question.names());
-    let extremes = apart.extremes.map(|(expert, ratio)| json!({ "expert": assessment.expert_name(expert), "ratio": ratio }));
-    Some(json!({ "spread": apart.spread, "widest_pair": [names[apart.pair.0], names[apart.pair.1]], "extremes": extremes }))
+    let extremes =
+        apart.extremes.map(|(expert, ratio)| json!({ "expert": assessment.expert_name(expert), "ratio": ratio }));
+    Some(
+        json!({ "spread": apart.spread, "widest_pair": [names[apart.pair.0], names[apart.pair.1]], "extremes": extremes }),
+    )
 }

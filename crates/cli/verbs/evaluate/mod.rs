@@ -59,7 +59,9 @@ fn colour(text: &str) -> Result<Colour, &'static str> {
     match text {
         "picture" => Ok(Colour::Taken(ColourSource::Picture)),
         "fragments" => Ok(Colour::Taken(ColourSource::Fragments)),
-        _ => words::from_hex(text).map(Colour::Stated).ok_or("it must be six hexadecimal digits, \"picture\" or \"fragments\""),
+        _ => words::from_hex(text)
+            .map(Colour::Stated)
+            .ok_or("it must be six hexadecimal digits, \"picture\" or \"fragments\""),
     }
 }
 
@@ -80,7 +82,9 @@ impl Evaluate {
         }
         words::obstacle(evaluation).map_or(Ok(()), |why| Err(fault(why)))?;
         assessment.cautions().into_iter().for_each(|caution| run.warn(caution));
-        evaluation.left_out().for_each(|(criterion, why)| run.warn(format!("\"{}\" is left out: {why}", criterion.name)));
+        evaluation
+            .left_out()
+            .for_each(|(criterion, why)| run.warn(format!("\"{}\" is left out: {why}", criterion.name)));
 
         let best = evaluation.ranking.first().map(|rank| assessment.rivals[rank.alternative].0);
         let contents = best.map_or_else(Contents::default, Contents::of_reconstruction);

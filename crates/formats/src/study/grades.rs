@@ -12,7 +12,8 @@ pub(super) fn parse(grades: &Value, alternatives: &[String], experts: &mut Exper
     let mut ratings = Vec::new();
     for (name, said) in grades.as_object().ok_or("\"grades\" must give each alternative's name and its grades")? {
         let alternative = alternatives.iter().position(|other| other.to_lowercase() == name.to_lowercase());
-        let alternative = alternative.ok_or_else(|| format!("\"{name}\" is graded, but is not among the alternatives"))?;
+        let alternative =
+            alternative.ok_or_else(|| format!("\"{name}\" is graded, but is not among the alternatives"))?;
         let mut rate = |expert, grade, raters| ratings.push(Rating { alternative, expert, grade, raters });
         match said {
             Value::Object(entries) => {
@@ -26,7 +27,9 @@ pub(super) fn parse(grades: &Value, alternatives: &[String], experts: &mut Exper
             _ => {
                 let listed = said.as_array().map_or(std::slice::from_ref(said), Vec::as_slice);
                 let given = listed.iter().filter(|one| !one.is_null()).map(grade_of).collect::<Result<Vec<_>, _>>()?;
-                Grade::ALL.into_iter().for_each(|grade| rate(None, grade, given.iter().filter(|&&one| one == grade).count() as f64));
+                Grade::ALL
+                    .into_iter()
+                    .for_each(|grade| rate(None, grade, given.iter().filter(|&&one| one == grade).count() as f64));
             }
         }
     }

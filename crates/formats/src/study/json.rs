@@ -90,7 +90,11 @@ impl Node {
             starting_weight: self.selvedge_weight,
             opinions: self.opinions(&names, experts).map_err(fault)?,
             scoring: self.scoring(alternatives, experts).map_err(fault)?,
-            children: self.children.iter().map(|child| child.criterion(alternatives, experts)).collect::<Result<_, _>>()?,
+            children: self
+                .children
+                .iter()
+                .map(|child| child.criterion(alternatives, experts))
+                .collect::<Result<_, _>>()?,
         })
     }
 
@@ -100,7 +104,8 @@ impl Node {
         match &self.comparisons {
             Some(Value::Object(by_expert)) => {
                 for (name, rows) in by_expert.iter().filter(|(_, rows)| !rows.is_null()) {
-                    let comparisons = matrix(names, rows).map_err(|why| format!("in the answers of \"{name}\", {why}"))?;
+                    let comparisons =
+                        matrix(names, rows).map_err(|why| format!("in the answers of \"{name}\", {why}"))?;
                     let expert = experts.named(name)?;
                     if opinions.iter().any(|other| other.expert == expert) {
                         return Err(format!("\"{name}\" answers twice"));
@@ -117,8 +122,12 @@ impl Node {
     fn scoring(&self, alternatives: &[String], experts: &mut Experts) -> Result<Scoring, String> {
         match (&self.grades, &self.measure) {
             (None, None) => Ok(Scoring::Compared),
-            _ if !self.children.is_empty() => Err("there are further criteria, so it cannot be graded or measured".into()),
-            (Some(given), None) if self.comparisons.is_none() => grades::parse(given, alternatives, experts).map(Scoring::Graded),
+            _ if !self.children.is_empty() => {
+                Err("there are further criteria, so it cannot be graded or measured".into())
+            }
+            (Some(given), None) if self.comparisons.is_none() => {
+                grades::parse(given, alternatives, experts).map(Scoring::Graded)
+            }
             (None, Some(measure)) if self.comparisons.is_none() => {
                 Ok(Scoring::Measured { measure: measure.clone(), merits: Err("it has not been measured".into()) })
             }

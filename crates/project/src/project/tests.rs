@@ -57,7 +57,8 @@ fn an_id_is_not_reused_after_its_record_is_undone() {
 fn stale_edits_are_refused_and_unrelated_ones_are_not() {
     let mut project = Project::empty();
     let hem = add_fragment(&mut project, "hem");
-    let goal = edit(&mut project, |edit| edit.insert(Criterion { parent: None, name: "Goal".into(), ..Criterion::default() }));
+    let goal =
+        edit(&mut project, |edit| edit.insert(Criterion { parent: None, name: "Goal".into(), ..Criterion::default() }));
     let [mut reader, mut child, mut unrelated] = [(); 3].map(|()| Edit::new(project.snapshot(), "Slow work"));
     reader.rests_on(hem);
     reader.insert(Find::default());
@@ -89,7 +90,14 @@ fn a_number_that_json_cannot_hold_is_refused() {
     let mut project = Project::empty();
     let mut edit = Edit::new(project.snapshot(), "Judge");
     let goal = edit.insert(Criterion { parent: None, name: "Goal".into(), ..Criterion::default() });
-    edit.insert(Judgement { criterion: goal, a: goal.any(), b: goal.any(), ratio: f64::INFINITY, made_from: vec![], expert: None });
+    edit.insert(Judgement {
+        criterion: goal,
+        a: goal.any(),
+        b: goal.any(),
+        ratio: f64::INFINITY,
+        made_from: vec![],
+        expert: None,
+    });
     assert!(matches!(project.apply(edit, "").unwrap_err().fault, Fault::NotFinite(_)));
 }
 

@@ -51,7 +51,8 @@ pub fn palette(picture: &Picture, cloth: &Mask, count: Option<usize>) -> Vec<Swa
     let are_apart = |clusters: &Clusters| {
         let centres = &clusters.centres;
         let count_of = |index| tints.iter().filter(|tint| clusters.nearest(tint).0 == index).count();
-        (0..centres.len()).all(|index| count_of(index) as f32 >= LEAST_SHARE * tints.len() as f32) && centres.iter().enumerate().all(|(at, a)| centres[..at].iter().all(|b| (a - b).norm() >= LEAST_APART))
+        (0..centres.len()).all(|index| count_of(index) as f32 >= LEAST_SHARE * tints.len() as f32)
+            && centres.iter().enumerate().all(|(at, a)| centres[..at].iter().all(|b| (a - b).norm() >= LEAST_APART))
     };
     let found = || (2..=MOST_FOUND).rev().map(|count| Clusters::of(&tints, count)).find(are_apart);
     let clusters =

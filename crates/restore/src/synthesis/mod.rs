@@ -29,7 +29,8 @@ pub fn fill(pyramid: &mut Pyramid, progress: &Progress) -> Result<(), Cancelled>
     let mut finest = Stage::new(pyramid.finest(), None);
     let mut coarser = coarser_stages(pyramid, &finest);
     let count = coarser.len() + 1;
-    let report = |level: usize| progress.report("Filling with patches", 0.6 + 0.35 * (count - level) as f32 / count as f32);
+    let report =
+        |level: usize| progress.report("Filling with patches", 0.6 + 0.35 * (count - level) as f32 / count as f32);
     let mut field = None;
     for (index, stage) in coarser.iter_mut().enumerate().rev() {
         stage.smooth_over();
@@ -95,7 +96,8 @@ fn blend_in(stage: &mut Stage, field: &Field, smooth: &Membrane) {
     let shade = Membrane::of_shade(size, 2, rim.map(|(at, value)| (at, (value_of(stage.texels[at]) - value).xyz())));
     let pixels: Vec<_> = stage.lost.pixels().collect();
     let shaded: Vec<_> = pixels.par_iter().map(|&at| value_of(stage.texels[at]) + shade.at(at)).collect();
-    let blotches = Membrane::new(size, PATCH, pixels.iter().zip(&shaded).map(|(&at, value)| (at, value - smooth.at(at))));
+    let blotches =
+        Membrane::new(size, PATCH, pixels.iter().zip(&shaded).map(|(&at, value)| (at, value - smooth.at(at))));
     for (&at, value) in pixels.iter().zip(shaded) {
         let blotch = blotches.at(at);
         let faintness = (1.0 + blotch.xyz().norm_squared() / (BOLD * BOLD)).powi(-2);

@@ -9,13 +9,16 @@ const WHOLE: u32 = 600;
 
 /// A square of the whole cloth, as it would be photographed.
 fn cut(whole_from_own: &Matrix3<f64>, side: u32) -> Picture {
-    Picture::from_fn(side, side, |x, y| repeating_at(4, &STEPS, (whole_from_own * Vector2::new(x, y).cast().push(1.0)).xy()).into())
+    Picture::from_fn(side, side, |x, y| {
+        repeating_at(4, &STEPS, (whole_from_own * Vector2::new(x, y).cast().push(1.0)).xy()).into()
+    })
 }
 
 #[test]
 fn the_repeat_of_one_fragment_gives_the_whole_cloth_and_meets_another_in_phase() {
     let first = Matrix3::new_rotation(0.4).prepend_scaling(0.7).append_translation(&Vector2::new(90.0, 20.0));
-    let (picture, cloth) = (cut(&first, 260), round_hole(260, [130.0; 2], 128.0).without(&round_hole(260, [140.0; 2], 25.0)));
+    let (picture, cloth) =
+        (cut(&first, 260), round_hole(260, [130.0; 2], 128.0).without(&round_hole(260, [140.0; 2], 25.0)));
     let steps = regularity(&picture, &cloth).lattice.unwrap().steps.try_into().unwrap();
     let source = || Laid { picture: &picture, cloth: &cloth, whole_from_own: first };
     let alone = carry(&source(), steps, &[source()], (WHOLE, WHOLE)).unwrap();

@@ -23,7 +23,8 @@ fn fading_is_undone_though_the_fragments_show_different_parts_of_the_design() {
         let truth = cloth(2, DYES, widths);
         let mut faded = truth.clone();
         for pixel in faded.pixels_mut() {
-            pixel.0 = [0, 1, 2].map(|at| (f64::from(pixel[at]) * (1.0 - fading) + [110.0, 85.0, 60.0][at] * fading) as u8);
+            pixel.0 =
+                [0, 1, 2].map(|at| (f64::from(pixel[at]) * (1.0 - fading) + [110.0, 85.0, 60.0][at] * fading) as u8);
         }
         Hues::of(&faded, &all).evened_to(&better).unwrap().apply(&mut faded, &all);
         assert!(error_within(&all, &faded, &truth) < 5.0, "{fading}: {}", error_within(&all, &faded, &truth));
@@ -50,7 +51,10 @@ fn one_dye_is_changed_with_its_shading_and_the_others_stay() {
 #[test]
 fn a_flat_or_empty_cloth_has_one_colour_or_none() {
     let (grey, all, none) = (Picture::from_pixel(9, 9, [90; 3].into()), Mask::full(9, 9), Mask::empty(9, 9));
-    assert_eq!([palette(&grey, &all, None).len(), palette(&grey, &all, Some(4)).len(), palette(&grey, &none, None).len()], [1, 1, 0]);
+    assert_eq!(
+        [palette(&grey, &all, None).len(), palette(&grey, &all, Some(4)).len(), palette(&grey, &none, None).len()],
+        [1, 1, 0]
+    );
     let mut darker = Picture::from_pixel(9, 9, [70; 3].into());
     Hues::of(&darker, &all).evened_to(&Hues::of(&grey, &all)).unwrap().apply(&mut darker, &all);
     assert_eq!(darker, grey);

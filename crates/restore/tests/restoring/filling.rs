@@ -24,7 +24,11 @@ fn a_loss_in_a_wandering_repeat_is_inferred_closely() {
         let (picture, lost) = (repeating(seed, SIDE, &steps, 2.0), round_hole(SIDE, [140.0, 170.0], 45.0));
         let result = filled(&picture, &lost);
         assert_eq!(result.inferred, lost);
-        assert!(error_within(&lost, &picture, &result.picture) < 7.0, "{}", error_within(&lost, &picture, &result.picture));
+        assert!(
+            error_within(&lost, &picture, &result.picture) < 7.0,
+            "{}",
+            error_within(&lost, &picture, &result.picture)
+        );
         let found = result.regularity.lattice.unwrap().steps;
         assert!((found[0].perp(&found[1]).abs() / steps.determinant() - 1.0).abs() < 0.04, "{found:?}");
     }
@@ -42,7 +46,10 @@ fn a_mirrored_figure_is_completed_from_its_other_half_at_any_angle() {
         let result = filled(&picture, &lost);
         assert!(result.inferred == lost && error_within(&lost, &picture, &result.picture) < 7.0);
         let [mirror] = result.regularity.mirrors[..] else { panic!("{:?}", result.regularity) };
-        assert!((mirror.angle_deg - angle).abs() < 1.0 && (mirror.through - Point2::new(150.0, 150.0)).perp(&along).abs() < 3.0);
+        assert!(
+            (mirror.angle_deg - angle).abs() < 1.0
+                && (mirror.through - Point2::new(150.0, 150.0)).perp(&along).abs() < 3.0
+        );
     }
 }
 
@@ -61,9 +68,16 @@ fn nothing_is_inferred_where_nothing_repeats() {
         let (picture, lost) = (unrepeating(seed, SIDE), round_hole(SIDE, [120.0, 150.0], 40.0));
         let result = filled(&picture, &lost);
         assert_eq!((&result.conjectured, result.regularity), (&lost, Default::default()));
-        let roughness = |picture: &Picture| lost.pixels().map(|(x, y)| f64::from(picture[(x, y)][0].abs_diff(picture[(x + 1, y)][0]))).sum::<f64>();
+        let roughness = |picture: &Picture| {
+            lost.pixels().map(|(x, y)| f64::from(picture[(x, y)][0].abs_diff(picture[(x + 1, y)][0]))).sum::<f64>()
+        };
         assert!((0.65..1.35).contains(&(roughness(&result.picture) / roughness(&picture))));
-        let cautious = filled_with(&picture, &lost, &Guidance::default(), &FillOptions { conjectures: false, ..Default::default() });
+        let cautious = filled_with(
+            &picture,
+            &lost,
+            &Guidance::default(),
+            &FillOptions { conjectures: false, ..Default::default() },
+        );
         assert_eq!(cautious.inferred.area() + cautious.conjectured.area(), 0);
     }
 }
@@ -87,7 +101,8 @@ fn striped(middle: impl Fn(f64) -> f64 + Sync) -> (Picture, Mask) {
 #[test]
 fn a_straight_stripe_is_found_and_carried_through() {
     let ((picture, stripe), lost) = (striped(|x| 100.0 + 0.31 * x), round_hole(SIDE, [150.0, 146.0], 48.0));
-    let result = filled_with(&picture, &lost, &Guidance::default(), &FillOptions { uses_repeat: false, ..Default::default() });
+    let result =
+        filled_with(&picture, &lost, &Guidance::default(), &FillOptions { uses_repeat: false, ..Default::default() });
     assert!(!result.lines.is_empty() && result.conjectured == lost);
     assert!(error_within(&stripe.eroded(1).intersection(&lost), &picture, &result.picture) < 30.0);
 }
@@ -110,9 +125,13 @@ fn whatever_the_shapes_every_loss_is_filled_and_nothing_else_changes() {
     for seed in 0..60 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (width, height, grain) = (random.u32(1..70), random.u32(1..70), [0.7, 4.0, 15.0][random.usize(..3)]);
-        let blots = |seed, level| Mask::from_fn(width, height, |x, y| noise(seed, Vector2::new(x, y).cast() / grain, NEVER) > level);
+        let blots = |seed, level| {
+            Mask::from_fn(width, height, |x, y| noise(seed, Vector2::new(x, y).cast() / grain, NEVER) > level)
+        };
         let (cloth, lost) = (blots(seed, random.f64() - 1.2), blots(seed + 100, random.f64() * 1.4 - 0.6));
-        let picture = Picture::from_fn(width, height, |x, y| dyed(seed, Vector2::new(x, y).cast() / 2.0, 1 + seed as i64 % 9).into());
+        let picture = Picture::from_fn(width, height, |x, y| {
+            dyed(seed, Vector2::new(x, y).cast() / 2.0, 1 + seed as i64 % 9).into()
+        });
         let mut place = || Point2::new(random.f64(), random.f64()) * 120.0 - Vector2::repeat(25.0);
         let lines = vec![vec![place(), place(), place()], vec![place(), Point2::new(f64::NAN, 1e300)], Vec::new()];
         let guidance = Guidance { lines, steps: vec![place().coords; seed as usize % 3] };
@@ -133,7 +152,9 @@ fn the_backdrop_is_neither_copied_nor_read() {
         let mut picture = unrepeating(3, SIDE);
         cloth.inverted().pixels().for_each(|at| picture[at].0 = backdrop);
         assert_eq!(regularity(&picture, &cloth), Default::default());
-        fill(&picture, (&cloth, &lost), &Guidance::default(), &FillOptions::default(), &Progress::default()).unwrap().picture
+        fill(&picture, (&cloth, &lost), &Guidance::default(), &FillOptions::default(), &Progress::default())
+            .unwrap()
+            .picture
     };
     assert_eq!(error_within(&lost, &on([255; 3]), &on([0, 255, 0])), 0.0);
 }
@@ -143,7 +164,9 @@ fn the_thread_count_changes_nothing_and_a_fill_can_be_cancelled() {
     let (mut picture, panel) = (repeating(7, SIDE, &matrix![50.0, 0.0; 0.0, 50.0], 1.0), unrepeating(8, SIDE));
     round_hole(SIDE, [240.0, 200.0], 110.0).pixels().for_each(|at| picture[at] = panel[at]);
     let lost = round_hole(SIDE, [140.0, 150.0], 70.0);
-    let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| filled(&picture, &lost));
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| filled(&picture, &lost))
+    };
     assert!(on(1) == on(3));
     let progress = Progress::default();
     progress.cancel();

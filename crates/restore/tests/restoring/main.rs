@@ -49,6 +49,8 @@ fn round_hole(side: u32, centre: [f64; 2], radius: f64) -> Mask {
 
 /// The root mean square, in levels.
 fn error_within(mask: &Mask, a: &Picture, b: &Picture) -> f64 {
-    let squares = mask.pixels().flat_map(|at| [0, 1, 2].map(|channel| f64::from(a[at][channel].abs_diff(b[at][channel])).powi(2)));
+    let squares = mask
+        .pixels()
+        .flat_map(|at| [0, 1, 2].map(|channel| f64::from(a[at][channel].abs_diff(b[at][channel])).powi(2)));
     (squares.sum::<f64>() / (3 * mask.area()) as f64).sqrt()
 }

@@ -7,10 +7,10 @@ use selvedge_project::records::{Form, Fragment, Laying, Place, Reconstruction, S
 use selvedge_project::{Edit, Id, Snapshot};
 
 use super::clues::Clues;
+use super::fit::inverse;
 use super::ground::Ground;
 use super::hold::Hold;
 use super::laid::set_way;
-use super::fit::inverse;
 use super::region::{Region, bounds_of};
 use crate::table::{Piece, Stock, Table};
 use crate::{Footprint, Result, Work, WorkError, outfit, weave, wording};

@@ -120,13 +120,15 @@ impl Ground {
             let own_from_piece = inverse(&piece_from_own);
             for (other, stitches) in &plot.seams {
                 let is_covered = |[own, _]: &[Stitch; 2]| covers(&own_from_piece.transform_point(&own.place));
-let covered: Vec<_> = stitches.iter().copied().filter(is_covered).collect();
-for way in straight_runs(&covered).into_iter().filter_map(across).map(|over| over * piece_from_own) {
-                let is_known = |(id, known): &Way| {
-                    id == other && (known.transform_point(middle) - way.transform_point(middle)).norm() < SAME_WAY_M
-                };
-                if ways.len() < MOST_PARTS && !ways.iter().any(is_known) {
-                    ways.push((*other, way)); } }
+                let covered: Vec<_> = stitches.iter().copied().filter(is_covered).collect();
+                for way in straight_runs(&covered).into_iter().filter_map(across).map(|over| over * piece_from_own) {
+                    let is_known = |(id, known): &Way| {
+                        id == other && (known.transform_point(middle) - way.transform_point(middle)).norm() < SAME_WAY_M
+                    };
+                    if ways.len() < MOST_PARTS && !ways.iter().any(is_known) {
+                        ways.push((*other, way));
+                    }
+                }
             }
             next += 1;
         }
@@ -157,7 +159,9 @@ fn rim_of(pattern: &Pattern, id: selvedge_pattern::EdgeId, edge: &selvedge_patte
 fn straight_runs(mut stitches: &[[Stitch; 2]]) -> Vec<&[[Stitch; 2]]> {
     let mut runs = Vec::new();
     while let Some(first) = stitches.first() {
-        let is_in_line = |next: &&[Stitch; 2]| (0..2).all(|side| next[side].inwards.angle(&first[side].inwards) < MOST_BEND_DEG.to_radians());
+        let is_in_line = |next: &&[Stitch; 2]| {
+            (0..2).all(|side| next[side].inwards.angle(&first[side].inwards) < MOST_BEND_DEG.to_radians())
+        };
         runs.extend(stitches.split_off(..stitches.iter().take_while(is_in_line).count().max(1)));
     }
     runs.retain(|run| run.len() > 1);

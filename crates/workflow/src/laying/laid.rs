@@ -10,8 +10,8 @@ use selvedge_project::{Id, Snapshot};
 
 use super::clues::Clues;
 use super::faults::{self, Faults};
-use super::ground::{Ground, Way};
 use super::fit::inverse;
+use super::ground::{Ground, Way};
 use super::region::Region;
 use super::{of, overlay};
 use crate::table::{Piece, Stock};

@@ -19,9 +19,9 @@ use selvedge_project::{Edit, Id, Snapshot};
 
 pub use bundle::{Bundle, table_of};
 pub use faults::{Faults, SLIGHT_OFFSET_M, SLIGHT_SHARE, SLIGHT_TURN_DEG};
+pub(crate) use fit::fitted;
 pub(crate) use follow::copy_into;
 pub use follow::{follow_garments, follow_pattern};
-pub(crate) use fit::fitted;
 pub use hold::{Hold, Motion};
 pub use laid::{Dressing, Laid, Part};
 pub(crate) use overlay::cut;

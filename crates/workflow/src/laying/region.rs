@@ -62,4 +62,3 @@ pub(super) fn bounds_of(points: &[Point2<f64>]) -> [Point2<f64>; 2] {
     let first = points.first().copied().unwrap_or_default();
     points.iter().fold([first; 2], |[low, high], point| [low.inf(point), high.sup(point)])
 }
-

@@ -8,9 +8,9 @@ use selvedge_geometry::Mesh;
 use selvedge_imaging::{Material, Scan, Texture, shrunk};
 use selvedge_pattern::Spot;
 
+use super::fit::inverse;
 use super::laid::Laid;
 use super::overlay;
-use super::fit::inverse;
 use super::region::Region;
 use crate::chart::{Chart, OnCloth};
 use crate::error::About;
@@ -62,8 +62,9 @@ impl Laid {
         for corners in &cut.corners {
             let Some((part, triangle)) = self.holding(chart, &cut.middle(corners)) else { continue };
             let vertex = |corner: usize| {
-                let spot = Spot { piece: part.piece, point: part.piece_from_pixels.transform_point(&cut.points[corner]) };
-let place = chart.by_way_of(triangle, self.garment, &spot);
+                let spot =
+                    Spot { piece: part.piece, point: part.piece_from_pixels.transform_point(&cut.points[corner]) };
+                let place = chart.by_way_of(triangle, self.garment, &spot);
                 let (point, normal) = (chart.point(&place), chart.normal(&place));
                 // The lips of a slit are one line on the flat, and two on the drape.
                 let key = (corner, std::ptr::from_ref(part), point.map(|along| (along / ON_THE_MESH_M).round() as i64));

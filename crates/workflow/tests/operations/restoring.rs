@@ -61,7 +61,10 @@ fn a_fill_shows_in_the_restored_picture_and_never_in_what_is_measured() {
 
     let restored = restore::restored(&bench.work(), id).unwrap();
     assert_eq!((&restored.inferred, restored.surviving()), (&hole, hole.inverted()));
-    assert_eq!([restored.standing_at(120, 120), restored.standing_at(3, 3)], [Standing::Inferred, Standing::Surviving].map(Some));
+    assert_eq!(
+        [restored.standing_at(120, 120), restored.standing_at(3, 3)],
+        [Standing::Inferred, Standing::Surviving].map(Some)
+    );
     assert!(mean_error(hole.pixels().map(|at| (restored.flat.picture[at].0, truth[at].0))) < 2.0);
     assert!(hole.inverted().pixels().all(|at| restored.flat.picture[at] == truth[at]));
     let (_, repeat) = bench.snapshot().find(|_: &Repeat| true).unwrap();
@@ -80,7 +83,10 @@ fn a_fill_gives_way_to_cloth_that_is_brushed_back_and_says_that_it_is_out_of_dat
     bench.run(|work| photograph::brush(work, id, &MIDDLE, 5.0, Brush::Add));
     let restored = restore::restored(&bench.work(), id).unwrap();
     assert!(restore::is_out_of_date(bench.snapshot(), id));
-    assert_eq!((restored.standing_at(120, 120), restored.flat.picture[(120, 120)].0), (Some(Standing::Surviving), [255; 3]));
+    assert_eq!(
+        (restored.standing_at(120, 120), restored.flat.picture[(120, 120)].0),
+        (Some(Standing::Surviving), [255; 3])
+    );
 }
 
 #[test]
@@ -111,7 +117,10 @@ fn a_faded_fragment_is_brought_to_the_better_one_and_both_are_dyed() {
     for id in ids {
         let restored = restore::restored(&bench.work(), id).unwrap();
         let pairs = [((14, 16), [0x2a, 0x7a, 0x3c]), ((2, 40), [200, 180, 140])];
-        assert!(restored.is_recoloured && mean_error(pairs.into_iter().map(|(at, colour)| (restored.flat.picture[at].0, colour))) < 6.0);
+        assert!(
+            restored.is_recoloured
+                && mean_error(pairs.into_iter().map(|(at, colour)| (restored.flat.picture[at].0, colour))) < 6.0
+        );
     }
     assert!(restore::even_out(&bench.work(), &ids[..1], None).is_err());
 }
@@ -131,7 +140,9 @@ fn a_repeat_is_carried_over_its_piece_in_phase_and_borrowed_by_the_next() {
         .append_translation(&Vector2::new(low.x.midpoint(high.x) - 0.12, low.y + 0.4));
     let (fragment, work) = (bench.capture(id).fragment, bench.work());
     let bundle = Bundle::of(&work, (rival, 0), fragment, true).unwrap();
-    bench.run(|work| Ok(bundle.lay(&work.snapshot, &bundle.hold_of(fragment, pieces[0].id, &piece_from_pixels).unwrap())));
+    bench.run(|work| {
+        Ok(bundle.lay(&work.snapshot, &bundle.hold_of(fragment, pieces[0].id, &piece_from_pixels).unwrap()))
+    });
     let carried = |bench: &Bench, index: usize| {
         restore::carried(&bench.work(), rival, 0, pieces[index].id.0, &pieces[index].outline_points(), 1000).unwrap()
     };

@@ -18,8 +18,8 @@ use selvedge_pattern::{Curve, Edge, EdgeId, Pattern, Track};
 use crate::Cause;
 pub(super) use naming::Name;
 pub(super) use role::Role;
-pub use sheet::{lay_apart, lay_out};
 pub(super) use sheet::{LaidPiece, Sheet};
+pub use sheet::{lay_apart, lay_out};
 
 pub(super) const INCH_M: f64 = 0.0254;
 /// Ends nearer than this are joined: about the width of a drawn line.

@@ -113,9 +113,11 @@ impl LayingTool {
         let names = chosen.draft.as_ref().map(|draft| laid.piece_names(draft.pattern())).unwrap_or_default();
         widgets::fact(ui, "Lies on", wording::some_of(&names, 2));
         let dressing = dressing(session, chosen);
-let members = dressing.iter().flat_map(|all| &all.laid).filter(|one| fragments.contains(&one.fragment.fragment()));
-let objections = members.flat_map(|one| one.objections().into_iter().map(|objection| format!("{} {objection}.", one.name)));
-objections.take(MOST_OBJECTIONS).for_each(|objection| widgets::verdict(ui, theme::CAUTION, objection));
+        let members =
+            dressing.iter().flat_map(|all| &all.laid).filter(|one| fragments.contains(&one.fragment.fragment()));
+        let objections =
+            members.flat_map(|one| one.objections().into_iter().map(|objection| format!("{} {objection}.", one.name)));
+        objections.take(MOST_OBJECTIONS).for_each(|objection| widgets::verdict(ui, theme::CAUTION, objection));
         let [turns, turns_over, takes_off] = widgets::buttons(
             ui,
             [
