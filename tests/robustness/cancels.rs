@@ -111,7 +111,7 @@ fn cancelled_after(delay: Duration, name: &str, job: Job, work: Work) -> Result<
     if delay.is_zero() {
         progress.cancel();
     }
-    std::thread::spawn(move || sender.send(job(&work)));
+    std::thread::spawn(move || drop(sender.send(job(&work))));
     result.recv_timeout(delay).unwrap_or_else(|_| {
         progress.cancel();
         result.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{name}, cancelled after {delay:?}: {why}"))

@@ -96,6 +96,7 @@ impl<'a> Fit<'a> {
                 *sum = lanes(|at| sum[at] + factor * weighted[at]);
             }
         }
+        #[expect(clippy::needless_range_loop, reason = "it goes across several arrays, a lane at a time")]
         for at in 0..LANES {
             let unit = (sums[0][at] + sums[3][at] + sums[5][at] + 1e-20).recip();
             let [xx, xy, xz, yy, yz, zz, x, y, z] = std::array::from_fn(|part| sums[part][at] * unit);

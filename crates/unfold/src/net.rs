@@ -46,7 +46,7 @@ impl Net {
             let own: BTreeSet<_> = self.tail(surface, end, 2.0 * miss).0.into_iter().collect();
             let root_is_near = length < 2.0 * miss && own.iter().any(|&fan| fan != end && !self.runs_on(surface, fan));
             let is_goal = |fan| !own.contains(&fan) && (surface.is_on_border[fan] || self.cuts_at(fan) > 0);
-            if let Some(course) = router.to_nearest(surface, end, miss, is_goal).filter(|_| !root_is_near) {
+            if let Some(course) = router.run_to_nearest(surface, end, miss, is_goal).filter(|_| !root_is_near) {
                 let line = self.0[&end].values().next().copied().flatten();
                 self.add(&course, line);
             }

@@ -45,7 +45,7 @@ impl Router {
     }
 
     /// The shortest run to the nearest fan for which `is_goal` holds, if one is within `reach`.
-    pub fn to_nearest(
+    pub fn run_to_nearest(
         &mut self,
         surface: &Surface,
         start: usize,

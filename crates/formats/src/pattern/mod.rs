@@ -21,8 +21,6 @@ pub(crate) use svg::escaped;
 
 /// The extensions that [`parse`] takes.
 pub const EXTENSIONS: &[&str] = &["json", "dxf", "svg"];
-/// The extensions that [`write`] takes.
-pub const WRITTEN_EXTENSIONS: &[&str] = &["json", "dxf", "svg", "pdf"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WriteOptions {

@@ -68,8 +68,10 @@ pub fn parse(bytes: &[u8]) -> Result<Photo, Cause> {
     Ok(Photo { picture: converted.unwrap_or_else(|| image.into_rgb8()), mask, warnings })
 }
 
+pub type DeepPicture = ImageBuffer<Rgb<u16>, Vec<u16>>;
+
 /// All sixteen bits, upright. `None` for a file that has only eight, or a colour profile that says what they mean.
-pub fn parse_deep(bytes: &[u8]) -> Result<Option<ImageBuffer<Rgb<u16>, Vec<u16>>>, Cause> {
+pub fn parse_deep(bytes: &[u8]) -> Result<Option<DeepPicture>, Cause> {
     let mut decoder = open(bytes)?;
     let is_deep = decoder.color_type().bytes_per_pixel() > decoder.color_type().channel_count();
     if !is_deep || decoder.icc_profile().is_ok_and(|profile| profile.is_some()) {

@@ -17,8 +17,11 @@ const DIRECTIONS: usize = 2;
 /// Of each direction, and of the half turn.
 const MOST_PEAKS: usize = 6;
 
-/// For each direction, and last for the half turn: its matrix, and its shifts with their agreement, the best first.
-pub fn turnings(signal: &Signal, own: &Correlation) -> Vec<(Matrix2<f32>, Vec<(Vector2<f32>, f32)>)> {
+/// A matrix, and its shifts with their agreement, the best first.
+type Turning = (Matrix2<f32>, Vec<(Vector2<f32>, f32)>);
+
+/// For each direction, and last for the half turn.
+pub fn turnings(signal: &Signal, own: &Correlation) -> Vec<Turning> {
     let mirror = |angle: f32| {
         let (sine, cosine) = (2.0 * angle).sin_cos();
         Matrix2::new(cosine, sine, sine, -cosine)

@@ -1,3 +1,5 @@
+#![allow(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
+
 mod carrying;
 mod colours;
 mod filling;

@@ -42,7 +42,7 @@ impl Tailor<'_> {
         self.sew(armpit, foot);
         if has_sleeve {
             let at_cuff = |fan: usize| anatomy.from_cuff[fan] == 0.0;
-            self.net.add(&self.router.to_nearest(self.surface, armpit, f64::INFINITY, at_cuff)?, None);
+            self.net.add(&self.router.run_to_nearest(self.surface, armpit, f64::INFINITY, at_cuff)?, None);
         }
         Some(())
     }

@@ -54,8 +54,9 @@ impl Track {
         let steps = (length_s * KEYS_A_SECOND).ceil().max(1.0);
         let keys: Vec<_> =
             (0..=steps as u32).map(|step| length_s * step as f32 / steps).map(|at| (at, value_at(at))).collect();
-        let is_needed =
-            |at: &usize| at % (keys.len() - 1) == 0 || keys[at - 1..=at + 1].iter().any(|key| key.1 != keys[*at].1);
+        let is_needed = |at: &usize| {
+            at.is_multiple_of(keys.len() - 1) || keys[at - 1..=at + 1].iter().any(|key| key.1 != keys[*at].1)
+        };
         let needed = (0..keys.len()).filter(is_needed).map(|at| &keys[at]);
         let values = needed.clone().flat_map(|key| key.1.iter().copied()).collect();
         Self { part, property, seconds: needed.map(|key| key.0).collect(), values }

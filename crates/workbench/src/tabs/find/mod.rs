@@ -248,10 +248,10 @@ impl FindTab {
         if widgets::is_pressed(ui, Modifiers::COMMAND, Key::A) {
             session.selection.fragments = listed.to_vec();
         }
-        if widgets::is_pressed(ui, Modifiers::NONE, Key::Delete)
-            && !(!matches!(self.page, Page::Prepare | Page::Weave | Page::Record)
-                && session.selection.fragments.len() == 1)
-        {
+        // On the other pages, Delete is for what has been drawn on the fragment.
+        let is_about_fragments =
+            matches!(self.page, Page::Prepare | Page::Weave | Page::Record) || session.selection.fragments.len() != 1;
+        if is_about_fragments && widgets::is_pressed(ui, Modifiers::NONE, Key::Delete) {
             session.apply(captures::remove_fragments(&session.snapshot(), &session.selection.fragments));
         }
     }
