@@ -71,6 +71,16 @@ pub(crate) fn marked(name: &str, source: &Source) -> String {
     format!("{name}{}", of(source).map_or("", |(mark, _)| mark))
 }
 
+/// What follows a fragment's name wherever this capture stands for it, if the program made its picture.
+pub(crate) fn marks(capture: &Capture) -> String {
+    let reshaping = match capture.role {
+        Role::OpenedOut => " (opened out)",
+        Role::Corrected => " (corrected)",
+        _ => "",
+    };
+    marked("", &capture.source) + reshaping
+}
+
 pub(crate) fn unmarked(name: &str) -> &str {
     ALL.iter().find_map(|(mark, _)| name.strip_suffix(mark)).unwrap_or(name)
 }

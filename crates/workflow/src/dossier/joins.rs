@@ -7,7 +7,7 @@ use selvedge_project::records::{Form, JoinStanding};
 use super::plate::{self, INK, Pen, Plate};
 use super::{capitalised, private};
 use crate::exhibit::Disclosure;
-use crate::table::{self, Recorded, Stock, Table, is_face_down, reasons};
+use crate::table::{self, Recorded, Stock, Table, reasons};
 use crate::{Result, Work, WorkError, ties, wording};
 
 pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
@@ -102,8 +102,7 @@ fn plan(work: &Work, table: &Table) -> Result<Option<Figure>> {
             .for_each(|spot| plate.dot(&spot.xy(), one.standing == JoinStanding::Confirmed));
     }
     for (at, pose) in &joined {
-        let states = [(is_face_down(pose), " (turned over)"), (table.is_opened_out(*at), " (opened out or corrected)")];
-        let name = table.name(*at).to_owned() + &String::from_iter(states.iter().filter(|one| one.0).map(|one| one.1));
+        let name = table.name_on_plan(*at, pose);
         plate.label(&(pose * table.items[*at].piece.centre()).xy(), &name, f64::INFINITY);
     }
     let caption = "The fragments as they are joined. A black dot is a join that a person has confirmed, and a white one is the program's alone.";

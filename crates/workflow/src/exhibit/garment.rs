@@ -6,15 +6,15 @@ use selvedge_formats::scan::Node;
 use selvedge_formats::scan::show::{self, Key, Part};
 use selvedge_pattern::Standing;
 use selvedge_project::Id;
-use selvedge_project::records::{Drape, Fragment, Role};
+use selvedge_project::records::{Drape, Fragment};
 
 use super::fragments::{self, Layer};
 use super::pictures::Quality;
 use super::shapes::{NAMES, STAGES, Stages};
-use super::{CORRECTED, Contents, Staging, Variant, cloth};
+use super::{Contents, Staging, Variant, cloth};
 use crate::chart::Chart;
 use crate::laying::{Dressing, Laid};
-use crate::{Result, Work, evidence, wording};
+use crate::{Result, Work, derived, evidence, wording};
 
 #[derive(Default)]
 pub(super) struct Dressed {
@@ -94,9 +94,7 @@ pub(super) fn dressed(
             Standing::Surviving => laid.name.clone(),
             doubt => format!("{} (place {})", laid.name, doubt.word()),
         };
-        let is_corrected =
-            work.snapshot.get(laid.fragment.capture).is_some_and(|capture| capture.role == Role::Corrected);
-        let name = if is_corrected { format!("{name} ({CORRECTED})") } else { name };
+        let name = name + &work.snapshot.get(laid.fragment.capture).map(derived::marks).unwrap_or_default();
         let surfaces = layers.into_iter().map(|layer| layer.surface).collect();
         Part { name, surfaces, shape_names: names(NAMES.len()), ..Part::default() }
     }));

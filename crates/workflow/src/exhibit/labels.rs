@@ -75,7 +75,7 @@ pub(super) fn attach(
                 Label { title: name.clone(), evidence, notes, ..Label::default() }
             }
             (Subject::Laid(id, place), _) => {
-                let is_corrected = part.name.ends_with(&format!("({CORRECTED})"));
+                let is_corrected = part.name.contains(&format!("({CORRECTED})"));
                 let remark = told(" Its picture is corrected for distortion.", is_corrected);
                 of_fragment(id, format!("It survives. Its place on the garment is {}.{remark}", sureness(place)))?
             }

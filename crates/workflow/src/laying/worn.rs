@@ -9,7 +9,7 @@ use selvedge_imaging::{Material, Scan, Texture, shrunk};
 use selvedge_pattern::Spot;
 
 use super::fit::inverse;
-use super::laid::Laid;
+use super::laid::{Laid, Part};
 use super::overlay;
 use super::region::Region;
 use crate::chart::{Chart, OnCloth};
@@ -49,25 +49,35 @@ impl Laid {
 
     /// For another outline in the same pixels, such as a filled fragment's. The texture runs between these corners.
     pub fn worn_within(&self, chart: &Chart, region: &Region, [top_left, bottom_right]: [Point2<f64>; 2]) -> Worn {
-        let mesh_edges = self.parts.iter().flat_map(|part| {
-            let triangles = chart.piece(self.garment, part.piece).map_or(0..0, |piece| piece.triangles.clone());
-            let edges = chart.cloth.triangles[triangles].iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-            let mut edges: Vec<_> = edges.map(|[a, b]| [a.min(b), a.max(b)]).collect();
-            edges.sort_unstable();
-            edges.dedup();
-            let back = inverse(&part.piece_from_pixels);
-            edges.into_iter().map(move |ends| ends.map(|end| back.transform_point(&chart.flat[end as usize])))
-        });
-        let (cut, mut worn, mut numbers) = (overlay::cut(region, mesh_edges), Worn::default(), HashMap::new());
+        let mut worn = Worn::default();
+        self.parts.iter().for_each(|part| self.add_part(&mut worn, chart, part, region));
+        let share = |vertex: u32| (worn.pixels[vertex as usize] - top_left).component_div(&(bottom_right - top_left));
+        worn.mesh.corner_uvs =
+            worn.mesh.triangles.iter().map(|corners| corners.map(|vertex| share(vertex).cast().into())).collect();
+        worn
+    }
+
+    /// Each part is cut by itself, since two pieces' meshes cross a little at their seam.
+    fn add_part(&self, worn: &mut Worn, chart: &Chart, part: &Part, region: &Region) {
+        let Some(piece) = chart.piece(self.garment, part.piece) else { return };
+        let edges =
+            chart.cloth.triangles[piece.triangles.clone()].iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let (mut edges, back): (Vec<_>, _) =
+            (edges.map(|[a, b]| [a.min(b), a.max(b)]).collect(), inverse(&part.piece_from_pixels));
+        edges.sort_unstable();
+        edges.dedup();
+        let lines = edges.into_iter().map(|ends| ends.map(|end| back.transform_point(&chart.flat[end as usize])));
+        let (cut, mut numbers) = (overlay::cut(region, lines), HashMap::new());
         for corners in &cut.corners {
-            let Some((part, triangle)) = self.holding(chart, &cut.middle(corners)) else { continue };
+            let holder = self.holding(chart, &cut.middle(corners)).filter(|(holder, _)| std::ptr::eq(*holder, part));
+            let Some((_, triangle)) = holder else { continue };
             let vertex = |corner: usize| {
                 let spot =
                     Spot { piece: part.piece, point: part.piece_from_pixels.transform_point(&cut.points[corner]) };
                 let place = chart.by_way_of(triangle, self.garment, &spot);
                 let (point, normal) = (chart.point(&place), chart.normal(&place));
                 // The lips of a slit are one line on the flat, and two on the drape.
-                let key = (corner, std::ptr::from_ref(part), point.map(|along| (along / ON_THE_MESH_M).round() as i64));
+                let key = (corner, point.map(|along| (along / ON_THE_MESH_M).round() as i64));
                 *numbers.entry(key).or_insert_with(|| {
                     worn.mesh.positions.push((point + LIFT_M * normal).cast());
                     worn.mesh.normals.push(normal.cast());
@@ -77,20 +87,15 @@ impl Laid {
                 })
             };
             let mut vertices = corners.map(vertex);
-            let is_inside_out = chart.piece(self.garment, part.piece).is_some_and(|piece| piece.is_turned_over);
-            if (part.piece_from_pixels.determinant() < 0.0) != is_inside_out {
+            if (part.piece_from_pixels.determinant() < 0.0) != piece.is_turned_over {
                 vertices.swap(1, 2);
             }
-            let share =
-                |vertex: u32| (worn.pixels[vertex as usize] - top_left).component_div(&(bottom_right - top_left));
-            worn.mesh.corner_uvs.push(vertices.map(|vertex| share(vertex).cast().into()));
             worn.mesh.triangles.push(vertices);
         }
-        worn
     }
 
     /// The part that a pixel lies on, and the drape's triangle there.
-    fn holding(&self, chart: &Chart, pixel: &Point2<f64>) -> Option<(&super::Part, usize)> {
+    fn holding(&self, chart: &Chart, pixel: &Point2<f64>) -> Option<(&Part, usize)> {
         self.parts.iter().find_map(|part| {
             let spot = Spot { piece: part.piece, point: part.piece_from_pixels.transform_point(pixel) };
             let (place, off_m) = chart.nearest_flat(self.garment, &spot)?;

@@ -164,6 +164,17 @@ impl Table {
         self.snapshot.get(self.items[piece].piece.fragment()).map_or("", |fragment| &fragment.name)
     }
 
+    /// Its name for an export, which says if the program made its picture.
+    pub(crate) fn marked_name(&self, piece: usize) -> String {
+        let marks = self.snapshot.get(self.items[piece].piece.capture).map(crate::derived::marks);
+        self.name(piece).to_owned() + &marks.unwrap_or_default()
+    }
+
+    /// The same on a plan, where it may lie face down.
+    pub(crate) fn name_on_plan(&self, piece: usize, pose: &Pose) -> String {
+        self.marked_name(piece) + if is_face_down(pose) { " (turned over)" } else { "" }
+    }
+
     /// The name of one, or a count of several.
     pub fn named(&self, pieces: &[usize]) -> String {
         if let [only] = pieces { self.name(*only).to_owned() } else { crate::wording::count(pieces.len(), "fragment") }

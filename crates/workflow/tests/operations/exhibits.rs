@@ -123,10 +123,7 @@ fn the_pattern_begins_flat_and_true_to_size_and_the_fragment_never_leaves_it() {
         let cloth: Vec<_> = shaped(&show.parts[0], &poses[0].weights).iter().filter_map(SurfaceTree::new).collect();
         let off =
             |at: &Point3<f32>| cloth.iter().map(|tree| (tree.nearest(at).point - at).norm()).fold(f32::MAX, f32::min);
-        let mut gaps: Vec<_> = shaped(&show.parts[chest], &poses[chest].weights)[0].positions.iter().map(off).collect();
-        gaps.sort_by(f32::total_cmp);
-        // A vertex where two seams cross may stand a few millimetres off the drape, even at rest.
-        gaps[gaps.len() * 95 / 100]
+        shaped(&show.parts[chest], &poses[chest].weights)[0].positions.iter().map(off).fold(0.0, f32::max)
     };
     assert!((0..=8).all(|second| gap_m(sewing, second as f32) < 0.002));
     assert!(gap_m(together, 0.0) > 0.1 && gap_m(together, together.length_s()) < 0.002);

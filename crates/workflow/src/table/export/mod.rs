@@ -14,7 +14,7 @@ pub(crate) use picture::of_solids;
 pub use surfaces::write_placed;
 pub(crate) use surfaces::{UNCONFIRMED, nodes};
 
-use super::{Stock, Table, is_face_down};
+use super::{Stock, Table};
 use crate::export::Format;
 use crate::{Result, Work, WorkError, wording};
 
@@ -62,9 +62,7 @@ fn plan(work: &Work, table: &Table, path: &Path) -> Result<Plan> {
         let piece = &table.items[at].piece;
         let matrix = piece.plane_matrix(&pose);
         let ring = |ring: &Vec<_>| ring.iter().map(|at| matrix.transform_point(at)).collect();
-        let states = [(is_face_down(&pose), " (turned over)"), (table.is_opened_out(at), " (opened out or corrected)")];
-        let name =
-            table.name(at).to_owned() + &states.iter().filter(|state| state.0).map(|state| state.1).collect::<String>();
+        let name = table.name_on_plan(at, &pose);
         Outlined { name, middle: (pose * piece.centre()).xy(), rings: piece.shape.rings.iter().map(ring).collect() }
     };
     let seams = table

@@ -37,14 +37,10 @@ pub(crate) fn nodes(work: &Work, table: &Table, is_wanted: impl Fn(usize) -> boo
         let own = || table.joins.iter().filter(|one| one.holds() && [one.join.a, one.join.b].contains(&at));
         let is_unconfirmed =
             table.group_of(at).len() > 1 && cores[table.items[at].group] != Some(vouched.items[at].group);
-        let marks = [
-            (is_unconfirmed, UNCONFIRMED),
-            (own().any(|one| !one.is_current), exhibit::OUT_OF_DATE),
-            (table.is_opened_out(at), "opened out or corrected"),
-        ];
+        let marks = [(is_unconfirmed, UNCONFIRMED), (own().any(|one| !one.is_current), exhibit::OUT_OF_DATE)];
         let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| format!(" ({})", mark.1)).collect();
         for mut node in nodes_of(work, &table.items[at].piece, &pose)? {
-            node.name = format!("{}{marks}", table.name(at));
+            node.name = format!("{}{marks}", table.marked_name(at));
             groups[table.items[at].group].push((table.items[at].piece.fragment(), node));
         }
     }
