@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::program::Desk;
 
 const FORMAT_1: &[u8] = include_bytes!("../fixtures/format-1.selvedge");
+const FORMAT_2: &[u8] = include_bytes!("../fixtures/format-2.selvedge");
 
 fn count<T: Kind>(project: &Project) -> usize {
     project.snapshot().all::<T>().count()
@@ -83,4 +84,36 @@ fn format_1_exports_and_undoes_to_its_start() {
         project.undo("").unwrap();
     }
     assert_eq!(count::<Fragment>(&project) + count::<Reconstruction>(&project), 0);
+}
+
+#[test]
+fn format_2_opens_with_every_added_record_still_standing() {
+    let desk = Desk::new();
+    desk.write("old.selvedge", FORMAT_2);
+    let mut project = Project::open(&desk.path("old.selvedge")).unwrap();
+    let counts = [
+        count::<Laying>,
+        count::<Tracing>,
+        count::<Filling>,
+        count::<Colouring>,
+        count::<Repeat>,
+        count::<Relief>,
+        count::<Cube>,
+        count::<Expert>,
+        count::<Rating>,
+        count::<Prototype>,
+        count::<Measurement>,
+        count::<Exhibit>,
+    ];
+    assert_eq!(counts.map(|count| count(&project)), [1, 1, 1, 1, 1, 1, 1, 2, 2, 1, 1, 1]);
+    let laid = &desk.json("lay old.selvedge --reconstruction cloak")["laid"][0];
+    assert!(laid["name"] == "band" && laid["standing"] == "inferred", "{laid}");
+    let band = &desk.json("restore old.selvedge --only band --fill none")["fragments"][0];
+    assert!(band["out_of_date"] == false && band["inferred_px"].as_u64() > Some(0), "{band}");
+    desk.json("convert old.selvedge -o dossier.html");
+
+    while project.next_undo().is_some() {
+        project.undo("").unwrap();
+    }
+    assert_eq!(counts.map(|count| count(&project)), [0; 12]);
 }

@@ -61,7 +61,6 @@ fn the_sample_goes_through_the_whole_chain() {
     window.saved("the first drape", hangs(false));
 
     window.click("Evaluate");
-    window.click("Measure now");
     window.find("Cross-shaped tunic ranks first*");
 
     let exhibit = window.home.path().join("exhibit.glb");

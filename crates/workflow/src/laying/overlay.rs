@@ -5,6 +5,9 @@ use spade::{ConstrainedDelaunayTriangulation, Triangulation};
 
 use super::region::{Region, Segment};
 
+/// A triangle's height over its length.
+const FLATTEST: f64 = 1e-9;
+
 pub(crate) struct Triangles {
     pub points: Vec<Point2<f64>>,
     pub corners: Vec<[usize; 3]>,
@@ -43,7 +46,13 @@ pub(crate) fn cut(region: &Region, lines: impl Iterator<Item = Segment>) -> Tria
     let points = mesh.vertices().map(|vertex| Point2::new(vertex.position().x, vertex.position().y)).collect();
     let mut triangles = Triangles { points, corners: Vec::new() };
     let faces = mesh.inner_faces().map(|face| face.vertices().map(|vertex| vertex.index()));
-    triangles.corners = faces.filter(|corners| region.contains(&triangles.middle(corners))).collect();
+    // Rounding leaves triangles with no area along a straight edge, and those would cut across the lines.
+    let has_area = |corners: &[usize; 3]| {
+        let [a, b, c] = corners.map(|corner| triangles.points[corner]);
+        (b - a).perp(&(c - a)) > FLATTEST * (b - a).norm_squared().max((c - a).norm_squared())
+    };
+    triangles.corners =
+        faces.filter(|corners| has_area(corners) && region.contains(&triangles.middle(corners))).collect();
     triangles
 }
 

@@ -11,6 +11,7 @@ use super::dressing::{self, CLOTH_M};
 use super::recording::Record;
 use super::{Unpublished, begin, failure, opinions, write_find};
 use crate::register::{self, Start};
+use crate::restore::{FillOptions, Losses};
 use crate::table::{Stock, assemble};
 use crate::{Result, Work, WorkError, exhibit, group, restore};
 
@@ -80,9 +81,10 @@ fn study(sample: &mut Unpublished) -> Result<()> {
     })?;
     sample.step(|work| Ok(assemble::assemble(work, &assemble::Options::default(), None)?.edit))?;
     sample.step(|work| Ok(group::group(work)?.edit))?;
-    sample.step(|work| {
-        restore::find_repeats(work, &Stock::of(work)?.pieces.iter().map(|piece| piece.capture).collect::<Vec<_>>())
-    })
+    let captures: Vec<_> = Stock::of(&sample.work())?.pieces.iter().map(|piece| piece.capture).collect();
+    sample.step(|work| restore::find_repeats(work, &captures))?;
+    sample.step(|work| restore::fill_all(work, &captures, &Losses::Holes, &FillOptions::default()))?;
+    sample.step(|work| Ok(restore::even_out(work, &captures, None)?.0))
 }
 
 fn labels(work: &Work) -> Result<Edit> {
