@@ -21,13 +21,13 @@ use crate::{Ball, Cue, Join, Matcher, Pose, Push, Spot};
 
 const SMALL_FIND: usize = 100;
 const SPOTS: usize = 12;
-/// A further seam's support: a constant, and a slope by its log odds and by its length. The slopes follow a logistic fit to
-/// the contacts of right and wrong mergers in generated finds. The constant is for a seam that is not straight.
-const SUPPORT: [f64; 3] = [4.9, 0.55, 0.012];
+/// A further seam's support: a constant, and a slope by its log odds and by its length. They follow a logistic fit to the
+/// contacts of right and wrong mergers in generated finds.
+const SUPPORT: [f64; 3] = [4.4, 0.55, 0.012];
 const LEAST_SUPPORT: f64 = -1.5;
 const BEYOND_OUTLINE: f64 = 1.5;
-/// Most edges have a partner, so each of a join's two is usually contested four- or fivefold.
-const RIVALRY: f64 = 3.0;
+/// Most edges have a partner, so each of a join's two is usually contested about fourfold.
+const RIVALRY: f64 = 2.8;
 /// A cloth's opposite edges are both straight and share their threads, so a seam like that loses these log odds.
 const SELVEDGE_COST: f32 = 3.0;
 /// How far a snap may carry a piece, in units and radians.

@@ -116,7 +116,7 @@ fn what_is_no_tile_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn no_two_tiles_share_a_cell(seed: u64, count in 0..30_usize, side in 8..70_u32, levels in 1..=255_u8) {

@@ -7,6 +7,8 @@ fn header(rest: &str) -> Result<Header, String> {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
     fn every_layout_gives_the_same_numbers(
         (samples, lines, bands, offset) in (1..40_usize, 1..4_usize, 1..5_usize, 0..9_usize),

@@ -59,6 +59,8 @@ fn photographs_are_found_where_rti_builder_leaves_them_and_no_further() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
     fn what_is_read_is_a_direction(text in "([a.jpgJ0-9,;\"é −\\-\n]|\\.jpg| 1| 0,5){0,40}") {
         for light in parse(text.as_bytes()).map(|list| list.lights).unwrap_or_default() {

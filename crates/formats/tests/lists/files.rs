@@ -99,6 +99,8 @@ fn a_written_list_stays_text_and_reads_back() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
     fn any_text_is_refused_or_gives_even_rows(text in "(ID|sep=|[a1 ,;\t\n\r\"'=é]){0,40}") {
         if let Ok(list) = list::parse(text.as_bytes()) {

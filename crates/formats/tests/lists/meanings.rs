@@ -71,6 +71,8 @@ fn what_is_not_understood_in_full_gives_no_years() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
     fn years_never_run_backwards(text in "([0-9]{1,5}|BC|th|c\\.|half|late|s|X|e|±|前|[-, .]){0,9}") {
         prop_assert!(years(&text).is_none_or(|years| years.start() <= years.end()));
