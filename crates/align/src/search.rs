@@ -21,6 +21,8 @@ const POLISH: Effort = Effort { rounds: 6, most_pairs: 4000, reach: 0.5, settled
 const PRESS: Effort = Effort { most_pairs: 5000, damping: 0.02, ..APPROACH };
 /// Poses that put the scan within this many searched cells of each other are one answer.
 const SAME_ANSWER_IN_CELLS: f64 = 0.5;
+/// A start that is only to be refined is taken to be right to within a cell of the coarsest level.
+const ROUGHLY_RIGHT_IN_CELLS: f64 = (1 << SEARCHED) as f64;
 /// A trial is followed down to the finest level if it scores this share of the best.
 const CONTENDER_SHARE: f32 = 0.2;
 const MOST_CONTENDERS: usize = 5;
@@ -101,6 +103,11 @@ fn near(couple: Couple, start: Isometry3<f64>, progress: &Progress) -> Result<An
         if answer.fit.score() > 2.0 * best.fit.score() {
             best = answer;
         }
+    }
+    // A narrow overlap can catch in a false hollow on every level. A search does not depend on where it begins.
+    let searched = anywhere(couple, progress)?;
+    if searched.doubt.is_none() && couple.moving.apart(&searched.pose, &start) < ROUGHLY_RIGHT_IN_CELLS {
+        return Ok(searched);
     }
     if !best.fit.is_loose() {
         return Ok(best);

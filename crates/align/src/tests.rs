@@ -104,6 +104,16 @@ fn a_rough_start_is_refined() {
 }
 
 #[test]
+fn a_rough_start_is_refined_across_a_narrow_overlap() {
+    for seed in 0..6 {
+        let (moving, fixed) = (wrinkled(0.0, 0.03, seed), wrinkled(0.7, 0.03, seed));
+        let start = Isometry3::translation(-0.09, 0.08, 0.05);
+        let found = register(&moving, &fixed, Start::From(start), &Progress::default()).unwrap();
+        assert!(found.confident && error(&moving, &found.pose, &Isometry3::identity()) < 2e-3, "{seed}: {found:?}");
+    }
+}
+
+#[test]
 fn colour_holds_flat_cloth_under_a_change_of_exposure() {
     let [one, other] =
         [(0.0, 1), (0.45, 2)].map(|(left, seed)| noisy_cloud(&wrinkled(left, 0.0, 0), 20_000, 1e-3, seed));

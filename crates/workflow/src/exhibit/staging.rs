@@ -43,7 +43,7 @@ impl Preset {
     /// In all textures together. Each takes over five bytes of a graphics card's memory.
     pub(super) fn most_pixels(self) -> u64 {
         match self {
-            Self::Web => 12_000_000,
+            Self::Web => 10_000_000,
             Self::Ar => 6_000_000,
             Self::Archive => u64::MAX,
         }

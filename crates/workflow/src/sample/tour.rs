@@ -67,8 +67,8 @@ fn records_of(index: usize) -> Vec<(&'static str, Record)> {
     match index {
         0 => vec![("_pass1.ply", pass(0.0..0.7, Isometry3::identity())), ("_pass2.ply", pass(0.3..1.0, moved))],
         1 => vec![(".obj", Record::Scan(whole()))],
-        3 => vec![("_front.jpg", Record::Photograph(Side::Front)), ("_back.jpg", Record::Photograph(Side::Back))],
-        4 => vec![(".jpg", Record::Photograph(Side::Front))],
+        7 => vec![("_front.jpg", Record::Photograph(Side::Front)), ("_back.jpg", Record::Photograph(Side::Back))],
+        8 => vec![(".jpg", Record::Photograph(Side::Front))],
         _ => vec![(".glb", Record::Scan(whole()))],
     }
 }
