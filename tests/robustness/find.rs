@@ -96,6 +96,11 @@ pub fn state(snapshot: &Snapshot) -> Vec<String> {
         Judgement,
         Expert,
         Rating,
-        Measurement
+        Measurement,
+        Prototype,
+        Tracing,
+        Relief,
+        Cube,
+        Exhibit
     )
 }

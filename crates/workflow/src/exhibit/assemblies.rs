@@ -1,11 +1,12 @@
 //! Fragments that are joined, as they lie on the table.
 
 use nalgebra::Matrix4;
-use selvedge_project::records::{Arrangement, Form, Fragment, Join, Place, Reconstruction};
+use selvedge_project::records::{Arrangement, Form, Fragment, Join};
 use selvedge_project::{Id, Snapshot};
 
 use super::loose::guessed_scale;
 use super::{Contents, Group, SCALE_UNKNOWN};
+use crate::table::arrangement_for;
 use crate::{Result, Work, table};
 
 type Groups = Vec<Group>;
@@ -13,10 +14,6 @@ type Groups = Vec<Group>;
 pub(super) fn held_joins(snapshot: &Snapshot, arrangement: Arrangement) -> impl Iterator<Item = &Join> {
     let joins = snapshot.all::<Join>().map(|(_, join)| join).filter(move |join| join.arrangement == arrangement);
     joins.filter(|join| join.standing.holds())
-}
-
-pub(super) fn arrangement_for(snapshot: &Snapshot, reconstruction: Option<Id<Reconstruction>>) -> Arrangement {
-    reconstruction.filter(|_| snapshot.find(|place: &Place| place.arrangement == reconstruction).is_some())
 }
 
 /// The groups of a table, in metres or in the first piece's own units.

@@ -24,13 +24,14 @@ use selvedge_imaging::Scan;
 use selvedge_project::records::{Capture, Drape, Fragment, Join, Reconstruction, Role, Source};
 use selvedge_project::{Id, Snapshot};
 
-use self::assemblies::{arrangement_for, held_joins};
+use self::assemblies::held_joins;
 pub use self::labels::{Disclosure, label, relabel, typed_label};
 pub use self::loose::unit_of;
 pub(crate) use self::photograph::photograph_as_scan;
 pub use self::show::{nodes, show};
 pub use self::staging::{Preset, Staging, Variant};
 use crate::error::About;
+use crate::table::arrangement_for;
 use crate::{Result, Work, captures, drape, placement, table};
 
 /// Nodes that hold together, each with the fragment that it shows.

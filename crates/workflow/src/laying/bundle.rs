@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use nalgebra::{Matrix3, Point2, vector};
-use selvedge_project::records::{Form, Fragment, Laying, Place, Reconstruction, Standing};
+use selvedge_project::records::{Form, Fragment, Laying, Reconstruction, Standing};
 use selvedge_project::{Edit, Id, Snapshot};
 
 use super::clues::Clues;
@@ -12,7 +12,7 @@ use super::ground::Ground;
 use super::hold::Hold;
 use super::laid::set_way;
 use super::region::{Region, bounds_of};
-use crate::table::{Piece, Stock, Table};
+use crate::table::{Piece, Stock, Table, arrangement_for};
 use crate::{Footprint, Result, Work, WorkError, outfit, weave, wording};
 
 /// Whoever vouched for a place has not vouched for one that is further from it than these.
@@ -40,8 +40,7 @@ impl Footprint for Bundle {
 
 /// The flat fragments, joined as the reconstruction has them or else as the find does.
 pub fn table_of(work: &Work, rival: Id<Reconstruction>) -> Result<Table> {
-    let own = work.snapshot.find(|place: &Place| place.arrangement == Some(rival)).map(|_| rival);
-    Ok(Table::new(&work.snapshot, &Stock::of(work)?, own, Form::Flat))
+    Ok(Table::new(&work.snapshot, &Stock::of(work)?, arrangement_for(&work.snapshot, Some(rival)), Form::Flat))
 }
 
 impl Bundle {

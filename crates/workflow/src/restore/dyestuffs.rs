@@ -1,5 +1,7 @@
 //! Colours to choose from.
 
+use crate::evaluate::words::{from_hex, hex};
+
 /// In sRGB. Each is an impression of fresh cloth, not a measurement: mordant, fibre and bath all change it.
 pub const DYESTUFFS: [(&str, [u8; 3]); 11] = [
     ("madder", [166, 52, 42]),
@@ -17,16 +19,12 @@ pub const DYESTUFFS: [(&str, [u8; 3]); 11] = [
 
 /// One of [`DYESTUFFS`], or six hexadecimal digits with or without a `#`.
 pub fn colour_named(text: &str) -> Option<[u8; 3]> {
-    let (text, digits) = (text.trim(), text.trim().trim_start_matches('#'));
-    let listed = DYESTUFFS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|dyestuff| dyestuff.1);
-    let is_hexadecimal = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let number = u32::from_str_radix(digits, 16).ok().filter(|_| is_hexadecimal);
-    listed.or(number.map(|number| [16, 8, 0].map(|shift| (number >> shift) as u8)))
+    let listed = DYESTUFFS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+    listed.map(|dyestuff| dyestuff.1).or_else(|| from_hex(text))
 }
 
 /// As [`colour_named`] reads it.
 pub fn name_of_colour(colour: [u8; 3]) -> String {
-    let [red, green, blue] = colour;
     let listed = DYESTUFFS.iter().find(|dyestuff| dyestuff.1 == colour);
-    listed.map_or(format!("#{red:02x}{green:02x}{blue:02x}"), |dyestuff| dyestuff.0.to_owned())
+    listed.map_or_else(|| hex(colour), |dyestuff| dyestuff.0.to_owned())
 }

@@ -28,7 +28,7 @@ use selvedge_project::records::{self, Arrangement, Form, Fragment, JoinStanding,
 use selvedge_project::{Edit, Id, Snapshot};
 
 pub use piece::{Piece, is_face_down};
-pub(crate) use rivals::copy_into;
+pub(crate) use rivals::{arrangement_for, copy_into};
 pub use rivals::{arrangements, branch, name_of};
 pub use selvedge_assemble::flat::InLine;
 pub use selvedge_assemble::{Cue, CueKind, Join, Pose, Snapped};

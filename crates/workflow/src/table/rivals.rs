@@ -39,3 +39,8 @@ pub(crate) fn copy_into(snapshot: &Snapshot, edit: &mut Edit, from: Arrangement,
         edit.insert(Tie { reconstruction: arrangement, ..tie.clone() });
     }
 }
+
+/// The reconstruction's own arrangement if it has one, and otherwise the find's.
+pub(crate) fn arrangement_for(snapshot: &Snapshot, reconstruction: Option<Id<Reconstruction>>) -> Arrangement {
+    reconstruction.filter(|_| snapshot.find(|place: &Place| place.arrangement == reconstruction).is_some())
+}
