@@ -54,8 +54,8 @@ fn show_calibration(network: &Network, examples: &[Example]) {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let ([first, rest, unseen], [mut lessons, mut test]) = (FINDS, [(); 2].map(|()| Lessons::default()));
-    let quick = Schooling { hidden: vec![24, 12], members: 1, epochs: 20, decay: 0.1, noise: 0.15 };
-    let careful = Schooling { hidden: vec![32, 16], members: 4, epochs: 40, decay: 0.3, noise: 0.25 };
+    let quick = Schooling { hidden: vec![24, 12], members: 1, epochs: 20, decay: 0.1, noise: 0.15, reading: vec![] };
+    let careful = Schooling { hidden: vec![32, 16], members: 4, epochs: 40, decay: 0.3, noise: 0.25, reading: vec![] };
     learn(&mut lessons, first, None)?;
     let ranker = Network::learn(&lessons.trials, &quick);
     learn(&mut lessons, rest, Some(&ranker))?;

@@ -8,6 +8,8 @@ use crate::noise::{Dice, Noise};
 use crate::{Cloth, Colour, Wear};
 
 const SOIL: Colour = vector![112.0, 84.0, 52.0];
+/// A tip is what stands out from the outline within so many steps either way.
+const TIP_STEPS: usize = crate::tearing::STEPS as usize / 12;
 
 pub struct Ageing {
     pub fray_m: f64,
@@ -19,6 +21,7 @@ pub struct Ageing {
     edge_m: f64,
     patchiness: f64,
     patch_m: f64,
+    blunting: f64,
     staining: f64,
     stain_m: f64,
     greying: f32,
@@ -44,6 +47,7 @@ impl Ageing {
             edge_m: wear.edge * piece_m * (1.0 + dice.within(wear.unevenness)),
             patchiness: wear.patchiness,
             patch_m: piece_m * dice.scale(0.1, 0.4),
+            blunting: wear.blunting,
             staining: wear.staining,
             stain_m: piece_m * dice.scale(0.25, 0.8),
             greying: (wear.fading * dice.between(0.0, 0.6)) as f32,
@@ -59,6 +63,14 @@ impl Ageing {
         let even = 1.0 + 0.5 * self.noise.at(place, 0.035 * self.piece_m);
         let patchy = 4.5 * (self.noise.ragged(place, self.patch_m) + 0.15).max(0.0);
         (self.edge_m * (even + self.patchiness * (patchy - even))).min(self.most_lost_m)
+    }
+
+    /// As `lost_at`, at a point of an outline, whose tips lose more.
+    pub fn lost_along(&self, outline: &[Point2<f64>], index: usize) -> f64 {
+        let (place, reach) = (outline[index], TIP_STEPS.min(outline.len() / 4));
+        let [behind, ahead] = [outline.len() - reach, reach].map(|steps| outline[(index + steps) % outline.len()]);
+        let standing_out_m = ((place - behind).perp(&(ahead - behind)) / ((ahead - behind).norm() + 1e-12)).max(0.0);
+        (self.lost_at(&place) + self.blunting * standing_out_m).min(self.most_lost_m)
     }
 
     /// Where what now lies at this offset from the piece's middle once lay.

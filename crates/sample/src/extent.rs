@@ -65,10 +65,10 @@ impl Extent {
         // How deep each node would be if it were within the outline, and how far off if it were outside.
         let mut both = [fray + 1.5, 2.0].map(|most| vec![most; self.size.product()]);
         let mut crossings = vec![Vec::new(); self.size.y];
-        for (from, to) in piece.outline.iter().zip(piece.outline.iter().cycle().skip(1)) {
+        for (index, (from, to)) in piece.outline.iter().zip(piece.outline.iter().cycle().skip(1)).enumerate() {
             let [a, b] = [from, to].map(|place| ((place - self.corner) / self.cell_m).cast::<f32>());
             let is_selvedge = piece.is_on_selvedge(from) && piece.is_on_selvedge(to);
-            let lost = if is_selvedge { -fray } else { (piece.ageing.lost_at(from) / self.cell_m) as f32 };
+            let lost = if is_selvedge { -fray } else { (piece.ageing.lost_along(&piece.outline, index) / self.cell_m) as f32 };
             let (step, per_length) = (b - a, (b - a).norm_squared().max(1e-6).recip());
             let [columns, rows] = self.near((a + b) / 2.0, lost + fray + 1.5 + step.norm());
             for row in rows {

@@ -114,11 +114,11 @@ impl FindOptions {
         within("the turn in degrees", self.askew_deg, 0.0..=180.0)?;
         within("pixels a centimetre", self.px_per_cm[0], 1.0..=5000.0)?;
         within("the most pixels a centimetre", self.px_per_cm[1], self.px_per_cm[0]..=5000.0)?;
-        let Tearing { ragged, smooth, along_threads, cut, roughness, forks, crossings, inequality } = self.tearing;
+        let Tearing { ragged, smooth, along_threads, cut, roughness, forks, crossings, inequality, border } = self.tearing;
         [ragged, smooth, along_threads, cut]
             .into_iter()
             .try_for_each(|odds| within("a tear's odds", odds, 0.0..=1e6))?;
-        shares("each share of the tearing", [roughness, forks, crossings, inequality])?;
+        shares("each share of the tearing", [roughness, forks, crossings, inequality, border])?;
         self.cloths.iter().try_for_each(ClothOptions::check)?;
         self.wear.check()
     }
@@ -145,7 +145,7 @@ impl Wear {
         let lengths = [("the wear of an edge", self.edge), ("fraying", self.fray), ("stretch", self.stretch)];
         lengths.into_iter().try_for_each(|(what, value)| within(what, value, 0.0..=0.1))?;
         within("holes a piece", self.holes, 0.0..=20.0)?;
-        shares("each share of the wear", [self.unevenness, self.patchiness, self.fading, self.staining])
+        shares("each share of the wear", [self.unevenness, self.patchiness, self.blunting, self.fading, self.staining])
     }
 }
 

@@ -9,6 +9,8 @@ pub struct Wear {
     pub unevenness: f64,
     /// From 0, when an edge is worn evenly, to 1, when it is bitten here and whole there.
     pub patchiness: f64,
+    /// From 0, when corners wear as edges do, to 1, when their tips break off.
+    pub blunting: f64,
     /// The depth of the fringe of loose threads. At most 0.1.
     pub fray: f64,
     /// How many a piece has, on average. At most 20.
@@ -32,6 +34,7 @@ impl Wear {
         edge: 0.0,
         unevenness: 0.0,
         patchiness: 0.0,
+        blunting: 0.0,
         fray: 0.0,
         holes: 0.0,
         fading: 0.0,
@@ -48,6 +51,7 @@ impl Wear {
         fading: 0.35,
         staining: 0.4,
         stretch: 0.008,
+        ..Self::NONE
     };
     pub const BURIED: Self = Self {
         edge: 0.024,
@@ -58,6 +62,7 @@ impl Wear {
         fading: 0.9,
         staining: 0.9,
         stretch: 0.025,
+        ..Self::NONE
     };
     pub const NAMED: [(&str, Self); 4] =
         [("none", Self::NONE), ("fresh", Self::FRESH), ("worn", Self::WORN), ("buried", Self::BURIED)];
@@ -76,6 +81,7 @@ impl Wear {
             stretch: up_to(0.03),
             unevenness: dice.between(0.0, 1.0),
             patchiness: dice.between(-0.2, 1.0).max(0.0),
+            ..Self::NONE
         }
     }
 }

@@ -7,11 +7,11 @@ use crate::leaves::dead_leaves;
 /// Any kind of find, with more of the hard kinds: badly worn, without a clear weave, mostly lost, or all strangers.
 pub fn options(seed: u64) -> Result<FindOptions, SampleError> {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut options = FindOptions::varied(seed, random.usize(9..18));
+    let mut options = FindOptions::varied(seed, random.usize(12..40));
     let (kind, [age, fray, fading, stretch, patchiness]) = (random.f64(), [(); 5].map(|()| random.f64()));
     if kind < 0.55 {
-        let (edge, fray, stretch) = (0.01 + 0.03 * age, (0.03 + 0.03 * age) * fray, 0.035 * stretch);
-        let (fading, patchiness, holes) = (0.3 + 0.7 * fading, 0.25 + 0.75 * patchiness, 1.5 * options.wear.holes);
+        let (edge, fray, stretch) = (0.007 + 0.033 * age, (0.03 + 0.03 * age) * fray, 0.035 * stretch);
+        let (fading, patchiness, holes) = (0.3 + 0.7 * fading, patchiness, 1.5 * options.wear.holes);
         options.wear = Wear { edge, fray, fading, stretch, patchiness, holes, ..options.wear };
     } else if kind < 0.7 {
         // Chipped, as plaster is.
@@ -22,6 +22,8 @@ pub fn options(seed: u64) -> Result<FindOptions, SampleError> {
         let (roughness, inequality) = (roughness.sqrt(), inequality / 2.0);
         options.tearing = Tearing { ragged: 1.0, forks: 1.0, crossings: 0.0, roughness, inequality, ..options.tearing };
     }
+    options.wear.blunting = (1.6 * random.f64() - 0.6).max(0.0);
+    options.tearing.border = (2.0 * random.f64() - 0.7).clamp(0.0, 1.0);
     match random.u32(..25) {
         0 => options.missing = 0.7,
         1 => options.pieces = 1 + options.pieces / 3,
@@ -43,6 +45,10 @@ pub fn options(seed: u64) -> Result<FindOptions, SampleError> {
         } else if is_plain && cloth.weave.is_some() {
             cloth.decoration = Decoration::Plain;
         }
+    }
+    // Without threads to make out, smaller pictures teach as much, and sooner.
+    if options.cloths.iter().all(|cloth| cloth.weave.is_none()) {
+        options.px_per_cm = [options.px_per_cm[0] * (0.6 + 0.4 * random.f64()); 2];
     }
     Ok(options)
 }

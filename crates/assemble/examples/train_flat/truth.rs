@@ -16,10 +16,13 @@ pub struct Case {
     pub views: Vec<(usize, View)>,
     /// As a share of a piece's width.
     pub gap: f64,
+    /// In order, with the lower number first.
+    neighbours: Vec<[usize; 2]>,
 }
 
 pub struct Truth {
     cloths: Vec<usize>,
+    neighbours: Vec<[usize; 2]>,
     cloth_from_pixels: Vec<Matrix3<f64>>,
     /// In pixels.
     tolerance: f64,
@@ -31,25 +34,26 @@ impl Case {
         let (lost, length) =
             find.joins.iter().fold((0.0, 1e-9), |sum, join| (sum.0 + join.gap_m * join.seam_m, sum.1 + join.seam_m));
         let views = find.pieces.iter().map(|piece| (piece.cloth, piece.cut_out())).collect();
-        Ok(Self { views, gap: lost / length / options.piece_size_m })
+        let neighbours = find.joins.iter().map(|join| [join.a, join.b]).collect();
+        Ok(Self { views, neighbours, gap: lost / length / options.piece_size_m })
     }
 
-    pub fn described(&self, back: Back) -> (Vec<Piece>, Truth) {
-        let describe = |(cloth, view): &(usize, View)| {
-            Some((
-                Piece::describe(&Source { back, ..Source::new(&view.picture, &view.mask) }).ok()?,
-                *cloth,
-                view.cloth_from_pixels,
-            ))
-        };
-        let (pieces, cloths, cloth_from_pixels) =
-            self.views.par_iter().filter_map(describe).collect::<Vec<_>>().into_iter().collect();
-        let area = self.views.iter().map(|(_, view)| view.mask.area()).sum::<u64>() as f64 / self.views.len() as f64;
-        (pieces, Truth { cloths, cloth_from_pixels, tolerance: area.sqrt() * (MOST_SHIFT + 0.8 * self.gap) })
+    /// `None` if wear has left too little of a piece.
+    pub fn described(self, back: Back) -> Option<(Vec<Piece>, Truth)> {
+        let Self { views, gap, neighbours } = self;
+        let describe = |(_, view): &(usize, View)| Piece::describe(&Source { back, ..Source::new(&view.picture, &view.mask) });
+        let pieces = views.par_iter().map(describe).collect::<Result<_, _>>().ok()?;
+        let (cloths, cloth_from_pixels) = views.iter().map(|(cloth, view)| (cloth, view.cloth_from_pixels)).unzip();
+        let area = views.iter().map(|(_, view)| view.mask.area()).sum::<u64>() as f64 / views.len() as f64;
+        Some((pieces, Truth { cloths, neighbours, cloth_from_pixels, tolerance: area.sqrt() * (MOST_SHIFT + 0.8 * gap) }))
     }
 }
 
 impl Truth {
+    pub fn are_neighbours(&self, pair: &[usize; 2]) -> bool {
+        self.neighbours.binary_search(pair).is_ok()
+    }
+
     /// How far off a join is, in tolerances: it is right up to 1.
     pub fn error(&self, join: &Join) -> f64 {
         let Some(a_from_b) = self.a_from_b(join) else { return f64::INFINITY };

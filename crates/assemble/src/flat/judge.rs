@@ -10,7 +10,7 @@ use super::propose::Candidate;
 use super::shape::{self, Touches};
 use super::sides::Pairing;
 use super::tally::{Tally, log, sorted};
-use crate::network::Network;
+use crate::network::{Network, Profile};
 use crate::{Cue, CueKind};
 
 /// The networks learnt on finds of about this many pieces. In a larger one any given pair is less likely to join, though
@@ -54,6 +54,7 @@ impl Scorers {
 pub struct Judged {
     pub seat: Seat,
     pub features: Vec<f32>,
+    pub profile: Profile,
     pub cues: Vec<Cue>,
     /// From 0 to 1.
     pub straightness: f32,
@@ -96,7 +97,8 @@ impl FlatMatcher {
         features.push(log(shape::misfit(&touches), 0.1) - self.condition.features[0]);
 
         let relief = relief(pair, &seat, &touches);
-        let mut log_odds = self.scorers.judge.log_odds(&features);
+        let profile = super::profile::profile(pair, &seat, &touches);
+        let mut log_odds = self.scorers.judge.log_odds_along(&features, &profile);
         if continuity.threads > SURE_THREADS {
             log_odds = log_odds.min(outline_log_odds + MOST_FROM_THREADS);
         }
@@ -114,7 +116,7 @@ impl FlatMatcher {
         let cues = strengths.into_iter().filter_map(cue).collect();
         Some(Candidate {
             pairing,
-            seat: Judged { straightness: shape::straightness(pair, &seat, &touches), seat, features, cues },
+            seat: Judged { straightness: shape::straightness(pair, &seat, &touches), seat, features, profile, cues },
             log_odds,
         })
     }

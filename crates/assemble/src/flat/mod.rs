@@ -19,6 +19,7 @@ mod motion;
 mod pair;
 mod piece;
 mod plane;
+mod profile;
 mod propose;
 pub mod reference;
 mod rim;

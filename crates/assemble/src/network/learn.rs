@@ -1,9 +1,9 @@
 //! Fits a network by AdamW (Loshchilov and Hutter, 2019) on the cross-entropy, which makes its odds calibrated.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::{Layer, Network};
+use super::{Layer, Network, Pass, Profile, Shape};
 
 const BATCH: usize = 256;
 const FASTEST_RATE: f32 = 4e-3;
@@ -16,12 +16,24 @@ pub struct Example {
     pub is_right: bool,
     /// How many cases it stands for, where only some of the easy ones are kept.
     pub weight: f32,
+    /// Of the wrong cases that look like this one, the share that was kept. Unlike a weight, it adds no noise to the
+    /// learning (Fithian and Hastie, 2014).
+    pub wrong_kept: f32,
+    pub profile: Profile,
+}
+
+impl Example {
+    pub fn new(inputs: Vec<f32>, is_right: bool) -> Self {
+        Self { inputs, is_right, weight: 1.0, wrong_kept: 1.0, profile: Profile::default() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schooling {
     /// The widths of the hidden layers.
     pub hidden: Vec<usize>,
+    /// The widths of the layers that read the examples' profiles, if they have any.
+    pub reading: Vec<usize>,
     /// More are steadier on unfamiliar finds, and slower.
     pub members: usize,
     /// Passes over the examples.
@@ -34,7 +46,7 @@ pub struct Schooling {
 
 impl Default for Schooling {
     fn default() -> Self {
-        Self { hidden: vec![32, 16], members: 1, epochs: 12, decay: 0.1, noise: 0.1 }
+        Self { hidden: vec![32, 16], reading: vec![], members: 1, epochs: 12, decay: 0.1, noise: 0.1 }
     }
 }
 
@@ -50,7 +62,9 @@ impl Network {
             (mean as f32, (variance.sqrt() as f32).max(1e-6))
         };
         let (means, spreads) = (0..first.inputs.len()).map(moments).unzip();
-        let blank = Self { means, spreads, members: vec![] };
+        let (inputs, channels, reading) = (first.inputs.len(), first.profile.channels, schooling.reading.clone());
+        let shape = Shape { inputs, channels, reading, weighing: [&schooling.hidden[..], &[1]].concat() };
+        let blank = Self { shape, means, spreads, members: vec![] };
         let members =
             (0..schooling.members).into_par_iter().map(|seed| blank.member(examples, schooling, seed)).collect();
         Self { members, ..blank }
@@ -58,13 +72,8 @@ impl Network {
 
     fn member(&self, examples: &[Example], schooling: &Schooling, seed: usize) -> Vec<Layer> {
         let mut random = fastrand::Rng::with_seed(seed as u64);
-        let widths: Vec<_> =
-            [self.inputs()].iter().chain(&schooling.hidden).chain(&[1]).map(|&width| width.max(1)).collect();
-        let start = |pair: &[usize]| Layer {
-            weights: DMatrix::from_fn(pair[1], pair[0], |_, _| (random.f32() - 0.5) * (6.0 / pair[0] as f32).sqrt()),
-            biases: DVector::zeros(pair[1]),
-        };
-        let mut layers: Vec<_> = widths.windows(2).map(start).collect();
+        let mut layers: Vec<_> =
+            self.shape.layers().map(|[inputs, width]| Layer::random(inputs, width, &mut random)).collect();
         let mut moments: Vec<_> =
             layers.iter().map(|layer| vec![[0.0; 2]; layer.weights.len() + layer.biases.len()]).collect();
         let mut order: Vec<_> = examples.iter().collect();
@@ -72,21 +81,13 @@ impl Network {
         for _ in 0..schooling.epochs {
             random.shuffle(&mut order);
             for batch in order.chunks(BATCH) {
-                let mut inputs = DMatrix::zeros(widths[0], batch.len());
-                for (column, example) in inputs.as_mut_slice().chunks_mut(widths[0]).zip(batch) {
-                    for (slot, value) in column.iter_mut().zip(self.standardised(&example.inputs)) {
-                        *slot = value + (random.f32() - 0.5) * 12_f32.sqrt() * schooling.noise;
-                    }
-                }
                 step += 1;
                 let rate = FASTEST_RATE * (step as f32 / 100.0).min(1.0) * (1.0 - step as f32 / steps as f32);
-                let slopes = slopes(&layers, inputs, batch);
+                let slopes = self.slopes(&layers, batch, schooling.noise, &mut random);
                 for ((layer, slope), moments) in layers.iter_mut().zip(&slopes).zip(&mut moments) {
                     layer.weights *= 1.0 - rate * schooling.decay;
-                    let values = layer.weights.iter_mut().chain(layer.biases.iter_mut());
-                    for ((value, slope), [mean, square]) in
-                        values.zip(slope.weights.iter().chain(&slope.biases)).zip(moments)
-                    {
+                    let slopes = slope.weights.as_slice().iter().chain(slope.biases.as_slice());
+                    for ((value, slope), [mean, square]) in layer.values_mut().zip(slopes).zip(moments) {
                         // The small constants keep the moments of a dead unit from going subnormal, which is slow.
                         *mean += 0.1 * (slope + 1e-15 - *mean);
                         *square += 0.01 * (slope * slope + 1e-10 - *square);
@@ -95,32 +96,25 @@ impl Network {
                 }
             }
         }
-        let values = layers.iter_mut().flat_map(|layer| layer.weights.iter_mut().chain(layer.biases.iter_mut()));
-        values.for_each(|value| *value = (*value * PARTS).round() / PARTS + 0.0);
+        layers.iter_mut().flat_map(Layer::values_mut).for_each(|value| *value = (*value * PARTS).round() / PARTS + 0.0);
         layers
     }
-}
 
-/// The loss's slope by each weight, by back-propagation. `inputs` has a column an example.
-fn slopes(layers: &[Layer], inputs: DMatrix<f32>, batch: &[&Example]) -> Vec<Layer> {
-    let mut values = vec![inputs];
-    for (depth, layer) in layers.iter().enumerate() {
-        let mut sums = &layer.weights * &values[depth];
-        sums.column_iter_mut().for_each(|mut column| column += &layer.biases);
-        values.push(if depth + 1 < layers.len() { sums.map(|sum| sum.max(0.0)) } else { sums });
-    }
-    let mut blame = DMatrix::from_fn(1, batch.len(), |_, at| {
-        let probability = 1.0 / (1.0 + (-values[layers.len()][at].clamp(-20.0, 20.0)).exp());
-        (probability - f32::from(batch[at].is_right)) * batch[at].weight
-    });
-    let mut slopes = Vec::new();
-    for (depth, layer) in layers.iter().enumerate().rev() {
-        slopes.push(Layer { weights: &blame * values[depth].transpose(), biases: blame.column_sum() });
-        if depth > 0 {
-            let passed = layer.weights.transpose() * &blame;
-            blame = passed.zip_map(&values[depth], |blame, value| if value > 0.0 { blame } else { 0.0 });
+    /// The loss's slope by each weight.
+    fn slopes(&self, layers: &[Layer], batch: &[&Example], noise: f32, random: &mut fastrand::Rng) -> Vec<Layer> {
+        let (mut inputs, mut profiles) = (Vec::new(), Vec::new());
+        for example in batch {
+            let jittered = |value: f32| value + (random.f32() - 0.5) * 12_f32.sqrt() * noise;
+            inputs.extend(self.standardised(&example.inputs).map(jittered));
+            if !self.shape.reading.is_empty() {
+                example.profile.write(random.usize(..4), &mut profiles);
+            }
         }
+        let pass = Pass::new(layers, &self.shape, &inputs, &profiles, batch.len());
+        let blame = |(example, log_odds): (&&Example, &f32)| {
+            let probability = 1.0 / (1.0 + example.wrong_kept * (-log_odds.clamp(-20.0, 20.0)).exp());
+            (probability - f32::from(example.is_right)) * example.weight
+        };
+        pass.slopes(DMatrix::from_iterator(1, batch.len(), batch.iter().zip(pass.log_odds()).map(blame)))
     }
-    slopes.reverse();
-    slopes
 }

@@ -85,7 +85,7 @@ impl Lessons {
 }
 
 fn example(inputs: Vec<f32>, is_right: Option<bool>, weight: f32) -> Option<Example> {
-    Some(Example { inputs, is_right: is_right?, weight })
+    Some(Example { weight, ..Example::new(inputs, is_right?) })
 }
 
 /// `None` for a near miss, which teaches nothing.

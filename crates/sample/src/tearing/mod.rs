@@ -38,6 +38,8 @@ pub struct Tearing {
     pub crossings: f64,
     /// How much pieces differ in size and proportions.
     pub inequality: f64,
+    /// From 0, when the cloth was cut square before it wore, to 1, when its outer edge is ragged.
+    pub border: f64,
 }
 
 impl Default for Tearing {
@@ -51,6 +53,7 @@ impl Default for Tearing {
             forks: 0.5,
             crossings: 0.2,
             inequality: 0.4,
+            border: 1.0,
         }
     }
 }
@@ -63,7 +66,8 @@ impl Tearing {
         let [ragged, smooth, along_threads, cut] =
             [1.0, 0.85, 0.6, 0.4].map(|most| dice.between(0.05, most).powf(purity));
         let [forks, crossings, inequality] = [1.0, 0.7, 1.0].map(|most| dice.between(0.0, most));
-        Self { ragged, smooth, along_threads, cut, roughness: dice.between(0.15, 1.0), forks, crossings, inequality }
+        let roughness = dice.between(0.15, 1.0);
+        Self { ragged, smooth, along_threads, cut, roughness, forks, crossings, inequality, ..Self::default() }
     }
 }
 
@@ -89,7 +93,7 @@ impl Torn {
         dice: &mut Dice,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let points = border(cloth);
+        let points = border(cloth, tearing.border);
         let mut torn =
             Self { marks: vec![Mark::None; points.len()], rings: vec![(0..points.len() as u32).collect()], points };
         // The bits of positive numbers sort as the numbers do.
@@ -151,7 +155,7 @@ impl Torn {
 }
 
 /// The outline of what survives of the whole cloth: ragged, but for its selvedges.
-fn border(cloth: &Cloth) -> Vec<Point2<f64>> {
+fn border(cloth: &Cloth, raggedness: f64) -> Vec<Point2<f64>> {
     let (size, reach) = (cloth.size_m, 0.09 * cloth.piece_m.min(cloth.size_m.min()));
     let corners = [[0.0, 0.0], [size.x, 0.0], [size.x, size.y], [0.0, size.y]].map(Point2::from);
     let side = |at: usize| {
@@ -160,7 +164,7 @@ fn border(cloth: &Cloth) -> Vec<Point2<f64>> {
         (0..steps).map(move |step| from + (to - from) * (f64::from(step) / f64::from(steps)))
     };
     let inwards = |place: Point2<f64>, axis: usize| {
-        let depth = reach * (1.0 + cloth.noise.branch(10 + axis as u64).ragged(&place, 4.5 * reach));
+        let depth = reach * (1.0 + raggedness * cloth.noise.branch(10 + axis as u64).ragged(&place, 4.5 * reach));
         if axis == 0 && cloth.options.has_selvedges { 0.0 } else { depth * (1.0 - 2.0 * place[axis] / size[axis]) }
     };
     (0..4).flat_map(side).map(|place| place + vector![inwards(place, 0), inwards(place, 1)]).collect()
