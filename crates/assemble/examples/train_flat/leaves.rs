@@ -28,11 +28,29 @@ fn between(random: &mut Rng, least: f32, most: f32) -> f32 {
     least * (most / least).powf(random.f32())
 }
 
-pub fn dead_leaves(random: &mut Rng) -> Picture {
+fn bare_ground(random: &mut Rng) -> (Picture, [u8; 3]) {
     let [width, height] = [(); 2].map(|()| between(random, 600.0, 1100.0) as u32);
     let red = between(random, 70.0, 190.0);
     let ground = [1.0, between(random, 0.7, 1.0), between(random, 0.45, 0.95)].map(|share| (red * share) as u8);
-    let mut picture = Picture::from_pixel(width, height, ground.into());
+    (Picture::from_pixel(width, height, ground.into()), ground)
+}
+
+/// A few long strokes and blots on a faintly mottled ground.
+pub fn sparse_leaves(random: &mut Rng) -> Picture {
+    let (mut picture, ground) = bare_ground(random);
+    for (radius, slenderness) in [(between(random, 25.0, 90.0), between(random, 20.0, 300.0)), (between(random, 6.0, 30.0), 3.0)] {
+        let (depth, colourfulness) = (between(random, 0.02, 0.2), between(random, 0.2, 0.9));
+        let marks = Fall::varied(random, [radius, 2.0 * radius]);
+        Fall { depth, slenderness, colourfulness, shading: 0.1, ..marks }.cover(&mut picture, random, |_| ground);
+    }
+    let (contrast, beneath) = (between(random, 0.01, 0.15), picture.clone());
+    let mottling = Fall { contrast, shading: contrast, depth: 0.5, ..Fall::varied(random, [2.0, 12.0]) };
+    mottling.cover(&mut picture, random, |place| beneath[place].0);
+    picture
+}
+
+pub fn dead_leaves(random: &mut Rng) -> Picture {
+    let (mut picture, ground) = bare_ground(random);
     let is_figured = random.f32() < 0.6;
     if is_figured {
         let smallest = between(random, 3.0, 25.0);

@@ -13,7 +13,7 @@ use std::path::Path;
 
 /// The finds for the sieve and the gauge, and those for the judge. Tests and benchmarks use seeds above these.
 const FIRST_FINDS: Range<u64> = 0..360;
-const JUDGE_FINDS: Range<u64> = 1000..2500;
+const JUDGE_FINDS: Range<u64> = 1000..2600;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let first = course::first_scorers(FIRST_FINDS);
