@@ -1,4 +1,4 @@
-//! Times registration of two generated clouds that overlap by half: `cargo bench -p selvedge-align`.
+//! Times registration of two generated clouds that overlap by half: `cargo bench --workspace --bench register`.
 #![allow(clippy::print_stdout)]
 
 use std::time::Instant;

@@ -1,4 +1,14 @@
-use nalgebra::{Matrix4, Point3, Vector3};
+use nalgebra::{Matrix4, Point, Point3, RealField, Vector3};
+
+/// The low and the high corner of the box round some points, in the plane or in space. `None` when there are none.
+#[inline]
+pub fn extremes<T: RealField + Copy, const D: usize>(
+    points: impl IntoIterator<Item = Point<T, D>>,
+) -> Option<[Point<T, D>; 2]> {
+    let mut points = points.into_iter();
+    let first = points.next()?;
+    Some(points.fold([first; 2], |[low, high], point| [low.inf(&point), high.sup(&point)]))
+}
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,7 +20,7 @@ pub struct Bounds {
 impl Bounds {
     /// `None` when there are no points.
     pub fn around(points: impl IntoIterator<Item = Point3<f64>>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        extremes(points).map(|[min, max]| Self { min, max })
     }
 
     pub fn union(self, other: Self) -> Self {

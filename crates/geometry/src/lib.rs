@@ -1,6 +1,8 @@
-//! Meshes, clouds, poses, fields, units and spatial queries; progress and cancellation.
+//! Meshes, clouds, polygons, fields, units and spatial queries; progress and cancellation.
 
+mod barycentric;
 mod bounds;
+mod disjoint_sets;
 mod faces;
 mod field;
 mod grouped;
@@ -8,6 +10,7 @@ mod memory;
 mod mesh;
 mod plane;
 mod point_tree;
+pub mod polygon;
 mod progress;
 mod sampling;
 mod selection;
@@ -20,7 +23,9 @@ mod unit;
 mod wedges;
 mod weld;
 
-pub use bounds::Bounds;
+pub use barycentric::{barycentric, barycentric_within};
+pub use bounds::{Bounds, extremes};
+pub use disjoint_sets::DisjointSets;
 pub use faces::{SplitError, split_faces};
 pub use field::Field;
 pub use grouped::grouped;
@@ -29,7 +34,7 @@ pub use mesh::Mesh;
 pub use plane::Plane;
 pub use point_tree::{Neighbour, PointTree};
 pub use progress::{Cancelled, Progress};
-pub use sampling::{DEVIATIONS_PER_MEDIAN, Sample, median, spread};
+pub use sampling::{DEVIATIONS_PER_MEDIAN, Sample, median, quantile, spread};
 pub use selection::Selection;
 pub use simplify::{Simplified, simplify};
 pub use support::{Support, find_support};

@@ -1,7 +1,7 @@
 use nalgebra::{Matrix4, Point3, Vector3};
 use rayon::prelude::*;
 
-use crate::Bounds;
+use crate::{Bounds, extremes};
 
 /// A triangle mesh or, with no triangles, a cloud of points. An attribute that it lacks is empty.
 ///
@@ -62,7 +62,7 @@ impl Mesh {
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        let (min, max) = self.positions.iter().map(|&p| (p, p)).reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1)))?;
+        let [min, max] = extremes(self.positions.iter().copied())?;
         Some(Bounds { min: min.cast() + self.origin, max: max.cast() + self.origin })
     }
 

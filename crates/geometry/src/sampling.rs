@@ -1,4 +1,4 @@
-//! Even, repeatable samples of lists and surfaces.
+//! Even, repeatable samples of lists and surfaces, and their middle values.
 
 use nalgebra::{Point3, Vector3};
 
@@ -22,6 +22,13 @@ pub fn median(values: &mut [f32]) -> f32 {
     if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(values.len() / 2, f32::total_cmp).1 }
 }
 
+/// The value that this share of the others lie below, and zero for none.
+pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
+    let mut values = Vec::from_iter(values);
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by(((last as f32 * share) as usize).min(last), f32::total_cmp).1
+}
+
 /// Turns the median size of normally distributed values into their standard deviation.
 pub const DEVIATIONS_PER_MEDIAN: f32 = 1.48;
 
@@ -31,7 +38,7 @@ pub struct Sample {
     pub place: Point3<f32>,
     /// Black where the mesh has no vertex colours.
     pub colour: Vector3<f32>,
-    /// The triangle that it lies on or, in a cloud, the point that it is.
+    /// The triangle that it lies on or, where there is no area, as in a cloud, the vertex that it is.
     pub source: usize,
 }
 

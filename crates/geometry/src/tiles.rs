@@ -3,7 +3,7 @@
 use nalgebra::{Matrix3, Point3, Vector3};
 use rayon::prelude::*;
 
-use crate::{Mesh, PointTree};
+use crate::{Mesh, PointTree, median};
 
 /// Enough to fit a plane through scanner noise.
 const NEIGHBOURS: usize = 9;
@@ -22,7 +22,7 @@ impl Mesh {
         let fitted: Vec<_> = points.par_iter().map(|point| fit(point, &points, &tree)).collect();
         let mut radii: Vec<_> = fitted.iter().map(|(_, radius)| *radius).collect();
         // A stray point must not become a sail.
-        let widest = 2.0 * *radii.select_nth_unstable_by(points.len() / 2, f32::total_cmp).1;
+        let widest = 2.0 * median(&mut radii);
         let corners = |(point, (axes, radius)): (&Point3<f32>, &([Vector3<f32>; 2], f32))| {
             [[1.0, 0.0], [-0.5, 0.866], [-0.5, -0.866]]
                 .map(|[u, v]| point + (axes[0] * u + axes[1] * v) * radius.min(widest))

@@ -3,6 +3,7 @@
 use image::RgbaImage;
 use nalgebra::{Matrix3, Point2};
 use rayon::prelude::*;
+use selvedge_geometry::extremes;
 
 use crate::{Mask, Picture, colour_at, shrunk};
 
@@ -18,7 +19,7 @@ pub fn paste(canvas: &mut RgbaImage, (picture, mask): (&Picture, &Mask), canvas_
     let [across, down] = shrinking.map(|(new, old)| f64::from(new) / f64::from(old));
 
     let corners = frame.corners().map(|corner| canvas_from_pixels.transform_point(&corner));
-    let [low, high] = corners.iter().fold([corners[0]; 2], |[low, high], at| [low.inf(at), high.sup(at)]);
+    let [low, high] = extremes(corners).unwrap_or_default();
     let stride = 4 * canvas.width().max(1) as usize;
     let rows = canvas.par_chunks_mut(stride).enumerate().take((high.y + 1.0) as usize).skip(low.y as usize);
     rows.for_each(|(y, row)| {

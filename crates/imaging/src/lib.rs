@@ -21,7 +21,7 @@ pub use cut_out::{CutOut, cut_out};
 pub use enhance::Enhancement;
 pub use grid::{Blend, Colour, Grid};
 pub use mask::{Brush, DamagedMask, Frame, Mask, Outline};
-pub use picture::{Picture, colour_at, shrunk, size_within};
+pub use picture::{Picture, colour_at, drawn, shrunk, size_within};
 pub use rectify::{Rectification, TiltError};
 pub use reduce::{ReduceError, reduced};
 pub use register::{Faces, RegisterError, Registration, register};

@@ -1,4 +1,4 @@
-//! Pictures in sRGB, and making them smaller.
+//! Pictures in sRGB: drawing them, reading between their pixels, and making them smaller.
 
 use std::ops::Range;
 
@@ -7,6 +7,15 @@ use rayon::prelude::*;
 
 /// Eight bits a channel, in sRGB. The centre of the top left pixel is (0, 0), with x to the right and y down.
 pub type Picture = image::RgbImage;
+
+/// As `Picture::from_fn`, on every thread.
+pub fn drawn((width, height): (u32, u32), colour: impl Fn(u32, u32) -> [u8; 3] + Sync) -> Picture {
+    let mut picture = Picture::new(width, height);
+    picture.par_chunks_mut(3 * width.max(1) as usize).enumerate().for_each(|(y, row)| {
+        (0..).zip(row.as_chunks_mut::<3>().0).for_each(|(x, pixel)| *pixel = colour(x, y as u32));
+    });
+    picture
+}
 
 /// The size in the same proportions that has no side longer than `longest`. It is never larger.
 pub fn size_within((width, height): (u32, u32), longest: u32) -> (u32, u32) {

@@ -1,10 +1,10 @@
 //! Undoing the tilt of a camera, from the corners of a rectangle of known size that lies in the cloth's plane.
 
 use nalgebra::{Matrix3, Point2, Vector2};
-use rayon::prelude::*;
+use selvedge_geometry::extremes;
 
 use crate::codec::MAX_PIXELS;
-use crate::{Mask, Picture, colour_at};
+use crate::{Mask, Picture, colour_at, drawn};
 
 /// The far part of a steep view is cut off where it is this many times as distant as the rectangle's farthest corner.
 const FARTHEST: f64 = 2.0;
@@ -60,8 +60,7 @@ impl Rectification {
         let lattice = (0..65 * 65).map(|at| Point2::new(across(at % 65, width), across(at / 65, height)));
         let seen =
             lattice.filter(|place| nearness(place) > least).map(|place| plane_from_photo.transform_point(&place));
-        let bounds = seen.map(|place| (place, place)).reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1)));
-        let (low, high) = bounds.ok_or(TiltError::NotARectangle)?;
+        let [low, high] = extremes(seen).ok_or(TiltError::NotARectangle)?;
 
         // The side seen most sharply keeps its pixels.
         let sharpness = |at: usize| (corners[(at + 1) % 4] - corners[at]).norm() / size_m[at % 2];
@@ -76,14 +75,10 @@ impl Rectification {
     }
 
     pub fn picture(&self, photo: &Picture) -> Picture {
-        let mut flat = Picture::new(self.width, self.height);
-        flat.par_chunks_mut(3 * self.width as usize).enumerate().for_each(|(y, row)| {
-            for (pixel, x) in row.as_chunks_mut().0.iter_mut().zip(0..) {
-                let colour = self.source(x, y as u32).and_then(|place| colour_at(photo, place));
-                *pixel = colour.unwrap_or(BLANK).map(|value| (value + 0.5) as u8);
-            }
-        });
-        flat
+        drawn((self.width, self.height), |x, y| {
+            let colour = self.source(x, y).and_then(|place| colour_at(photo, place));
+            colour.unwrap_or(BLANK).map(|value| (value + 0.5) as u8)
+        })
     }
 
     /// What the photograph does not reach is outside it.

@@ -35,7 +35,8 @@ impl Scan {
         !self.mesh.corner_uvs.is_empty() && self.materials.iter().any(|material| material.texture.is_some())
     }
 
-    /// Adds another scan that lies in the same frame. Normals are kept only if both have them.
+    /// Adds another scan that lies in the same frame. Normals are kept only if both have them. Both must be meshes, or
+    /// both clouds: beside triangles, bare points are not drawn.
     pub fn append(&mut self, other: &Self) {
         let (mesh, added) = (&mut self.mesh, &other.mesh);
         let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use nalgebra::Vector3;
-use selvedge_imaging::{Frame, Picture, size_within, srgb};
+use selvedge_imaging::{Frame, Picture, drawn, size_within, srgb};
 
 use crate::Surface;
 
@@ -91,7 +91,7 @@ impl Surface {
         };
         let columns = sources(size.0, frame.left, frame.width, self.size().0);
         let rows = sources(size.1, frame.top, frame.height, self.size().1);
-        Self::drawn(size, |x, y| {
+        drawn(size, |x, y| {
             let mut sum = Vector3::zeros();
             for &row in &rows[(y * taps) as usize..][..taps as usize] {
                 columns[(x * taps) as usize..][..taps as usize].iter().for_each(|&column| sum += value(column, row));

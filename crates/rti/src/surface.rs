@@ -1,5 +1,5 @@
 use nalgebra::Vector3;
-use rayon::prelude::*;
+
 use selvedge_imaging::{Mask, Picture};
 
 const UNIT: f32 = i16::MAX as f32;
@@ -51,14 +51,5 @@ impl Surface {
     /// The pixels that have a normal.
     pub fn measured(&self) -> Mask {
         Mask::from_fn(self.albedo.width(), self.albedo.height(), |x, y| self.normal(x, y).is_some())
-    }
-
-    /// A picture of `size`, made row by row in parallel.
-    pub(crate) fn drawn((width, height): (u32, u32), colour: impl Fn(u32, u32) -> [u8; 3] + Sync) -> Picture {
-        let mut picture = Picture::new(width, height);
-        picture.par_chunks_mut(3 * width.max(1) as usize).enumerate().for_each(|(y, row)| {
-            (0..).zip(row.as_chunks_mut::<3>().0).for_each(|(x, pixel)| *pixel = colour(x, y as u32));
-        });
-        picture
     }
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Vector3, matrix};
 use rayon::prelude::*;
-use selvedge_imaging::{Mask, Picture, srgb};
+use selvedge_imaging::{Mask, Picture, drawn, srgb};
 
 use crate::cube::some_pixels;
 use crate::{Bands, Cube};
@@ -96,7 +96,7 @@ pub fn stretched(planes: [&[f32]; 3], within: &Mask) -> Picture {
     });
     let level =
         |value: f32, [low, high]: [f32; 2]| if high > low { 255.0 * (value - low) / (high - low) } else { 128.0 };
-    Picture::from_fn(within.width(), within.height(), |x, y| {
-        [0, 1, 2].map(|channel| level(planes[channel][index(x, y)], ranges[channel]) as u8).into()
+    drawn((within.width(), within.height()), |x, y| {
+        [0, 1, 2].map(|channel| level(planes[channel][index(x, y)], ranges[channel]) as u8)
     })
 }

@@ -4,7 +4,7 @@
 //! threads. Its output is the stain's depth, and the spectrum is how each band follows that depth.
 
 use nalgebra::{DMatrix, DVector};
-use selvedge_geometry::{DEVIATIONS_PER_MEDIAN, Progress, median, spread};
+use selvedge_geometry::{DEVIATIONS_PER_MEDIAN, Progress, median, quantile, spread};
 use selvedge_imaging::Mask;
 
 use crate::cube::some_pixels;
@@ -77,8 +77,7 @@ impl Stain {
         let (worst, last) = (self.spectrum.amax(), self.spectrum.len() - 1);
         // Where the spectrum merely crosses zero, its neighbours give it away.
         let reach = self.spectrum.len() / 40;
-        let mut sizes: Vec<_> = self.spectrum.iter().map(|taken| taken.abs()).collect();
-        let quarter = *sizes.select_nth_unstable_by(last / 4, f32::total_cmp).1;
+        let quarter = quantile(self.spectrum.iter().map(|taken| taken.abs()), 0.25);
         let most = (quarter + CLEAN_SHARES[0] * worst).min(CLEAN_SHARES[1] * worst);
         let is_faint = |band: usize| self.spectrum[band].abs() < most;
         (0..=last).map(|band| (band.saturating_sub(reach)..=last.min(band + reach)).all(is_faint)).collect()

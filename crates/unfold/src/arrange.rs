@@ -1,7 +1,9 @@
 //! Sets flattened pieces side by side.
 
-use crate::Planar;
+use selvedge_geometry::polygon::convex_hull;
+
 use crate::arap::Layout;
+use crate::{Planar, point_of};
 
 /// The gap between pieces, as a share of the side of a square that holds them all.
 const GAP_SHARE: f64 = 0.02;
@@ -45,7 +47,8 @@ pub fn arrange(layouts: &mut Vec<Layout>, way_up: impl Fn(&Layout) -> Option<f64
 /// The turn that gives a piece the smallest box, longer than it is high.
 fn levelling(layout: &Layout) -> Planar {
     let border = (0..layout.nodes.len()).filter(|&edge| layout.patch.twin(edge).is_none());
-    let hull = convex_hull(border.map(|edge| layout.places[layout.nodes[edge] as usize]).collect());
+    let hull = convex_hull(border.map(|edge| point_of(layout.places[layout.nodes[edge] as usize])).collect());
+    let hull: Vec<_> = hull.iter().map(|corner| Planar::new(corner.x, corner.y)).collect();
     let size_under = |turn: Planar| {
         let (low, high) = corners_of(&hull.iter().map(|place| place * turn).collect::<Vec<_>>());
         high - low
@@ -56,21 +59,4 @@ fn levelling(layout: &Layout) -> Planar {
     let turns = sides.iter().take(64).map(|side| Planar::cis(-side.arg())).map(|turn| (turn, size_under(turn)));
     let smallest = turns.min_by(|(_, a), (_, b)| (a.re * a.im).total_cmp(&(b.re * b.im)));
     smallest.map_or(1.0.into(), |(turn, size)| if size.im > size.re { turn * Planar::i() } else { turn })
-}
-
-/// Andrew's monotone chain.
-fn convex_hull(mut places: Vec<Planar>) -> Vec<Planar> {
-    places.sort_by(|a, b| a.re.total_cmp(&b.re).then(a.im.total_cmp(&b.im)));
-    let chain = |places: &mut dyn Iterator<Item = &Planar>| {
-        let mut chain: Vec<Planar> = Vec::new();
-        for &place in places {
-            while matches!(chain[..], [.., a, b] if ((b - a).conj() * (place - a)).im <= 0.0) {
-                chain.pop();
-            }
-            chain.push(place);
-        }
-        chain.pop();
-        chain
-    };
-    [chain(&mut places.iter()), chain(&mut places.iter().rev())].concat()
 }

@@ -1,4 +1,5 @@
 use selvedge_geometry::Cancelled;
+use selvedge_imaging::codec::MAX_PIXELS;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum UnfoldError {
@@ -20,7 +21,7 @@ pub enum UnfoldError {
     Unsolvable,
     #[error("the picture's resolution must be a number above zero")]
     Resolution,
-    #[error("the picture would be {0:.0} by {1:.0} pixels, more than {most} million in all: lower its resolution", most = crate::MOST_PIXELS / 1_000_000)]
+    #[error("the picture would be {0:.0} by {1:.0} pixels, more than {most} million in all: lower its resolution", most = MAX_PIXELS / 1_000_000)]
     PictureTooLarge(f64, f64),
     #[error("line {}: {}", .0 + 1, .1)]
     Seam(usize, SeamFault),

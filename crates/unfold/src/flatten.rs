@@ -1,14 +1,15 @@
 use std::collections::HashMap;
 
 use nalgebra::{Point2, Point3};
-use selvedge_geometry::{Field, Mesh, Progress, Welding};
+use selvedge_geometry::polygon::signed_area;
+use selvedge_geometry::{DisjointSets, Field, Mesh, Progress, Welding};
 
 use crate::arap::Layout;
 use crate::arrange::arrange;
 use crate::garment::{Anatomy, lies, way_up};
 use crate::guide::{Guide, Guided};
 use crate::lay_out::Job;
-use crate::{Cut, Lie, UnfoldError, lips, sew};
+use crate::{Cut, Lie, UnfoldError, lips, point_of, sew};
 
 /// The factorised matrix grows faster than the mesh, and past this needs more memory than a desktop has.
 pub const MOST_TRIANGLES: usize = 8_000_000;
@@ -151,7 +152,7 @@ impl Flattening {
 
         let (mut pieces, rims): (Vec<_>, Vec<_>) = layouts.iter().map(|layout| piece_of(layout, welding)).unzip();
         let cuts = lips::cuts(&rims, drawn);
-        let groups = lips::groups(pieces.len(), cuts.iter().map(|cut| cut.lips.map(|lip| lip.piece)));
+        let groups = DisjointSets::firsts_under(pieces.len(), cuts.iter().map(|cut| cut.lips.map(|lip| lip.piece)));
         let lies = anatomy.into_iter().flat_map(|anatomy| lies(input, layouts, &groups, anatomy));
         pieces.iter_mut().zip(lies).for_each(|(piece, lie)| piece.lie = lie);
         corners.iter().enumerate().for_each(|(at, spots)| pieces[spots[0].1 as usize].triangles.push(at as u32));
@@ -204,15 +205,15 @@ fn spots_of_corners(input: &Mesh, welding: &Welding, layouts: &[Layout]) -> Vec<
 
 /// Without its triangles. Also gives its outlines as welded vertices.
 fn piece_of(layout: &Layout, welding: &Welding) -> (FlatPiece, Vec<Vec<u32>>) {
-    let place = |&edge: &usize| layout.places[layout.nodes[edge] as usize];
-    let enclosed = |border: &[usize]| -> f64 {
-        border.iter().zip(border.iter().cycle().skip(1)).map(|(a, b)| (place(a).conj() * place(b)).im).sum()
+    let place = |&edge: &usize| point_of(layout.places[layout.nodes[edge] as usize]);
+    let measured = |edges: Vec<usize>| {
+        let outline: Vec<_> = edges.iter().map(place).collect();
+        (signed_area(&outline), outline, edges)
     };
-    let mut borders: Vec<_> = layout.patch.borders().into_iter().map(|border| (enclosed(&border), border)).collect();
+    let mut borders: Vec<_> = layout.patch.borders().into_iter().map(measured).collect();
     borders.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let outline = |border: &[usize]| border.iter().map(place).map(|at| Point2::new(at.re, at.im)).collect();
     let welded = |&edge: &usize| welding.welded_of[layout.patch.vertices[edge] as usize];
     let (outlines, rims) =
-        borders.iter().map(|(_, edges)| (outline(edges), edges.iter().map(welded).collect())).unzip();
+        borders.into_iter().map(|(_, outline, edges)| (outline, edges.iter().map(welded).collect())).unzip();
     (FlatPiece { triangles: vec![], outlines, area: layout.area(), lie: Lie::default() }, rims)
 }

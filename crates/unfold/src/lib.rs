@@ -37,9 +37,13 @@ pub use guide::Guide;
 pub use heights::heights;
 pub use lips::{Cut, Lip};
 pub use pattern::{Drafted, Drafting, Panel, draft};
-pub use picture::{FlatPicture, MOST_PIXELS, picture};
+pub use picture::{FlatPicture, picture};
 pub use straighten::{Bearing, Redrawing};
 pub use tracer::Tracer;
 
 /// A place, a step or a turn in the plane.
 type Planar = nalgebra::Complex<f64>;
+
+fn point_of(place: Planar) -> nalgebra::Point2<f64> {
+    [place.re, place.im].into()
+}

@@ -61,16 +61,3 @@ pub fn cuts(outlines: &[Vec<Vec<u32>>], drawn: &HashMap<[u32; 2], usize>) -> Vec
     }
     cuts
 }
-
-/// For each of `count` pieces, the first of those that it is joined to, directly or not.
-pub fn groups(count: usize, joins: impl Iterator<Item = [usize; 2]>) -> Vec<usize> {
-    let mut firsts: Vec<_> = (0..count).collect();
-    for pair in joins {
-        let [a, b] = pair.map(|piece| {
-            std::iter::successors(Some(piece), |&at| Some(firsts[at]).filter(|&up| up != at)).last().unwrap_or(piece)
-        });
-        firsts[a.max(b)] = a.min(b);
-    }
-    (0..count).for_each(|piece| firsts[piece] = firsts[firsts[piece]]);
-    firsts
-}

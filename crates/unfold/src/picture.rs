@@ -1,15 +1,13 @@
 //! The picture of a scan as it lies flat.
 
-use std::io::Cursor;
-
-use image::{ImageReader, RgbaImage};
+use image::RgbaImage;
 use nalgebra::Isometry3;
+use selvedge_imaging::codec::MAX_PIXELS;
 use selvedge_imaging::render::{Lighting, View, render};
 use selvedge_imaging::{Material, Scan};
 
 use crate::{Flattening, UnfoldError};
 
-pub const MOST_PIXELS: u64 = 400_000_000;
 /// The bounds on a picture's pixels when its resolution is not given.
 const USUAL_PIXELS: (f64, f64) = (1e6, 1e8);
 /// Enough to show all that colours at the vertices hold.
@@ -42,7 +40,7 @@ pub fn picture(flat: &Scan, pixels_per_unit: Option<f64>) -> Result<FlatPicture,
         return Err(UnfoldError::Resolution);
     }
     let [width, height] = [size.x, size.y].map(|side| (side * pixels_per_unit).ceil().max(1.0));
-    if width * height > MOST_PIXELS as f64 {
+    if width * height > MAX_PIXELS as f64 {
         return Err(UnfoldError::PictureTooLarge(width, height));
     }
     let view_from_world = Isometry3::translation(-centre.x, -centre.y, 0.0);
@@ -53,8 +51,7 @@ pub fn picture(flat: &Scan, pixels_per_unit: Option<f64>) -> Result<FlatPicture,
 /// How many pixels the surface's colours are worth.
 fn detail(Scan { mesh, materials }: &Scan) -> f64 {
     let texels_of = |material: &Material| {
-        let reader = ImageReader::new(Cursor::new(&material.texture.as_ref()?.encoded[..]));
-        let (width, height) = reader.with_guessed_format().ok()?.into_dimensions().ok()?;
+        let (width, height) = material.texture.as_ref()?.size()?;
         Some(f64::from(width) * f64::from(height))
     };
     let texels: Vec<f64> = materials.iter().map(|material| texels_of(material).unwrap_or(0.0)).collect();

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use nalgebra::{Matrix4, Point3, Vector3};
 use proptest::prelude::*;
-use selvedge_geometry::{Mesh, Progress, shapes};
+use selvedge_geometry::{Mesh, Progress, polygon, shapes};
 
 use crate::*;
 
@@ -106,10 +106,9 @@ fn slivers_and_triangles_of_no_area_do_no_harm() {
 fn outlines_go_round_the_piece_and_its_hole() {
     let sheet = shapes::sheet(10, 10, |u, v| Point3::new(2.0 * u, v, 0.0));
     let holed = sheet.keep_vertices(&sheet.positions.iter().map(|at| at.coords.norm() > 0.01).collect::<Vec<_>>());
-    let enclosed = |outline: &Vec<nalgebra::Point2<f64>>| {
-        outline.iter().zip(outline.iter().cycle().skip(1)).map(|(a, b)| a.coords.perp(&b.coords) / 2.0).sum::<f64>()
-    };
-    let areas: Vec<f64> = flat(&holed, WHOLE).pieces[0].outlines.iter().map(enclosed).collect();
+
+    let areas: Vec<f64> =
+        flat(&holed, WHOLE).pieces[0].outlines.iter().map(|ring| polygon::signed_area(ring)).collect();
     assert!(areas.len() == 2 && (areas[0] - 2.0).abs() < 1e-5 && (areas[1] + 0.06).abs() < 1e-5, "{areas:?}");
 }
 

@@ -1,6 +1,6 @@
 //! Tidies a split: a thread that overhangs looks backwards from the front, yet belongs to the front.
 
-use crate::{Mesh, Welding};
+use crate::{DisjointSets, Mesh, Welding};
 
 /// A stretch of one face with less than this share of its shell's area is part of the other.
 const LARGEST_ISLAND: f64 = 0.03;
@@ -20,22 +20,11 @@ pub fn absorb(mesh: &Mesh, is_front: &mut [bool]) {
 
 /// For each triangle that counts, twice the area of all those that count and hang together with it.
 fn areas_joined_to(mesh: &Mesh, welding: &Welding, counts: impl Fn(usize) -> bool) -> Vec<f64> {
-    let mut parents: Vec<usize> = (0..welding.first_of.len()).collect();
-    let root = |parents: &mut [usize], vertex: u32| {
-        let mut at = welding.welded_of[vertex as usize] as usize;
-        while parents[at] != at {
-            parents[at] = parents[parents[at]];
-            at = parents[at];
-        }
-        at
-    };
+    let welded = |vertex: u32| welding.welded_of[vertex as usize] as usize;
     let counted = || mesh.triangles.iter().enumerate().filter(|&(triangle, _)| counts(triangle));
-    for (_, vertices) in counted() {
-        let roots = vertices.map(|vertex| root(&mut parents, vertex));
-        roots.into_iter().for_each(|at| parents[at] = roots[0].min(roots[1]).min(roots[2]));
-    }
-    let mut areas = vec![0.0; parents.len()];
-    counted()
-        .for_each(|(triangle, vertices)| areas[root(&mut parents, vertices[0])] += mesh.area_normal(triangle).norm());
-    mesh.triangles.iter().map(|vertices| areas[root(&mut parents, vertices[0])]).collect()
+    let edges = counted().flat_map(|(_, &[a, b, c])| [[a, b].map(welded), [a, c].map(welded)]);
+    let firsts = DisjointSets::firsts_under(welding.first_of.len(), edges);
+    let mut areas = vec![0.0; firsts.len()];
+    counted().for_each(|(triangle, vertices)| areas[firsts[welded(vertices[0])]] += mesh.area_normal(triangle).norm());
+    mesh.triangles.iter().map(|vertices| areas[firsts[welded(vertices[0])]]).collect()
 }

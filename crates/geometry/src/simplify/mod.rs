@@ -20,7 +20,8 @@ pub struct Simplified {
     pub deviation: f64,
 }
 
-/// The mesh with at most `target` triangles. Vertices at one place are welded, and normals are left out.
+/// The mesh with at most `target` triangles. Vertices at one place are welded, and normals are left out. So are
+/// vertices that no triangle uses, which leaves nothing of a cloud.
 pub fn simplify(mesh: &Mesh, target: usize, progress: &Progress) -> Result<Simplified, Cancelled> {
     let mut surface = Surface::of(mesh);
     let mut deviation = 0.0_f64;

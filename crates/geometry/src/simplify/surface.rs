@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 use rayon::prelude::*;
 
 use super::quadric::Quadric;
-use crate::{Mesh, Wedges, Welding};
+use crate::{Mesh, Wedges, Welding, grouped};
 
 /// How much more a move of the outline or of a seam costs than the same move of the surface.
 const EDGE_WEIGHT: f64 = 10.0;
@@ -72,15 +72,9 @@ impl Surface {
 
     fn begin_round(&mut self) {
         self.wedges.triangles.retain(is_whole);
-        let vertices = self.wedges.triangles.as_flattened().iter().map(|&wedge| self.wedges.vertices[wedge as usize]);
-        self.starts = vec![0; self.places.len() + 1];
-        vertices.clone().for_each(|vertex| self.starts[vertex as usize] += 1);
-        (1..self.starts.len()).for_each(|vertex| self.starts[vertex] += self.starts[vertex - 1]);
-        self.corners.resize(vertices.len(), 0);
-        for (corner, vertex) in vertices.enumerate() {
-            self.starts[vertex as usize] -= 1;
-            self.corners[self.starts[vertex as usize] as usize] = corner as u32;
-        }
+        let corners = self.wedges.triangles.as_flattened().iter().enumerate().rev();
+        let by_vertex = corners.map(|(corner, &wedge)| (self.vertex(wedge) as usize, corner as u32));
+        (self.starts, self.corners) = grouped(self.places.len(), by_vertex);
     }
 
     fn corners_at(&self, vertex: u32) -> &[u32] {

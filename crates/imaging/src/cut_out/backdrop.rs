@@ -1,8 +1,9 @@
 //! Finding the backdrop: the colour along the frame that is calmer than the rest of the picture.
 
 use nalgebra::Vector4;
+use selvedge_geometry::quantile;
 
-use super::view::{Difference, View, quantile};
+use super::view::{Difference, View};
 use crate::Mask;
 use crate::grid::Colour;
 

@@ -1,8 +1,9 @@
 //! What lies on the backdrop and is not cloth: labels, scale bars, colour charts, dust, and the table beyond.
 
-use nalgebra::{Rotation2, Vector2};
+use nalgebra::{Point2, Rotation2};
+use selvedge_geometry::{extremes, quantile};
 
-use super::view::{View, quantile};
+use super::view::View;
 use crate::Mask;
 use crate::grid::Colour;
 use crate::mask::Piece;
@@ -85,11 +86,10 @@ fn is_in_flat_patches(view: &View, piece: &Piece) -> bool {
 /// The share that a piece takes up of the smallest rectangle round it, at any angle.
 fn rectangularity(piece: &Piece) -> f32 {
     let ends =
-        piece.runs.iter().flat_map(|(y, run)| [run.start, run.end - 1].map(|x| Vector2::new(x, *y).cast::<f32>()));
+        piece.runs.iter().flat_map(|(y, run)| [run.start, run.end - 1].map(|x| Point2::new(x, *y).cast::<f32>()));
     let area_at = |degrees: u8| {
         let turn = Rotation2::new(f32::from(degrees).to_radians());
-        let bounds = ends.clone().map(|end| (turn * end, turn * end)).reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1)));
-        bounds.map_or(1.0, |(low, high)| (high - low).add_scalar(1.0).product())
+        extremes(ends.clone().map(|end| turn * end)).map_or(1.0, |[low, high]| (high - low).add_scalar(1.0).product())
     };
     piece.area as f32 / (0..90).map(area_at).fold(f32::INFINITY, f32::min)
 }

@@ -25,10 +25,8 @@ const LEAST_CLOTH: f64 = 0.002;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CutOut {
-    /// All the cloth in the frame. [`Mask::split`] parts it into fragments.
+    /// All the cloth in the frame. [`Mask::split`] parts it into fragments. A close-up stays whole but for any label.
     pub mask: Mask,
-    /// False for a close-up, which stays whole but for any label.
-    pub has_backdrop: bool,
     /// The backdrop is so like cloth that the cut-out is a guess, and wants looking over.
     pub is_rough: bool,
 }
@@ -36,12 +34,12 @@ pub struct CutOut {
 pub fn cut_out(picture: &Picture, progress: &Progress) -> Result<CutOut, Cancelled> {
     let (width, height) = picture.dimensions();
     if width.min(height) < 16 {
-        return Ok(CutOut { mask: Mask::full(width, height), has_backdrop: false, is_rough: false });
+        return Ok(CutOut { mask: Mask::full(width, height), is_rough: false });
     }
     let view = View::of(picture);
     let labels = clutter::labels(&view);
     progress.check()?;
-    let whole = || CutOut { mask: labels.inverted().resized(width, height), has_backdrop: false, is_rough: false };
+    let whole = || CutOut { mask: labels.inverted().resized(width, height), is_rough: false };
     let Some(backdrop) = Backdrop::find(&view) else { return Ok(whole()) };
     let bare = if backdrop.is_plain() {
         plain::extent(&view, &backdrop)
@@ -59,7 +57,7 @@ pub fn cut_out(picture: &Picture, progress: &Progress) -> Result<CutOut, Cancell
     let mask =
         if backdrop.is_plain() { edge::placed(picture, &view, &cloth, &bare) } else { cloth.resized(width, height) };
     let may_be_cloth = backdrop.has_grain() && !backdrop.surrounds();
-    Ok(CutOut { mask, has_backdrop: true, is_rough: may_be_cloth || !backdrop.is_plain() })
+    Ok(CutOut { mask, is_rough: may_be_cloth || !backdrop.is_plain() })
 }
 
 /// Whether what was taken for a backdrop and what lies on it are only the pattern of one cloth.

@@ -1,7 +1,9 @@
 //! All that shows of a plain backdrop: round the cloth, in its shadow and through its holes.
 
+use selvedge_geometry::quantile;
+
 use super::backdrop::Backdrop;
-use super::view::{Difference, View, quantile};
+use super::view::{Difference, View};
 use crate::Mask;
 use crate::grid::{Colour, Grid};
 use crate::mask::Piece;

@@ -105,7 +105,7 @@ fn a_close_up_stays_whole() {
     for dye in [plain, striped, with_motif, pale_weft] {
         let picture =
             Picture::from_fn(320, 220, |x, y| <[u8; 3]>::from(weave(dye(x, y), x, y).map(|value| value as u8)).into());
-        assert_eq!(cut(&picture), CutOut { mask: Mask::full(320, 220), has_backdrop: false, is_rough: false });
+        assert_eq!(cut(&picture), CutOut { mask: Mask::full(320, 220), is_rough: false });
     }
 }
 

@@ -63,10 +63,3 @@ impl Difference {
         Self { light, tint: (colour - ground * light).norm() }
     }
 }
-
-/// The value that this share of the others lie below. Zero if there are none.
-pub fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
-    let mut values: Vec<_> = values.collect();
-    let rank = (values.len().saturating_sub(1) as f32 * share) as usize;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f32::total_cmp).1 }
-}

@@ -1,7 +1,9 @@
 //! A fragment sewn to a woven mount of much its own colour. Threads hide the edge, so it is found only roughly.
 
+use selvedge_geometry::quantile;
+
 use super::backdrop::Backdrop;
-use super::view::{Difference, View, quantile};
+use super::view::{Difference, View};
 use crate::Mask;
 
 /// In pixels of the small copy: enough to even out the mount's threads.

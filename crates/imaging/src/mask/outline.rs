@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use nalgebra::Point2;
+use selvedge_geometry::polygon::needed_between_ends;
 
 use super::Mask;
 use super::pieces::Piece;
@@ -64,34 +65,17 @@ impl Mask {
     }
 }
 
-/// Douglas and Peucker (1973), on a closed ring.
-fn thinned(ring: Vec<Point2<f64>>, tolerance: f64) -> Vec<Point2<f64>> {
-    let mut is_kept = vec![false; ring.len()];
-    is_kept[0] = true;
-    let mut stretches = vec![(0, ring.len())];
-    while let Some((first, last)) = stretches.pop() {
-        let chord = ring[last % ring.len()] - ring[first];
-        let distance = |index: usize| {
-            let offset = ring[index] - ring[first];
-            (offset - chord * (offset.dot(&chord) / chord.norm_squared().max(1.0)).clamp(0.0, 1.0)).norm()
-        };
-        let farthest = (first + 1..last).map(|index| (distance(index), index)).max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, index)) = farthest.filter(|(distance, _)| *distance > tolerance) {
-            is_kept[index] = true;
-            stretches.extend([(first, index), (index, last)]);
-        }
-    }
-    ring.into_iter().zip(is_kept).filter_map(|(point, is_kept)| is_kept.then_some(point)).collect()
+fn thinned(mut ring: Vec<Point2<f64>>, tolerance: f64) -> Vec<Point2<f64>> {
+    ring.push(ring[0]);
+    [&ring[..1], &needed_between_ends(&ring, tolerance)].concat()
 }
 
 #[cfg(test)]
 mod tests {
+    use selvedge_geometry::polygon::signed_area as area;
+
     use super::*;
     use crate::mask::tests::speckled;
-
-    fn area(ring: &[Point2<f64>]) -> f64 {
-        ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| a.coords.perp(&b.coords) / 2.0).sum()
-    }
 
     #[test]
     fn exact_outlines_enclose_the_area_of_any_mask() {

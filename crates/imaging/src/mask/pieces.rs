@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use selvedge_geometry::DisjointSets;
+
 use super::{Frame, Mask, add_run};
 
 /// Pixels joined by their sides. It holds only its own runs, so a mask may have very many.
@@ -41,21 +43,19 @@ impl Mask {
     /// In the order of their first pixels.
     pub(crate) fn pieces(&self) -> Vec<Piece> {
         let runs: Vec<_> = self.runs().collect();
-        let mut parents: Vec<_> = (0..runs.len()).collect();
+        let mut sets = DisjointSets::new(runs.len());
         let mut above = 0;
         for (index, (y, run)) in runs.iter().enumerate() {
             while (runs[above].0 + 1, runs[above].1.end) <= (*y, run.start) {
                 above += 1;
             }
             for other in (above..index).take_while(|&other| runs[other].0 + 1 == *y && runs[other].1.start < run.end) {
-                let (a, b) = (root(&mut parents, index), root(&mut parents, other));
-                parents[a.max(b)] = a.min(b);
+                sets.join(index, other);
             }
         }
         let mut pieces = Vec::new();
         let mut piece_of = vec![0; runs.len()];
-        for (index, run) in runs.into_iter().enumerate() {
-            let first = root(&mut parents, index);
+        for (index, (run, first)) in runs.into_iter().zip(sets.into_firsts()).enumerate() {
             if first == index {
                 piece_of[index] = pieces.len();
                 pieces.push(Piece::default());
@@ -112,14 +112,6 @@ impl Mask {
         }
         groups.into_iter().map(|group| self.of_pieces(group)).collect()
     }
-}
-
-fn root(parents: &mut [usize], mut index: usize) -> usize {
-    while parents[index] != index {
-        parents[index] = parents[parents[index]];
-        index = parents[index];
-    }
-    index
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Filling rings.
 
 use nalgebra::Point2;
+use selvedge_geometry::polygon::sides;
 
 use super::{Mask, add_run};
 
@@ -9,7 +10,7 @@ impl Mask {
     pub fn within(width: u32, height: u32, rings: &[impl AsRef<[Point2<f64>]>]) -> Self {
         let mut crossings = vec![Vec::new(); height as usize];
         for ring in rings.iter().map(AsRef::as_ref) {
-            for (from, to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+            for [from, to] in sides(ring) {
                 let [top, bottom] = [from.y.min(to.y), from.y.max(to.y)].map(|y| (y.ceil() as u32).min(height));
                 for y in top..bottom {
                     let x = from.x + (f64::from(y) - from.y) / (to.y - from.y) * (to.x - from.x);

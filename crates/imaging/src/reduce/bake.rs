@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Mesh, Progress, SurfacePoint, SurfaceTree};
 
 use super::atlas::{Atlas, GUTTER};
-use crate::render::{Paint, cover_triangle};
+use crate::render::{Paint, cover_triangle, shares};
 use crate::{Picture, Scan, shrunk};
 
 const NOBODY: u32 = u32::MAX;
@@ -83,13 +83,4 @@ fn counterpart(original: &Mesh, tree: &SurfaceTree, place: Point3<f32>, facing: 
     let across = tree.first_hit(&(nearest.point + outwards * size * 0.01), &outwards);
     let reach = facing.norm().sqrt() as f32;
     across.filter(|hit| (hit.point - place).norm() < reach).unwrap_or(nearest)
-}
-
-/// The corners' shares in a place in a triangle, or in one on its edge if the place lies outside.
-pub fn shares(corners: [Point3<f32>; 3], place: Point3<f32>) -> [f32; 3] {
-    let [a, b, c] = corners.map(|corner| (corner - place).cast::<f64>());
-    let normal = (b - a).cross(&(c - a));
-    let parts = [b.cross(&c), c.cross(&a), a.cross(&b)].map(|part| part.dot(&normal).max(0.0));
-    let whole: f64 = parts.iter().sum();
-    parts.map(|part| if whole > 0.0 { (part / whole) as f32 } else { 1.0 / 3.0 })
 }

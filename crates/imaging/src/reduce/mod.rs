@@ -10,7 +10,7 @@ use nalgebra::Vector3;
 use selvedge_geometry::{Cancelled, Mesh, Progress, SurfaceTree, simplify};
 
 use crate::codec::CodecError;
-use crate::render::Paint;
+use crate::render::{Paint, shares};
 use crate::{Material, Scan, Texture};
 
 /// As a share of the scan's size: a shift that shows on a screen.
@@ -55,7 +55,7 @@ fn colour_error(original: &Mesh, simpler: &Mesh) -> f32 {
     let sample = original.triangles.iter().step_by(original.triangles.len() / 5000 + 1);
     let squared_error = |&[vertex, ..]: &[u32; 3]| {
         let found = tree.nearest(&original.positions[vertex as usize]);
-        let shares = bake::shares(simpler.corners(found.triangle as usize), found.point);
+        let shares = shares(simpler.corners(found.triangle as usize), found.point);
         let parts = simpler.triangles[found.triangle as usize].into_iter().zip(shares);
         let blend: Vector3<f32> = parts.map(|(corner, share)| colour(simpler, corner) * share).sum();
         (blend - colour(original, vertex)).norm_squared() / 3.0

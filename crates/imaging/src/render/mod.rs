@@ -9,6 +9,7 @@ use nalgebra::{Point3, Vector3};
 use rayon::prelude::*;
 
 pub use paint::Paint;
+pub(crate) use paint::shares;
 pub use raster::cover_triangle;
 pub use view::View;
 

@@ -1,6 +1,7 @@
 use image::RgbImage;
+use nalgebra::Point3;
 use rayon::prelude::*;
-use selvedge_geometry::{Mesh, Sample};
+use selvedge_geometry::{Mesh, Sample, barycentric_within};
 
 use crate::Scan;
 
@@ -45,13 +46,12 @@ impl<'a> Paint<'a> {
     }
 
     /// A cloud of about `count` points spread over the surface, which holds more of a texture than few vertices do.
+    /// Where there is no surface, they are some of the vertices.
     pub fn cloud(&self, count: usize) -> Mesh {
         let mesh = &self.scan.mesh;
-        let samples = mesh.samples(count);
-        let colour = |sample: &Sample| {
-            let [a, b, c] = mesh.corners(sample.source).map(|corner| (corner - sample.place).cast::<f64>());
-            let areas = [b.cross(&c), c.cross(&a), a.cross(&b)].map(|twice| twice.norm());
-            self.within(sample.source, areas.map(|area| (area / areas.iter().sum::<f64>()) as f32))
+        let (samples, has_area) = (mesh.samples(count), mesh.area() > 0.0);
+        let colour = |&Sample { source, place, .. }: &Sample| {
+            if has_area { self.within(source, shares(mesh.corners(source), place)) } else { self.of_point(source) }
         };
         let positions = samples.iter().map(|sample| sample.place).collect();
         Mesh {
@@ -73,5 +73,39 @@ impl<'a> Paint<'a> {
             None => self.of_point(vertex),
         };
         corner_of.into_par_iter().enumerate().map(colour).collect()
+    }
+}
+
+/// The corners' shares in a place in a triangle, or in one on its edge if the place lies outside.
+pub fn shares([a, b, c]: [Point3<f32>; 3], place: Point3<f32>) -> [f32; 3] {
+    barycentric_within([a.cast(), b.cast(), c.cast()], &place.cast()).map(|share| share as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Material, Picture, Texture};
+
+    /// One triangle, whose texture reddens from its first corner to its second.
+    fn textured(apex: [f32; 3]) -> Scan {
+        let mut mesh = Mesh::new([[0.0; 3], [1.0, 0.0, 0.0], apex].map(Point3::from).into(), vec![[0, 1, 2]]);
+        mesh.corner_uvs = vec![[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]];
+        let texture = Texture::png("ramp", &Picture::from_fn(256, 2, |x, _| [x as u8, 0, 0].into())).ok();
+        Scan { mesh, materials: vec![Material { texture, ..Material::plain("ramp", [255; 3]) }] }
+    }
+
+    #[test]
+    fn a_cloud_takes_the_texture_under_each_point_or_is_the_vertices_of_what_has_no_area() {
+        let cloud = Paint::new(&textured([0.0, 1.0, 0.0])).cloud(200);
+        assert_eq!(cloud.colours.len(), 200);
+        assert!(
+            cloud
+                .positions
+                .iter()
+                .zip(&cloud.colours)
+                .all(|(at, colour)| (255.0 * at.x - f32::from(colour[0])).abs() < 1.5)
+        );
+        let line = textured([2.0, 0.0, 0.0]);
+        assert_eq!(Paint::new(&line).cloud(200).positions, line.mesh.positions);
     }
 }

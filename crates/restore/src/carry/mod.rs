@@ -4,7 +4,7 @@ mod tile;
 
 use nalgebra::{Matrix2, Matrix3, Point2, Vector2, Vector3};
 use rayon::prelude::*;
-use selvedge_imaging::{Colour, Grid, Mask, Picture};
+use selvedge_imaging::{Colour, Grid, Mask, Picture, drawn};
 
 use self::tile::{Tile, level_for};
 use crate::canvas::{Pyramid, bytes_of, from_level, point};
@@ -100,13 +100,10 @@ pub fn carry(
     let knots = Grid::from_fn(width / BEND_SPACING + 2, height / BEND_SPACING + 2, |x, y| {
         shift_at(&pins, point((x * BEND_SPACING, y * BEND_SPACING)))
     });
-    let colours = Grid::par_from_fn(width, height, |x, y| {
+    let picture = drawn((width, height), |x, y| {
         bytes_of(tile.at(counts(point((x, y))) + knots.at(point((x, y)) / BEND_SPACING as f32)))
     });
-    Some(Carrying {
-        picture: Picture::from_vec(width, height, colours.values().as_flattened().to_vec())?,
-        is_seen: !pins.is_empty(),
-    })
+    Some(Carrying { picture, is_seen: !pins.is_empty() })
 }
 
 type Samples = Vec<(Point2<f32>, Colour)>;

@@ -1,6 +1,7 @@
 //! A cloth's pattern, without its stains and its light.
 
 use nalgebra::{Matrix2, Matrix3, Point2, Vector2, Vector3, Vector4};
+use selvedge_geometry::extremes;
 use selvedge_imaging::{Blend, Grid};
 
 use crate::canvas::{Canvas, children, point, to_level};
@@ -51,7 +52,7 @@ impl Signal {
     pub fn turned(&self, linear: &Matrix2<f32>) -> (Self, Vector2<f32>) {
         let (width, height) = (self.values.width, self.values.height);
         let corners = [(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)].map(|at| linear * point(at));
-        let [low, high] = corners.iter().fold([corners[0]; 2], |[low, high], at| [low.inf(at), high.sup(at)]);
+        let [low, high] = extremes(corners).unwrap_or_default();
         let values = Grid::from_fn((high.x - low.x) as u32 + 1, (high.y - low.y) as u32 + 1, |x, y| {
             let from: Point2<f32> = linear * (low + point((x, y)).coords);
             let is_within =

@@ -9,8 +9,8 @@ use selvedge_pattern::Site;
 use super::anatomy::{Anatomy, Bottom};
 use super::swatch::{Spot, Swatch};
 use super::{OUTWARD, most};
-use crate::Planar;
 use crate::arap::Layout;
+use crate::{Planar, point_of};
 
 /// A piece with less than this share of the area of the largest at its site is a gore or a border, and follows its seams.
 const MINOR_SHARE: f64 = 0.25;
@@ -167,7 +167,7 @@ fn lie_of(swatch: &Swatch, site: Option<Site>, width: f64, outside: f64) -> Lie 
     Lie {
         site,
         up,
-        anchor: anchor.map(|anchor| anchor * flat_from_upright).map(|at| Point2::new(at.re, at.im)),
+        anchor: anchor.map(|anchor| point_of(anchor * flat_from_upright)),
         drop: if is_hung { -highest } else { 0.0 },
         round: if site == Some(Site::RoundBody) { bearing.arg() } else { 0.0 },
         turned_over: false,

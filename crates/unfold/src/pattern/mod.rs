@@ -8,6 +8,8 @@ use std::f64::consts::FRAC_PI_2;
 
 use nalgebra::{Matrix2, Matrix3, Point2, Rotation2, Vector2};
 use rayon::prelude::*;
+use selvedge_geometry::extremes;
+use selvedge_geometry::polygon::{girth, needed_between_ends, signed_area};
 use selvedge_pattern::{Curve, Edge, Level, Pattern, Piece, PieceId, Stretch};
 
 use self::tidy::Run;
@@ -58,11 +60,12 @@ pub struct Drafted {
 
 /// The lips of `cuts` must lie on the panels' outlines.
 pub fn draft(name: &str, panels: &[Panel], cuts: &[Cut], drafting: &Drafting) -> Drafted {
-    let areas: Vec<f64> = panels.iter().map(|panel| panel.outlines.iter().map(|ring| enclosed(ring)).sum()).collect();
+    let areas: Vec<f64> =
+        panels.iter().map(|panel| panel.outlines.iter().map(|ring| signed_area(ring)).sum()).collect();
     let least = CRUMB_SHARE * areas.iter().sum::<f64>();
     let is_kept = |piece: usize, outline: usize| {
         let ring = &panels[piece].outlines[outline];
-        let is_large = outline == 0 || tidy::girth(ring) * drafting.metres_per_unit > LEAST_HOLE_M;
+        let is_large = outline == 0 || girth(ring) * drafting.metres_per_unit > LEAST_HOLE_M;
         ring.len() >= 3 && is_large && areas[piece] > least
     };
     let is_sewn = |lip: &Lip| {
@@ -102,10 +105,6 @@ pub fn draft(name: &str, panels: &[Panel], cuts: &[Cut], drafting: &Drafting) ->
     }
 }
 
-fn enclosed(ring: &[Point2<f64>]) -> f64 {
-    ring.array_windows().map(|[a, b]| (a - ring[0]).perp(&(b - ring[0]))).sum::<f64>() / 2.0
-}
-
 /// A panel upright, in metres, with its outlines tidied.
 struct Shape {
     panel: usize,
@@ -126,7 +125,7 @@ impl Shape {
             * Rotation2::new(turn - grain).matrix()
             * drafting.metres_per_unit;
         let upright = |outline: usize| panel.outlines[outline].iter().map(|point| linear * point).collect::<Vec<_>>();
-        let girths: Vec<_> = outlines.iter().map(|&outline| tidy::girth(&upright(outline))).collect();
+        let girths: Vec<_> = outlines.iter().map(|&outline| girth(&upright(outline))).collect();
         let step = STEP.0.min(STEP.1 * girths[0]).max(girths.iter().sum::<f64>() / MOST_STEPS);
         let tidied = |&outline: &usize| {
             let (ring, lips) = (upright(outline), cuts.iter().flat_map(|cut| cut.lips.map(|lip| (lip, cut.line))));
@@ -149,8 +148,8 @@ impl Shape {
 
     /// With its top at y = 0 and its left at `left`, which is then moved past it.
     fn set_down(&mut self, pattern: &mut Pattern, left: &mut f64) -> Piece {
-        let outer = self.rings[0].1.iter().flat_map(|run| &run.points).map(|&point| (point, point));
-        let (low, high) = outer.reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))).unwrap_or_default();
+        let outer = self.rings[0].1.iter().flat_map(|run| &run.points);
+        let [low, high] = extremes(outer.copied()).unwrap_or_default();
         let shift = Vector2::new(*left - low.x, -high.y);
         self.piece_from_flat.append_translation_mut(&shift);
         *left += high.x - low.x + BETWEEN_PIECES_M;
@@ -159,7 +158,7 @@ impl Shape {
             let edge = |(at, run): (usize, &Run)| {
                 let end = runs[(at + 1) % runs.len()].points[0];
                 let line: Vec<_> = run.points.iter().chain([&end]).map(|point| point + shift).collect();
-                let between = tidy::needed(&line, TOLERANCE * self.step);
+                let between = needed_between_ends(&line, TOLERANCE * self.step);
                 let curve = if between.is_empty() { Curve::Straight } else { Curve::Through(between) };
                 Edge::new(pattern.ids.edge(), line[0], end + shift, curve)
             };

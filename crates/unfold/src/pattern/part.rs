@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use nalgebra::{Point2, Vector2};
+use selvedge_geometry::polygon::{sides, winding};
 
 /// Each round draws a lip back by a third of the gap, so this mends lips that cross by some centimetres.
 const MOST_ROUNDS: usize = 80;
@@ -73,8 +74,5 @@ fn make_room(ring: &mut [Point2<f64>], before: &[Point2<f64>], moved: usize) {
 
 /// How often the rings wind round a point.
 fn layers_at(rings: &[Vec<Point2<f64>>], point: Point2<f64>) -> i32 {
-    let sides = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-    let level = sides.filter(|(from, to)| (from.y > point.y) != (to.y > point.y));
-    let beyond = level.filter(|(from, to)| from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x) > point.x);
-    beyond.map(|(from, to)| if to.y > from.y { 1 } else { -1 }).sum()
+    winding(rings.iter().flat_map(|ring| sides(ring)), &point)
 }

@@ -1,10 +1,10 @@
 //! Gives pieces their places on the body, and names that say where those are.
 
 use nalgebra::Matrix3;
+use selvedge_geometry::DisjointSets;
 use selvedge_pattern::{BodyPlace, Level, Pattern, Place, Site};
 
 use super::{Drafting, Panel};
-use crate::lips;
 
 /// `sources` is as in [`super::Drafted`], and `joins` holds the two pieces of each seam.
 pub fn place(
@@ -21,7 +21,7 @@ pub fn place(
     let sewn_to =
         |piece: usize| joins.iter().filter(move |pair| pair.contains(&piece)).map(move |[a, b]| a + b - piece);
     // A piece can follow its seams only if they lead to one that has a place.
-    let groups = lips::groups(sites.len(), joins.iter().copied());
+    let groups = DisjointSets::firsts_under(sites.len(), joins.iter().copied());
     for first in (0..sites.len()).filter(|&piece| groups[piece] == piece) {
         if !groups.iter().zip(&sites).any(|(&group, site)| group == first && site.is_some()) {
             sites[first] = Some(Site::Front);

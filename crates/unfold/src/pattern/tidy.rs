@@ -1,6 +1,7 @@
 //! Turns an outline that zigzags along a mesh's edges into a few smooth edges from corner to corner.
 
 use nalgebra::{Point2, Vector2};
+use selvedge_geometry::polygon::girth;
 
 /// Smoothing reaches this many of the outline's own steps, and no further than this in metres.
 const SMOOTHING: (f64, f64) = (1.5, 0.025);
@@ -45,10 +46,6 @@ pub fn runs(ring: &[Point2<f64>], breaks: &[usize], is_own_cut: impl Fn(usize) -
 pub fn length(line: impl IntoIterator<Item = Point2<f64>>) -> f64 {
     let mut before = None;
     line.into_iter().filter_map(|point| Some((point - before.replace(point)?).norm())).sum()
-}
-
-pub fn girth(ring: &[Point2<f64>]) -> f64 {
-    length(ring.iter().chain(ring.first()).copied())
 }
 
 /// The breaks, and the sharpest turns that are clear of them and of each other.
@@ -121,23 +118,4 @@ fn blurred(values: &[Vector2<f64>], width: f64) -> Vec<Vector2<f64>> {
     (0..=last)
         .map(|at| weights.iter().map(|&(by, weight)| value(at + by) * weight).sum::<Vector2<f64>>() / total)
         .collect()
-}
-
-/// The points between a line's ends that it needs, to stay within `tolerance` (Douglas and Peucker, 1973).
-pub fn needed(line: &[Point2<f64>], tolerance: f64) -> Vec<Point2<f64>> {
-    let (mut is_needed, mut spans) = (vec![false; line.len()], vec![(0, line.len() - 1)]);
-    while let Some((from, to)) = spans.pop() {
-        let chord = line[to] - line[from];
-        let aside = |at: usize| {
-            let along = (line[at] - line[from]).dot(&chord) / chord.norm_squared().max(f64::MIN_POSITIVE);
-            ((line[at] - line[from] - chord * along.clamp(0.0, 1.0)).norm(), at)
-        };
-        if let Some((_, at)) =
-            (from + 1..to).map(aside).filter(|far| far.0 > tolerance).max_by(|a, b| a.0.total_cmp(&b.0))
-        {
-            is_needed[at] = true;
-            spans.extend([(from, at), (at, to)]);
-        }
-    }
-    line.iter().zip(is_needed).filter_map(|(point, is_needed)| is_needed.then_some(*point)).collect()
 }

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 use nalgebra::Point2;
 use rayon::prelude::*;
-use selvedge_geometry::{Cancelled, Progress};
+use selvedge_geometry::{Cancelled, Progress, extremes};
 use selvedge_imaging::render::cover_triangle;
 use selvedge_imaging::{Mask, Picture, colour_at};
 
@@ -18,7 +18,7 @@ impl Redrawing {
             let columns = run.clone().step_by(self.cell_px as usize).chain([run.end - 1]);
             columns.map(move |column| Point2::new(column, row).cast())
         });
-        ends.map(|pixel| [self.place_of(&pixel); 2]).reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])])
+        extremes(ends.map(|pixel| self.place_of(&pixel)))
     }
 
     pub fn paint(
