@@ -138,14 +138,46 @@ fn binding_gap(a: Binding, b: Binding) -> Option<f32> {
     (a != Binding::Other && b != Binding::Other).then_some(gap)
 }
 
-/// Unlike only if no way of pairing the systems makes the spins agree.
+/// Unlike only if no way of pairing the systems makes the spins agree, and alike only if two known spins then meet.
 fn is_spun_alike(a: &Description, b: &Description) -> Option<bool> {
     let [a, b] = [a, b].map(|each| each.threads.map(|threads| threads?.twist));
-    let agrees = |turn: usize| (0..2).all(|system| a[system].zip(b[system ^ turn]).is_none_or(|(a, b)| a == b));
-    (a != [None; 2] && b != [None; 2]).then(|| agrees(0) || agrees(1))
+    let agrees = |turn: usize| {
+        let known = (0..2).filter_map(|system| a[system].zip(b[system ^ turn]));
+        known.map(|(a, b)| a == b).reduce(|one, other| one && other)
+    };
+    match [agrees(0), agrees(1)] {
+        [Some(false), Some(false)] => Some(false),
+        [Some(true), _] | [_, Some(true)] => Some(true),
+        _ => None,
+    }
 }
 
 fn colour(a: [f32; 3], b: [f32; 3]) -> f32 {
     let [a, b] = [a, b].map(|[light, red, green]| [(light + 8.0).ln(), red / (light + 8.0), green / (light + 8.0)]);
     (0..3).map(|at| tempered(((a[at] - b[at]) / COLOUR_DEVIATIONS[at]).powi(2) / 2.0)).sum::<f32>() / 3.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Twist::{S, Z};
+    use crate::likeness::description::Threads;
+
+    #[test]
+    fn spins_agree_only_where_two_were_compared() {
+        let spun = |twists: [_; 2]| Description {
+            threads: twists.map(|twist| Some(Threads { spacing_px: 20.0, trust: 1.0, twist })),
+            ..Default::default()
+        };
+        for (a, b, verdict) in [
+            ([Some(Z), None], [Some(S), None], None),
+            ([Some(Z), Some(S)], [None, None], None),
+            ([Some(Z), None], [None, Some(Z)], Some(true)),
+            ([Some(Z), Some(S)], [Some(S), Some(Z)], Some(true)),
+            ([Some(Z), None], [Some(S), Some(S)], Some(false)),
+            ([Some(Z), Some(S)], [Some(Z), Some(Z)], Some(false)),
+        ] {
+            assert_eq!(is_spun_alike(&spun(a), &spun(b)), verdict, "{a:?} and {b:?}");
+        }
+    }
 }
