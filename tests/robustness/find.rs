@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use selvedge_formats::scan::{self, Node};
 use selvedge_geometry::Progress;
-use selvedge_project::records::{self, Capture, Kind, Reconstruction};
+use selvedge_project::records::{Capture, Kind, Reconstruction};
 use selvedge_project::{Edit, Id, Project, Snapshot};
 use selvedge_workflow::import::{self, ImportOptions};
 use selvedge_workflow::{Cache, Result, Work, captures, outfit, projects};
@@ -66,41 +66,5 @@ pub fn captures_of_kind(work: &Work, is_scan: bool) -> Vec<Id<Capture>> {
 
 /// The records, in words.
 pub fn state(snapshot: &Snapshot) -> Vec<String> {
-    macro_rules! of_kinds {
-        ($($kind:ident),*) => {
-            [$(snapshot.all::<records::$kind>().map(|record| format!("{record:?}")).collect::<Vec<_>>()),*].concat()
-        };
-    }
-    of_kinds!(
-        Find,
-        Fragment,
-        Capture,
-        Registration,
-        Flattening,
-        Mark,
-        Weave,
-        Ruling,
-        Tie,
-        Grouping,
-        Place,
-        Join,
-        Underlay,
-        Reconstruction,
-        Outfit,
-        Drape,
-        Laying,
-        Filling,
-        Colouring,
-        Repeat,
-        Criterion,
-        Judgement,
-        Expert,
-        Rating,
-        Measurement,
-        Prototype,
-        Tracing,
-        Relief,
-        Cube,
-        Exhibit
-    )
+    snapshot.records().map(|(id, record)| format!("{:?} {record:?}", id.typed::<()>())).collect()
 }

@@ -63,7 +63,12 @@ impl Blobs {
         }
         let bytes = self.store.as_ref().map(|store| store.read_blob(digest)).transpose()?.unwrap_or_default();
         if Digest::of(&bytes) != *digest {
-            let damaged = || Fault::Damaged("a stored file no longer matches its checksum".into());
+            let damaged = || {
+                Fault::Damaged(
+                    "a stored file no longer matches its checksum. If it is a scan or a photograph, add it again"
+                        .into(),
+                )
+            };
             return Err(if bytes.is_empty() { Fault::Missing } else { damaged() });
         }
         Ok(bytes.into())

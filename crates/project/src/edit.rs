@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use serde_json::{Map, Value};
 
+use crate::journal::{Writes, written};
 use crate::records::{Kind, Record};
 use crate::{AnyId, Id, Snapshot};
 
@@ -18,7 +20,7 @@ pub struct Edit {
     /// Kinds of which it read every record, each with its stamp.
     pub(crate) kinds_read: Vec<(Stamp, u64)>,
     /// `None` removes the record, and with it everything that belongs to it.
-    pub(crate) writes: BTreeMap<AnyId, Option<Arc<Record>>>,
+    pub(crate) writes: Writes,
 }
 
 impl Edit {
@@ -56,9 +58,10 @@ impl Edit {
 
     /// The project as it would be with this edit's writes, for work that builds on its own earlier steps.
     pub fn preview(&self) -> Snapshot {
-        let mut preview = self.base.clone();
-        preview.records = Arc::new(crate::journal::written(&self.base.records, &self.writes, self.base.revision));
-        preview
+        // What is written gets a revision that no entry or other preview has, lest a stamp pass for another state's.
+        static REVISION: AtomicI64 = AtomicI64::new(-1);
+        let records = written(&self.base.records, &self.writes, REVISION.fetch_sub(1, Ordering::Relaxed));
+        Snapshot { records: Arc::new(records), ..self.base.clone() }
     }
 
     /// Says that the result rests on this record.

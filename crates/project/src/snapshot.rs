@@ -42,9 +42,14 @@ impl Snapshot {
         T::within(&self.records.get(&id.any())?.record)
     }
 
+    /// Every record, the oldest first.
+    pub fn records(&self) -> impl Iterator<Item = (AnyId, &Record)> {
+        self.records.iter().map(|(id, stored)| (*id, &*stored.record))
+    }
+
     /// Every record of a kind, the oldest first.
     pub fn all<T: Kind>(&self) -> impl Iterator<Item = (Id<T>, &T)> {
-        self.records.iter().filter_map(|(id, stored)| Some((id.typed(), T::within(&stored.record)?)))
+        self.records().filter_map(|(id, record)| Some((id.typed(), T::within(record)?)))
     }
 
     /// The oldest record of a kind that passes `test`.

@@ -209,3 +209,29 @@ fn a_backup_has_every_decision_and_is_made_whole_by_the_large_files() {
     drop(restored);
     assert_eq!(Project::open(&backup).unwrap().snapshot().load(&large_digest).unwrap().len(), 9 << 20);
 }
+
+#[test]
+fn a_preview_has_a_stamp_of_its_own() {
+    let mut project = Project::empty();
+    let hem = add_fragment(&mut project, "hem");
+    let renamed = |name: &str| {
+        let mut edit = Edit::new(project.snapshot(), "Rename");
+        edit.update(hem, |hem| hem.name = name.into());
+        edit.preview().stamp::<Fragment>()
+    };
+    let stamp = project.snapshot().stamp::<Fragment>();
+    assert!(renamed("hem") == stamp && renamed("cuff") != stamp && renamed("cuff") != renamed("gore"));
+}
+
+#[test]
+fn a_damaged_file_is_mended_by_storing_it_again() {
+    let (_folder, path) = new_file();
+    let mut project = Project::open(&path).unwrap();
+    let made_from = project.snapshot().store(*b"a scan").unwrap();
+    edit(&mut project, |edit| edit.insert(crate::records::Grouping { groups: vec![], made_from: made_from.clone() }));
+    rusqlite::Connection::open(&path).unwrap().execute("UPDATE chunks SET bytes = x'00'", []).unwrap();
+    assert!(matches!(project.snapshot().load(&made_from).unwrap_err().fault, Fault::Damaged(_)));
+    project.snapshot().store(*b"a scan").unwrap();
+    drop(project);
+    assert_eq!(*Project::open(&path).unwrap().snapshot().load(&made_from).unwrap(), *b"a scan");
+}

@@ -1,6 +1,8 @@
 //! Blobs, in chunks, since SQLite holds at most a gigabyte in one value.
 
-use rusqlite::{OptionalExtension, params};
+use std::collections::HashSet;
+
+use rusqlite::{OptionalExtension, TransactionBehavior, params};
 
 use super::Store;
 use crate::{Digest, Fault};
@@ -9,9 +11,11 @@ use crate::{Digest, Fault};
 const CHUNK_BYTES: usize = 8 << 20;
 
 impl Store {
+    /// A stored copy that has been damaged is mended.
     pub fn write_blob(&self, digest: &Digest, bytes: &[u8]) -> Result<(), Fault> {
         for (position, chunk) in (0_i64..).zip(bytes.chunks(CHUNK_BYTES)) {
-            let insert = "INSERT OR IGNORE INTO chunks (digest, position, bytes) VALUES (?1, ?2, ?3)";
+            let insert = "INSERT INTO chunks (digest, position, bytes) VALUES (?1, ?2, ?3)
+                ON CONFLICT DO UPDATE SET bytes = excluded.bytes WHERE bytes != excluded.bytes";
             let is_new = self.connection().execute(insert, params![digest.0, position, chunk])? > 0;
             if is_new && position == 0 {
                 self.uncited().insert(digest.clone());
@@ -35,18 +39,29 @@ impl Store {
 
     /// Takes out what cancelled or refused work left behind, unless another program has since cited it.
     fn discard_uncited(&self) -> Result<(), Fault> {
-        let connection = self.connection();
-        let delete =
-            "DELETE FROM chunks WHERE digest = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE instr(after, ?1))";
-        let deleted =
-            self.uncited().drain().map(|digest| connection.execute(delete, [digest.0])).sum::<Result<usize, _>>()?;
-        if deleted > 0 {
-            let mut vacuum = connection.prepare("PRAGMA incremental_vacuum")?;
-            let mut pages = vacuum.raw_query();
-            while pages.next()?.is_some() {}
+        let (mut connection, mut uncited) = (self.connection(), self.uncited());
+        if uncited.is_empty() {
+            return Ok(());
         }
+        let step = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for body in step.prepare("SELECT after FROM changes WHERE after NOT NULL")?.query_map([], |row| row.get(0))? {
+            let body: String = body?;
+            strike_cited(&mut uncited, &body);
+        }
+        for digest in uncited.drain() {
+            step.execute("DELETE FROM chunks WHERE digest = ?1", [digest.0])?;
+        }
+        step.commit()?;
+        let mut vacuum = connection.prepare("PRAGMA incremental_vacuum")?;
+        let mut pages = vacuum.raw_query();
+        while pages.next()?.is_some() {}
         Ok(())
     }
+}
+
+/// Takes out of `digests` those that the JSON of records cites.
+pub(super) fn strike_cited(digests: &mut HashSet<Digest>, json: &str) {
+    json.split('"').for_each(|text| _ = digests.remove(text));
 }
 
 impl Drop for Store {

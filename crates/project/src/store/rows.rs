@@ -68,10 +68,7 @@ impl Store {
             written.extend(after);
         }
         step.commit()?;
-        let mut uncited = self.uncited();
-        for text in written.split('"') {
-            uncited.remove(text);
-        }
+        super::chunks::strike_cited(&mut self.uncited(), &written);
         Ok(())
     }
 }
