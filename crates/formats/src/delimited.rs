@@ -6,9 +6,20 @@ use crate::{Cause, FormatError, write_whole};
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
-pub fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes()).into_records().flatten()
+/// Each with the number of the line on which it begins.
+pub fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, csv::StringRecord)> {
+    let (bytes, mut builder) = (text.as_bytes(), csv::ReaderBuilder::new());
+    let records = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(bytes).into_records();
+    let ends_line = move |at: &usize| matches!(bytes[*at..], [b'\n' | b'\r', ..]) && !bytes[*at..].starts_with(b"\r\n");
+    let (mut counted, mut line) = (0, 1);
+    records.flatten().map(move |record| {
+        // The reader puts a record's start where the one before it ended, ahead of any blank lines.
+        let after_last = record.position().map_or(counted, |at| at.byte() as usize);
+        let start = after_last + bytes[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        line += (counted..start).filter(ends_line).count();
+        counted = start;
+        (line, record)
+    })
 }
 
 /// With commas. A cell that a spreadsheet would run as a formula gets an apostrophe before it.

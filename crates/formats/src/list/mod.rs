@@ -4,7 +4,7 @@ pub mod columns;
 pub mod dates;
 mod heading;
 mod separated;
-mod workbook;
+pub(crate) mod workbook;
 
 use std::path::Path;
 
@@ -57,7 +57,7 @@ fn would_be_converted(cell: &str) -> bool {
 }
 
 /// Without stray or invisible spaces. Lines are kept.
-fn tidy(cell: &str) -> String {
+pub(crate) fn tidy(cell: &str) -> String {
     let visible = cell.replace(['\u{200b}', '\u{feff}'], "").replace("\r\n", "\n");
     let lines = visible.trim().split(['\n', '\r']).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     lines.collect::<Vec<_>>().join("\n")

@@ -9,7 +9,7 @@ const END: &str = "\0";
 
 /// Where a row begins, and how many cells it has with the empty ones.
 struct Line {
-    number: u64,
+    number: usize,
     width: usize,
 }
 
@@ -59,11 +59,8 @@ fn filled(text: &str, separator: u8) -> impl Iterator<Item = (Line, Row)> {
         let quoted = cell.strip_prefix(" \"").and_then(|rest| rest.trim_end().strip_suffix('"'));
         tidy(delimited::unguarded(quoted.unwrap_or(cell)))
     };
-    let rows = delimited::records(text, separator).map(move |record| {
+    let rows = delimited::records(text, separator).map(move |(number, record)| {
         let row: Row = record.iter().map(cell).enumerate().filter(|(_, cell)| !cell.is_empty()).collect();
-        // After a carriage return, the reader puts a row's start before the line feed.
-        let is_early = |at: &csv::Position| text.as_bytes().get(at.byte() as usize) == Some(&b'\n');
-        let number = record.position().map_or(0, |at| at.line() + u64::from(is_early(at)));
         (Line { number, width: record.len() }, row)
     });
     rows.filter(|(_, row)| !row.is_empty())

@@ -16,6 +16,8 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 const MOST_TEXT_BYTES: usize = 500_000_000;
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
+/// The rows that hold something, by their numbers from 1.
+pub type Sheet = BTreeMap<usize, Row>;
 
 pub fn is_one(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
@@ -24,18 +26,24 @@ pub fn is_one(bytes: &[u8]) -> bool {
 /// Of the first visible sheet whose headings name two fields, so that a cover sheet is passed over. Failing that, of the
 /// first that has anything on it.
 pub fn rows(bytes: &[u8]) -> Result<Vec<Row>, Cause> {
-    let (mut book, mut first) = (open(bytes)?, Vec::new());
-    for sheet in book.sheets_metadata().to_vec() {
-        if sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet {
-            let rows = rows_of(&mut book, &sheet.name)?;
-            if heading::find(&rows).is_some_and(|(_, known)| known >= 2) {
-                return Ok(rows);
-            } else if first.is_empty() {
-                first = rows;
-            }
+    let mut first = Vec::new();
+    for sheet in sheets(bytes)? {
+        let rows: Vec<_> = sheet?.into_values().collect();
+        if heading::find(&rows).is_some_and(|(_, known)| known >= 2) {
+            return Ok(rows);
+        } else if first.is_empty() {
+            first = rows;
         }
     }
     Ok(first)
+}
+
+/// The visible ones. Each is read only when it is asked for.
+pub fn sheets(bytes: &[u8]) -> Result<impl Iterator<Item = Result<Sheet, Cause>>, Cause> {
+    let mut book = open(bytes)?;
+    let mut shown = book.sheets_metadata().to_vec();
+    shown.retain(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
+    Ok(shown.into_iter().map(move |sheet| rows_of(&mut book, &sheet.name)))
 }
 
 fn open(bytes: &[u8]) -> Result<Book<'_>, Cause> {
@@ -52,12 +60,12 @@ fn unreadable(why: impl Display) -> Cause {
     Cause::damaged(format!("it cannot be read as a spreadsheet ({why})"))
 }
 
-fn rows_of(book: &mut Book, name: &str) -> Result<Vec<Row>, Cause> {
-    let (mut rows, mut cells, mut bytes) = (BTreeMap::<usize, Row>::new(), 0, 0);
+fn rows_of(book: &mut Book, name: &str) -> Result<Sheet, Cause> {
+    let (mut rows, mut cells, mut bytes) = (Sheet::new(), 0, 0);
     let mut add = |row: usize, column: usize, text: String| {
         if !text.is_empty() {
             (cells, bytes) = (cells + 1, bytes + text.len());
-            rows.entry(row).or_default().push((column, text));
+            rows.entry(row + 1).or_default().push((column, text));
         }
         if cells > MOST_CELLS || bytes > MOST_TEXT_BYTES { Err(too_large()) } else { Ok(()) }
     };
@@ -71,9 +79,10 @@ fn rows_of(book: &mut Book, name: &str) -> Result<Vec<Row>, Cause> {
         }
     } else {
         let sheet = book.worksheet_range(name).map_err(unreadable)?;
-        sheet.used_cells().try_for_each(|(row, column, value)| add(row, column, as_typed(value, "")))?;
+        let top = sheet.start().map_or(0, |(row, _)| row as usize);
+        sheet.used_cells().try_for_each(|(row, column, value)| add(top + row, column, as_typed(value, "")))?;
     }
-    Ok(rows.into_values().collect())
+    Ok(rows)
 }
 
 fn as_typed(value: &Data, format: &str) -> String {

@@ -1,6 +1,7 @@
 /// A comparison as people type it: `3`, `0.33`, `0,33`, `1/3`, `=1/3`, `1:3`, `⅓` or `1 1/2`. A blank or a dash is unanswered.
 /// The error completes the sentence "the entry … ".
 pub fn parse(text: &str) -> Result<Option<f64>, &'static str> {
+    let text = crate::text::narrowed(text);
     if let [whole, fraction] = text.split_whitespace().collect::<Vec<_>>()[..]
         && let Ok(whole) = whole.parse::<u32>()
         && !fraction.starts_with(['/', ':', '⁄'])

@@ -55,7 +55,9 @@ pub fn is_study(bytes: &[u8]) -> bool {
 }
 
 pub fn parse(text: &str) -> Result<Study, Cause> {
-    let file: StudyFile = serde_json::from_str(text).map_err(Cause::damaged)?;
+    let file: StudyFile = serde_json::from_str(text).map_err(|error| {
+        Cause::damaged(format!("it is not {}: {error}", if error.is_data() { "a sound study" } else { "valid JSON" }))
+    })?;
     if file.goal.all_names().len() > MOST_CRITERIA {
         return Err(Cause::unsupported(format!("it has more than the limit of {MOST_CRITERIA} criteria")));
     }
@@ -75,7 +77,6 @@ impl Node {
 
     fn criterion(&self, alternatives: &[String], experts: &mut Experts) -> Result<Criterion, Cause> {
         let fault = |what: String| Cause::damaged(format!("under \"{}\", {what}", self.name));
-        let is_nested = |value: &Value| value.get(0).is_some_and(|first| first.is_object() || first.is_array());
         if let Some((key, _)) = self.others.iter().find(|(_, value)| is_nested(value)) {
             return Err(fault(format!(
                 "\"{key}\" is not known: criteria go under \"children\", and their matrix under \"comparisons\""
@@ -136,6 +137,12 @@ impl Node {
     }
 }
 
+/// Whether it has the shape of criteria, of a matrix, or of each expert's matrix.
+fn is_nested(value: &Value) -> bool {
+    let is_table = |value: &Value| value.get(0).is_some_and(|first| first.is_object() || first.is_array());
+    is_table(value) || value.as_object().is_some_and(|by_expert| by_expert.values().any(is_table))
+}
+
 fn matrix(names: &[String], rows: &Value) -> Result<Comparisons, String> {
     const SHAPE: &str = "\"comparisons\" must be a list of rows, or each expert's name and such a list";
     let read = |value: &Value| match value {
@@ -168,6 +175,9 @@ mod tests {
     #[test]
     fn criteria_under_another_key_are_not_passed_over() {
         assert!(parse(&STUDY.replace("children", "criteria")).unwrap_err().to_string().contains("\"criteria\""));
+        let misspelt =
+            STUDY.replace(r#""name": "Fabric""#, r#""name": "Fabric", "answers": { "A": [[1, 2], [0.5, 1]] }"#);
+        assert!(parse(&misspelt).unwrap_err().to_string().contains("\"answers\""));
     }
 
     #[test]

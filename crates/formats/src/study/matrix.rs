@@ -4,154 +4,141 @@
 use selvedge_ahp::{Comparisons, Criterion, Opinion, Study};
 
 use super::{check_names, entry};
-use crate::{Cause, delimited};
+use crate::list::{tidy, workbook};
+use crate::{Cause, delimited, text_of};
 
 /// Fifteen things need sixteen rows and columns; this leaves room for notes round them.
 const SEARCHED_CELLS: usize = 100;
+/// Copies of an entry differ by less than this share, even with 1/8 rounded to 0.13.
+const ROUNDING: f64 = 0.06;
 
 struct Row {
-    line: u64,
+    line: usize,
     cells: Vec<String>,
 }
 
-/// Where the corner cell is, and how many names run on from it both across and down.
+/// Where a corner cell is, and how many names run on from it both across and down.
 #[derive(Clone, Copy)]
-struct Frame {
+struct Frame<'a> {
+    rows: &'a [Row],
     row: usize,
     column: usize,
     count: usize,
 }
 
-pub fn parse(goal: &str, text: &str) -> Result<Study, Cause> {
-    let readings = delimited::SEPARATORS.map(|separator| rows_of(text, separator));
-    let framed = readings.iter().filter_map(|rows| Some((rows, find_frame(rows)?)));
-    let (rows, frame) = framed.rev().max_by_key(|(_, frame)| frame.count).ok_or_else(|| {
-        Cause::damaged("no comparison matrix was found: the same names must stand across the top and down the side")
+pub fn parse(goal: &str, bytes: &[u8]) -> Result<Study, Cause> {
+    let sheets = sheets_of(bytes)?;
+    let mut frames = sheets.iter().flat_map(|rows| frames_in(rows));
+    let frame = frames.next().ok_or_else(|| {
+        Cause::damaged(
+            "no comparison matrix was found: the same names must stand across the top and down the side, in the same order",
+        )
     })?;
-    check_whole(rows, frame)?;
-    // The same names again are the usual working below a matrix.
-    let rest = &rows[frame.row + frame.count + 1..];
-    let first_name = |rows: &[Row], frame: Frame| cell(rows, frame.row, frame.column + 1).to_lowercase();
-    if let Some(other) = find_frame(rest).filter(|&other| first_name(rest, other) != first_name(rows, frame)) {
-        return Err(Cause::unsupported(format!(
-            "another matrix begins at line {}: keep one to a file",
-            rest[other.row].line
-        )));
-    }
-    let names: Vec<String> = rows[frame.row].cells[frame.column + 1..][..frame.count].to_vec();
+    frame.check_whole()?;
+    let names: Vec<String> = (1..=frame.count).map(|step| frame.cell(0, step).to_owned()).collect();
     check_names(&names)?;
     let read = |a: usize, b: usize| {
-        let (row, text) = (&rows[frame.row + 1 + a], cell(rows, frame.row + 1 + a, frame.column + 1 + b));
-        let (line, a, b) = (row.line, &names[a], &names[b]);
+        let (line, text, a, b) = (frame.line(a + 1), frame.cell(a + 1, b + 1), &names[a], &names[b]);
         entry::parse(text)
             .map_err(|why| Cause::damaged(format!("line {line}, \"{a}\" against \"{b}\": \"{text}\" {why}")))
     };
     let entries: Result<Vec<Vec<_>>, _> =
         (0..frame.count).map(|a| (0..frame.count).map(|b| read(a, b)).collect()).collect();
     let comparisons = Comparisons::from_rows(&names, &entries?).map_err(Cause::damaged)?;
+    if let Some(other) = frames.find(|other| !other.is_working_of(&names, &comparisons)) {
+        let (line, sheet) =
+            (other.line(0), if std::ptr::eq(other.rows, frame.rows) { "" } else { " of a later sheet" });
+        return Err(Cause::unsupported(format!("another matrix begins at line {line}{sheet}: keep one to a file")));
+    }
     let children = names.into_iter().map(|name| Criterion { name, ..Criterion::default() }).collect();
     let opinions = vec![Opinion { expert: None, comparisons }];
     let goal = Criterion { name: goal.to_owned(), opinions, children, ..Criterion::default() };
     Ok(Study { alternatives: Vec::new(), experts: Vec::new(), goal })
 }
 
-fn rows_of(text: &str, separator: u8) -> Vec<Row> {
-    let tidy = |cell: &str| cell.trim().trim_matches('"').split_whitespace().collect::<Vec<_>>().join(" ");
-    delimited::records(text, separator)
-        .map(|record| Row {
-            line: record.position().map_or(0, csv::Position::line),
-            cells: record.iter().take(SEARCHED_CELLS).map(tidy).collect(),
-        })
-        .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
-        .take(SEARCHED_CELLS)
-        .collect()
+/// A text is one sheet, parted by whichever separator gives the largest matrix.
+fn sheets_of(bytes: &[u8]) -> Result<Vec<Vec<Row>>, Cause> {
+    if workbook::is_one(bytes) {
+        let spread = |(line, filled): (usize, Vec<(usize, String)>)| {
+            let mut cells = vec![String::new(); SEARCHED_CELLS];
+            filled.into_iter().filter(|cell| cell.0 < SEARCHED_CELLS).for_each(|(column, cell)| cells[column] = cell);
+            (line, cells)
+        };
+        return workbook::sheets(bytes)?.map(|sheet| Ok(searched(sheet?.into_iter().map(spread)))).collect();
+    }
+    let text = text_of(bytes);
+    let split = |(line, record): (usize, csv::StringRecord)| (line, record.iter().map(str::to_owned).collect());
+    let readings = delimited::SEPARATORS.map(|separator| searched(delimited::records(&text, separator).map(split)));
+    Ok(Vec::from_iter(readings.into_iter().rev().max_by_key(|rows| frames_in(rows).next().map(|frame| frame.count))))
 }
 
-fn cell(rows: &[Row], row: usize, column: usize) -> &str {
-    rows.get(row).and_then(|row| row.cells.get(column)).map_or("", String::as_str)
+fn searched(lines: impl Iterator<Item = (usize, Vec<String>)>) -> Vec<Row> {
+    let plain = |cell: &String| tidy(cell.trim().trim_matches('"')).replace('\n', " ");
+    let rows = lines.map(|(line, cells)| Row { line, cells: cells.iter().take(SEARCHED_CELLS).map(plain).collect() });
+    rows.filter(|row| row.cells.iter().any(|cell| !cell.is_empty())).take(SEARCHED_CELLS).collect()
 }
 
-fn is_name(text: &str) -> bool {
-    entry::parse(text).is_err()
-}
-
-/// The first corner from which two or more names agree.
-fn find_frame(rows: &[Row]) -> Option<Frame> {
+/// Each corner from which two or more names agree.
+fn frames_in(rows: &[Row]) -> impl Iterator<Item = Frame<'_>> {
     let corners =
         rows.iter().enumerate().flat_map(|(row, cells)| (0..cells.cells.len()).map(move |column| (row, column)));
-    let frame = |(row, column)| {
-        let agrees = |step: &usize| {
-            let (across, down) = (cell(rows, row, column + step), cell(rows, row + step, column));
-            is_name(across) && across.to_lowercase() == down.to_lowercase()
+    let frame = move |(row, column)| {
+        let corner = Frame { rows, row, column, count: 0 };
+        let agrees = |&step: &usize| {
+            let (across, down) = (corner.cell(0, step), corner.cell(step, 0));
+            entry::parse(across).is_err() && across.to_lowercase() == down.to_lowercase()
         };
-        Frame { row, column, count: (1..).take_while(agrees).count() }
+        Frame { count: (1..).take_while(agrees).count(), ..corner }
     };
-    corners.map(frame).find(|frame| frame.count >= 2)
+    corners.map(frame).filter(|frame| frame.count >= 2)
 }
 
-/// A misspelt or missing name must not silently cut the matrix short, so numbers that adjoin it must be headed as
-/// its weights or its totals.
-fn check_whole(rows: &[Row], frame: Frame) -> Result<(), Cause> {
-    const SUMMARIES: [&str; 9] = ["sum", "total", "weight", "priorit", "eigen", "vector", "mean", "average", "score"];
-    let Frame { row, column, count } = frame;
-    let next = count + 1;
-    let has_number = |a: usize, b: usize| matches!(entry::parse(cell(rows, row + a, column + b)), Ok(Some(_)));
-    let is_summary = |heading: &str| SUMMARIES.iter().any(|word| heading.to_lowercase().contains(word));
-    let (across, down) = (cell(rows, row, column + next), cell(rows, row + next, column));
-    let has_diagonal = entry::parse(cell(rows, row + next, column + next)) == Ok(Some(1.0));
-    // Weights and their totals meet in a 1, as a further thing's row and column would.
-    let runs_on = (!is_summary(across) && (1..next).any(|a| has_number(a, next)))
-        || (!is_summary(down) && (has_diagonal || (1..next).any(|b| has_number(next, b))));
-    if runs_on {
-        let said = |name: &str| if name.is_empty() { "missing".to_owned() } else { format!("\"{name}\"") };
-        let (across, down) = (said(across), said(down));
-        return Err(Cause::damaged(format!(
-            "name {next} is {across} across the top but {down} down the side; they must agree, and only a line headed \"weight\" or \"total\" may adjoin the matrix"
-        )));
-    }
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const CLEAN: &str = ",shape,cut,cloth\nshape,1,2,4\ncut,1/2,1,3\ncloth,1/4,1/3,1\n";
-
-    #[test]
-    fn every_way_of_saving_gives_the_clean_matrix() {
-        let forms = [
-            CLEAN.replace('\n', "\r\n"),
-            CLEAN.replace(',', "\t"),
-            CLEAN.replace(',', " , "),
-            format!("Tunic criteria,,,\n,,,\n{CLEAN},,,\nJudged in March\n"),
-            "sep=;\nx;shape;cut;cloth\nshape;1;2;4\ncut;0,5;1;3\ncloth;0,25;0,33;1".into(),
-            ",shape,cut,cloth\nShape,1,2,4\nCut,,1,3\nCloth,,,1\n".into(),
-            ",shape,cut,cloth\nshape\ncut,1/2\ncloth,1/4,1/3\n".into(),
-            ",,shape,cut,cloth,Weight\n,shape,1,2,4,0.56\n,cut,1/2,1,3,0.32\n,cloth,1/4,1/3,1,0.12\n,Sum,1.75,3.33,8,\n".into(),
-        ];
-        for form in forms {
-            assert_eq!(parse("goal", &form).unwrap(), parse("goal", CLEAN).unwrap(), "{form}");
-        }
+/// Places are counted from the corner.
+impl Frame<'_> {
+    fn cell(&self, down: usize, across: usize) -> &str {
+        self.rows.get(self.row + down).and_then(|row| row.cells.get(self.column + across)).map_or("", String::as_str)
     }
 
-    #[test]
-    fn a_matrix_is_never_cut_short_in_silence() {
-        let faults = [
-            (CLEAN.replace("\ncloth", "\ncolth"), "colth"),
-            (CLEAN.replace("cloth,1/4,1/3,1\n", ""), "missing"),
-            (CLEAN.replace("1/3", "03-Jan"), "line 4"),
-            (CLEAN.replace("1/4", "4"), "\"shape\" against \"cloth\""),
-            (",shape,cut,cloth\nshape,1,2,3\ncut,,1,1\ncloths,,,1\n".into(), "cloths"),
-            (",shape,cut,cloth\nshape,1,2,1/2\ncut,,1,1/2\n".into(), "missing"),
-            (",shape,cut\nshape,1,46025\ncut,,1\n".into(), "date"),
-            (format!("{CLEAN}\n,long,short\nlong,1,2\nshort,,1\n"), "another matrix"),
-            (CLEAN.replace("cut", "Gr\u{fffd}e"), "UTF-8"),
-            ("inventory,notes\n12,hem\n".into(), "no comparison matrix"),
-        ];
-        for (form, expected) in faults {
-            let message = parse("goal", &form).unwrap_err().to_string();
-            assert!(message.contains(expected), "{message}");
+    fn number(&self, down: usize, across: usize) -> Option<f64> {
+        entry::parse(self.cell(down, across)).ok().flatten()
+    }
+
+    fn line(&self, down: usize) -> usize {
+        self.rows[self.row + down].line
+    }
+
+    /// Whether it is a matrix copied, normalised or squared on the way to its weights, and not a second set of answers.
+    fn is_working_of(&self, names: &[String], answers: &Comparisons) -> bool {
+        let places = || 0..self.count.min(names.len());
+        let is_comparison = places().all(|at| self.number(at + 1, at + 1).is_none_or(|itself| itself == 1.0));
+        let differs = |a: usize, b: usize| {
+            self.number(a + 1, b + 1)
+                .zip(answers.get(a, b))
+                .is_some_and(|(own, first)| (own / first).ln().abs() > ROUNDING)
+        };
+        self.cell(0, 1).to_lowercase() == names[0].to_lowercase()
+            && !(is_comparison && places().any(|a| places().any(|b| differs(a, b))))
+    }
+
+    /// A misspelt or missing name must not silently cut the matrix short, so numbers that adjoin it must be headed as
+    /// its weights or its totals.
+    fn check_whole(&self) -> Result<(), Cause> {
+        const SUMMARIES: [&str; 9] =
+            ["sum", "total", "weight", "priorit", "eigen", "vector", "mean", "average", "score"];
+        let next = self.count + 1;
+        let is_summary = |heading: &str| SUMMARIES.iter().any(|word| heading.to_lowercase().contains(word));
+        let (across, down) = (self.cell(0, next), self.cell(next, 0));
+        let has_diagonal = self.number(next, next) == Some(1.0);
+        // Weights and their totals meet in a 1, as a further thing's row and column would.
+        let runs_on = (!is_summary(across) && (1..next).any(|a| self.number(a, next).is_some()))
+            || (!is_summary(down) && (has_diagonal || (1..next).any(|b| self.number(next, b).is_some())));
+        if runs_on {
+            let said = |name: &str| if name.is_empty() { "missing".to_owned() } else { format!("\"{name}\"") };
+            let (across, down) = (said(across), said(down));
+            return Err(Cause::damaged(format!(
+                "name {next} is {across} across the top but {down} down the side; they must agree, and only a line headed \"weight\" or \"total\" may adjoin the matrix"
+            )));
         }
+        Ok(())
     }
 }

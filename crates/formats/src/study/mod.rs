@@ -1,4 +1,4 @@
-//! Comparison matrices (CSV) and AHP studies (JSON).
+//! Comparison matrices (CSV or a workbook) and AHP studies (JSON).
 
 mod entry;
 mod grades;
@@ -15,10 +15,9 @@ pub use results::write_evaluation;
 
 /// A matrix becomes a study of one goal, named after the file, with no alternatives.
 pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Study, Cause> {
-    let text = text_of(bytes);
     match extension_of(file_name).as_str() {
-        "json" => json::parse(&text),
-        _ => matrix::parse(&std::path::Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy(), &text),
+        "json" => json::parse(&text_of(bytes)),
+        _ => matrix::parse(&std::path::Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy(), bytes),
     }
 }
 

@@ -64,7 +64,8 @@ fn a_far_corner_costs_nothing_and_numbers_keep_their_noughts() {
 #[test]
 fn what_would_be_misread_is_refused_with_its_file_and_line() {
     let (folder, unquoted) = (tempfile::tempdir().unwrap(), CLEAN.replace('"', "").replace('\n', "\r\n"));
-    let faults: [(&[u8], _); 6] = [
+    let faults: [(&[u8], _); 7] = [
+        (b"ID,Notes\r\r\r1,\"hem,\rtorn\"\r\r2,seam,torn", "line 7 has more cells"),
         (b"", "empty"),
         (b",,\n \n", "empty"),
         (b"ID,Notes\n1,gr\xfcn", "line 2 cannot be read"),

@@ -30,7 +30,10 @@ fn a_field_goes_to_its_surest_heading_alone() {
 fn dates_are_read_as_museums_type_them() {
     let dates = [
         ("c. 834|ca.834 AD|834?|A.D. 834|834年", 834..=834),
-        ("5th–7th century|5th to 7th c.|5.-7. Jh. n. Chr.|Ve-VIIe siècle|5—7世纪|5th/7th centuries CE", 401..=700),
+        (
+            "5th–7th century|5th to 7th c.|5.-7. Jh. n. Chr.|Ve-VIIe siècle|5—7世纪|５～７世纪|5th/7th centuries CE",
+            401..=700,
+        ),
         ("200 BC - AD 100|200 B.C.E.–100 C.E.|-200 - 100|200 f.Kr.–100 e.Kr.|公元前200年至公元100年", -200..=100),
         ("1200-1450 CE|between 1200 and 1450|1325 ± 125|Chimú (1200–1450)", 1200..=1450),
         ("5th–2nd century BCE|公元前5-2世纪|Ve-IIe s. av. J.-C.|500-101 v. Chr.", -500..=-101),
@@ -40,6 +43,8 @@ fn dates_are_read_as_museums_type_them() {
         ("early to mid 5th century", 401..=466),
         ("late 1st century BC", -34..=-1),
         ("Dynasty 18, ca. 1550–1295 B.C.|1,550-1,295 BC", -1550..=-1295),
+        ("Ptolemaic, 300 (BC)|300 B.C. (Ptolemaic)", -300..=-300),
+        ("A.H. 600 (1203)", 1203..=1203),
         ("1460–75", 1460..=1475),
         ("800-tallet|800s", 800..=899),
         ("1904-08-13|13.08.1904|8/13/1904|13-Aug-1904|August 13th, 1904|août 1904", 1904..=1904),
@@ -58,6 +63,9 @@ fn what_is_not_understood_in_full_gives_no_years() {
         "Viking Age",
         "after 834",
         "1200 BP",
+        "1150 ± 30 (B.P.)",
+        "600 (AH)",
+        "834, or later",
         "Dynasty 18",
         "18th",
         "IV",

@@ -12,12 +12,23 @@ const LATEST: i32 = 2100;
 /// The earliest and latest years that a date allows, with those BC negative. "Circa" widens nothing.
 /// `None` for whatever is not understood in full, such as "Viking Age" or "after 834".
 pub fn years(text: &str) -> Option<RangeInclusive<i32>> {
+    let text = crate::text::narrowed(text);
     // A name may stand beside the years, as in "Dynasty 18, ca. 1550–1295 B.C."
-    let of_one_clause = || {
-        let mut understood = text.split([',', ';', '(', ')', '（', '）', '，']).filter_map(span);
-        understood.next().filter(|_| understood.next().is_none())
+    let without_names = || {
+        let (known, names): (Vec<_>, Vec<_>) =
+            text.split([',', ';', '(', ')']).partition(|clause| words(clause).is_some());
+        if names.into_iter().any(qualifies) { None } else { span(&known.join(",")) }
     };
-    span(text).or_else(of_one_clause)
+    span(&text).or_else(without_names)
+}
+
+/// Whether a clause with no number of its own changes the meaning of another's, as in "1150 (BP)" and "834, or later".
+fn qualifies(clause: &str) -> bool {
+    const WORDS: &str = "bp ah hijri uncal uncalibrated after before later earlier post ante tpq taq \
+                         nach vor später früher après avant efter etter före før senere senare";
+    let clause = clause.to_lowercase().replace('.', "");
+    let is_said = |word| clause.split(|letter: char| !letter.is_alphabetic()).any(|said| said == word);
+    !clause.contains(|letter: char| letter.is_ascii_digit()) && WORDS.split_whitespace().any(is_said)
 }
 
 /// One end of a span.

@@ -59,7 +59,7 @@ const PHRASES: [(Word, &str); 19] = [
 
 /// `None` if any word is unknown, since it might change the meaning: "after", "dynasty", "BP".
 pub fn words(text: &str) -> Option<Vec<Word>> {
-    let text = text.replace(['–', '—', '‐', '‑', '−', '－', '～'], "-");
+    let text = text.replace(['–', '—', '‐', '‑', '−'], "-");
     let (mut rest, mut words) = (text.as_str(), Vec::new());
     loop {
         rest = rest.trim_start_matches(is_gap);
