@@ -48,7 +48,7 @@ fn assert_refused(command: &mut Command, output: &str) {
 }
 
 #[test]
-fn on_a_full_disk_an_export_says_so_and_leaves_the_old_file_and_no_half_written_one() {
+fn on_a_full_disk_an_export_says_so_and_leaves_the_old_file_and_no_other() {
     let folder = inputs();
     for (verb, extension) in OUTPUTS {
         let name = format!("out.{extension}");
@@ -59,12 +59,7 @@ fn on_a_full_disk_an_export_says_so_and_leaves_the_old_file_and_no_half_written_
             let mut command = with_room_for(blocks, env!("CARGO_BIN_EXE_selvedge"));
             assert_refused(command.args(verb.split(' ')).args(["-o", &name]).current_dir(folder.path()), &name);
             assert_eq!(std::fs::read(folder.path().join(&name)).ok(), old, "{name}");
-            // A texture or a material that was written whole may stay, and is used by the next attempt.
-            let is_whole = |name: &str| {
-                let path = folder.path().join(name);
-                name.ends_with(".mtl") || name.contains(".texture.") && image::open(path).is_ok()
-            };
-            assert!(names_in(folder.path()).iter().all(|one| before.contains(one) || is_whole(one)), "{name}");
+            assert_eq!(names_in(folder.path()), before, "{name}");
         }
     }
 }

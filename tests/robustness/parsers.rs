@@ -93,6 +93,21 @@ fn gltf() {
     fuzz_scan(samples::written_scan("glb"), "a.glb");
 }
 
+#[test]
+fn exhibits() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("exhibit.gltf");
+    samples::show().write(&path).unwrap();
+    fuzz("exhibit.gltf", std::fs::read(&path).unwrap(), 1500, move |bytes| {
+        std::fs::write(&path, bytes)?;
+        let show = formats::scan::show::Show::load(&path)?;
+        assert!(show.variants.is_empty() || show.first_variant < show.variants.len());
+        show.animations.iter().for_each(|animation| _ = show.reach(animation));
+        show.parts.iter().for_each(|part| drop(part.node(show.first_variant)));
+        Ok(())
+    });
+}
+
 /// Brings a file into a new project, as dropping it on the window does.
 fn imported(name: &str, bytes: &[u8]) -> Result<Work, Box<dyn std::error::Error>> {
     let (folder, mut project) = (tempfile::tempdir()?, Project::empty());

@@ -1,6 +1,7 @@
 //! Small sound files of each kind, which between them use most of what each format allows.
 
-use nalgebra::Point3;
+use nalgebra::{Point3, Vector3};
+use selvedge_formats::scan::show::{Animation, Property, Shape, Show, Track, Variant};
 use selvedge_formats::scan::{self, Bundle, Node};
 use selvedge_geometry::{Mesh, shapes};
 use selvedge_imaging::{Material, Picture, Scan, Texture};
@@ -88,6 +89,20 @@ pub fn cloth(cells: u32) -> Scan {
         (0..mesh.triangles.len()).map(|at| mesh.corners(at).map(|at| [5.0 * at.x + 0.5, 5.0 * at.y + 0.5]));
     let material = Material { texture: Some(texture()), ..Material::plain("wool", [255; 3]) };
     Scan { mesh: Mesh { corner_uvs: corner_uvs.collect(), ..mesh.clone() }, materials: vec![material] }
+}
+
+/// A cloth that can look two ways, and that moves in every way.
+pub fn show() -> Show {
+    let mut show = Show::of(&[Node::new("cloth", cloth(2))]);
+    show.parts[0].shape_names.push("lifted".into());
+    let surface = &mut show.parts[0].surfaces[0];
+    let shifts = vec![Vector3::y(); surface.mesh.positions.len()];
+    surface.shapes.push(Shape { turns: shifts.clone(), shifts });
+    surface.finishes.push(surface.finishes[0].clone());
+    let track =
+        |property| Track::sampled(0, property, 0.2, |at| vec![at; if property == Property::Weights { 1 } else { 3 }]);
+    show.animations.push(Animation { name: "Lift".into(), tracks: Property::ALL.map(track).into() });
+    Show { variants: vec![Variant::default(); 2], first_variant: 1, ..show }
 }
 
 pub fn written_scan(extension: &str) -> Bundle {

@@ -20,14 +20,18 @@ pub fn faces_with(mut missing: Vec<char>) -> Vec<Face> {
     faces.sort_by_key(|face| {
         (face.weight.0.abs_diff(fontdb::Weight::NORMAL.0), face.monospaced, &face.post_script_name)
     });
-    let mut take_if_needed = |name: &String, bytes: &[u8], index: u32| {
-        let (font, before) = (skrifa::FontRef::from_index(bytes, index).ok()?, missing.len());
-        font.outline_glyphs().format()?;
-        missing.retain(|&letter| font.charmap().map(letter).is_none());
-        (missing.len() < before).then(|| Face { name: name.clone(), bytes: bytes.to_vec(), index })
-    };
-    let needed = |face: &fontdb::FaceInfo| {
-        system.with_face_data(face.id, |bytes, index| take_if_needed(&face.post_script_name, bytes, index))?
-    };
-    faces.into_iter().filter_map(needed).collect()
+    let mut needed = Vec::new();
+    for face in faces {
+        if missing.is_empty() {
+            break;
+        }
+        let take_if_needed = |bytes: &[u8], index: u32| {
+            let (font, before) = (skrifa::FontRef::from_index(bytes, index).ok()?, missing.len());
+            font.outline_glyphs().format()?;
+            missing.retain(|&letter| font.charmap().map(letter).is_none());
+            (missing.len() < before).then(|| Face { name: face.post_script_name.clone(), bytes: bytes.to_vec(), index })
+        };
+        needed.extend(system.with_face_data(face.id, take_if_needed).flatten());
+    }
+    needed
 }

@@ -15,13 +15,23 @@ pub fn read_whole(path: &Path) -> Result<Vec<u8>, FormatError> {
     }
 }
 
-/// Writes beside `path` and then renames, so that the file appears whole or not at all.
+/// Writes beside `path` and then renames, so that the file appears whole or not at all. A file that it replaces hands
+/// on its permissions, and one that is read-only is left alone.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<(), Cause>) -> Result<(), FormatError> {
     let attempt = || {
+        let permissions = path.metadata().ok().filter(|old| old.is_file()).map(|old| old.permissions());
+        if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {
+            return Err(Cause::unsupported("it is read-only, so it is not replaced: choose another name"));
+        }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Created as an ordinary file is, so that it gets the user's usual permissions.
         let draft = tempfile::Builder::new().prefix(".selvedge-").make_in(folder, |at| std::fs::File::create_new(at));
-        let mut writer = BufWriter::with_capacity(1 << 20, draft.map_err(|error| std::io::Error::from(error.kind()))?);
+        let draft = draft.map_err(|error| std::io::Error::from(error.kind()))?;
+        if let Some(permissions) = permissions {
+            // A memory stick has none to set.
+            draft.as_file().set_permissions(permissions).ok();
+        }
+        let mut writer = BufWriter::with_capacity(1 << 20, draft);
         write(&mut writer)?;
         let draft = writer.into_inner().map_err(|error| error.into_error())?;
         draft.as_file().sync_all()?;
@@ -44,5 +54,22 @@ mod tests {
         assert!(failed.unwrap_err().to_string().contains("tunic.obj"));
         assert_eq!(read_whole(&path).unwrap(), b"old");
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_private_file_stays_private_and_a_read_only_one_stays_as_it_is() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("findspots.csv");
+        let write = |text: &[u8]| write_whole(&path, |file| Ok(file.write_all(text)?));
+        let allow = |mode| std::fs::set_permissions(&path, std::fs::Permissions::from_mode(mode)).unwrap();
+        write(b"first").unwrap();
+        allow(0o600);
+        write(b"second").unwrap();
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        allow(0o400);
+        assert!(write(b"third").unwrap_err().to_string().contains("read-only"));
+        assert_eq!(read_whole(&path).unwrap(), b"second");
     }
 }

@@ -12,7 +12,7 @@ pub use files::{DATA_EXTENSIONS, Files, HEADER_EXTENSION, header_of};
 pub use header::{Header, Interleave};
 pub use values::Plan;
 
-use crate::{FormatError, write_whole};
+use crate::{Cause, FormatError, write_whole};
 
 /// Where [`write`] puts the numbers.
 pub fn data_path(header: &Path) -> std::path::PathBuf {
@@ -38,6 +38,10 @@ pub fn write(
         let listed: Vec<_> = all.iter().map(f32::to_string).collect();
         _ = write!(text, "wavelength units = Nanometers\nwavelength = {{\n{}}}\n", listed.join(",\n"));
     }
-    write_whole(&data_path(path), |file| Ok(file.write_all(bytemuck::cast_slice(values))?))?;
-    write_whole(path, |file| Ok(file.write_all(text.as_bytes())?))
+    // The old header still describes the old numbers unless both new files can be written.
+    write_whole(path, |header| {
+        header.write_all(text.as_bytes()).and_then(|()| header.flush())?;
+        write_whole(&data_path(path), |data| Ok(data.write_all(bytemuck::cast_slice(values))?))
+            .map_err(Cause::unsupported)
+    })
 }

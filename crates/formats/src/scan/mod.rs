@@ -26,6 +26,7 @@ pub use budget::{Budget, BudgetError, fit_budget};
 pub use bundle::Bundle;
 use bundle::Reader;
 pub use node::Node;
+use side_file::SideFiles;
 
 use crate::{Cause, FormatError, extension_of};
 
@@ -79,13 +80,14 @@ pub fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
     write_with_comments(path, nodes, &[])
 }
 
-/// OBJ and PLY begin with the comments, each a single line. One such as "Units: mm" is read back as their unit.
+/// OBJ and PLY begin with the comments, each a single line, and a binary STL has as many as fit in its title. One such
+/// as "Units: mm" is read back as their unit.
 pub fn write_with_comments(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), FormatError> {
     node::check(nodes).map_err(|cause| cause.in_file(path))?;
     match extension_of(path).as_str() {
-        "obj" => obj::write(path, nodes, comments),
-        "ply" => ply::write(path, nodes, comments),
-        "stl" => stl::write(path, nodes),
+        "obj" => SideFiles::of(path, |beside| obj::write(path, nodes, comments, beside)),
+        "ply" => SideFiles::of(path, |beside| ply::write(path, nodes, comments, beside)),
+        "stl" => stl::write(path, nodes, comments),
         "glb" | "gltf" => show::Show::of(nodes).write(path),
         other => Err(unknown_kind(other).in_file(path)),
     }

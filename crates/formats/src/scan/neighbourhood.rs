@@ -61,7 +61,9 @@ impl Neighbourhood {
             let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
         });
-        listing.iter().filter(|name| is_spelling_of(step, name)).min().map(|name| folder.join(name))
+        let spellings: Vec<_> = listing.iter().filter(|name| is_spelling_of(step, name)).collect();
+        let is_one_name = spellings.array_windows().all(|[a, b]| a.to_lowercase() == b.to_lowercase());
+        spellings.into_iter().min().filter(|_| is_one_name).map(|name| folder.join(name))
     }
 
     fn reaches(&self, file: &Path) -> bool {

@@ -46,16 +46,18 @@ fn keep_triangles(mesh: &mut Mesh, keep: impl Fn([u32; 3]) -> bool + Sync) {
 }
 
 fn drop_undefined_vertices(mesh: &mut Mesh) -> usize {
-    let kept: Vec<_> = mesh.positions.par_iter().map(|point| point.iter().all(|value| value.is_finite())).collect();
-    if kept.contains(&false) {
-        keep_triangles(mesh, |triangle| triangle.iter().all(|&vertex| kept[vertex as usize]));
-        let new_index: Vec<u32> =
-            kept.iter().scan(0, |next, &kept| Some(std::mem::replace(next, *next + u32::from(kept)))).collect();
-        mesh.triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = new_index[*vertex as usize]);
-        retain(&mut mesh.positions, &kept);
-        retain(&mut mesh.normals, &kept);
-        retain(&mut mesh.colours, &kept);
+    let is_defined = |point: &nalgebra::Point3<f32>| point.iter().all(|value| value.is_finite());
+    if mesh.positions.par_chunks(BLOCK).all(|block| block.iter().all(is_defined)) {
+        return 0;
     }
+    let kept: Vec<_> = mesh.positions.iter().map(is_defined).collect();
+    keep_triangles(mesh, |triangle| triangle.iter().all(|&vertex| kept[vertex as usize]));
+    let new_index: Vec<u32> =
+        kept.iter().scan(0, |next, &kept| Some(std::mem::replace(next, *next + u32::from(kept)))).collect();
+    mesh.triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = new_index[*vertex as usize]);
+    retain(&mut mesh.positions, &kept);
+    retain(&mut mesh.normals, &kept);
+    retain(&mut mesh.colours, &kept);
     kept.len() - mesh.positions.len()
 }
 
@@ -110,7 +112,9 @@ fn crowded_edges(mesh: &Mesh) -> Vec<(u32, u32)> {
 fn suspect_vertices(mesh: &Mesh) -> Vec<bool> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let survey = |triangles: &[[u32; 3]]| {
-        let (mut seen, mut is_suspect) = (vec![0_u64; mesh.positions.len()], vec![false; mesh.positions.len()]);
+        // Zeroed by writing: the system would map each untouched page once to be read, and again to be written.
+        let mut seen: Vec<u64> = rayon::iter::repeat_n(0, mesh.positions.len()).collect();
+        let mut is_suspect = vec![false; mesh.positions.len()];
         for &[a, b, c] in triangles {
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 let (bytes, byte) = (&mut seen[from as usize], u64::from(to.wrapping_mul(0x9e37_79b1) >> 24).max(1));

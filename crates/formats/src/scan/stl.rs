@@ -33,7 +33,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Scan, Option<Unit>), Cause> {
                 let values = records[index / 3 * TRIANGLE_BYTES + 12 * (1 + index % 3)..].as_chunks().0;
                 Point3::from([0, 1, 2].map(|axis| f64::from(f32::from_le_bytes(values[axis]))))
             };
-            let title = String::from_utf8_lossy(&bytes[..TITLE_BYTES]).replace('\0', " ");
+            let title = text_of(&bytes[..TITLE_BYTES]).replace('\0', " ");
             (soup(records.len() / TRIANGLE_BYTES * 3, corner), declared_unit(&title))
         }
         _ if is_text(bytes) => (read_text(&text_of(bytes))?, None),
@@ -82,7 +82,7 @@ fn soup(corners: usize, corner: impl Fn(usize) -> Point3<f64> + Sync) -> Mesh {
 }
 
 /// Binary, unless its `f32` coordinates would blur a scan that lies far from zero.
-pub(super) fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
+pub(super) fn write(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), FormatError> {
     write_whole(path, |file| {
         if let Some(Node { name, .. }) = nodes.iter().find(|node| node.scan.mesh.is_cloud()) {
             return Err(Cause::unsupported(format!("STL cannot hold \"{name}\", which is a cloud of points: use PLY")));
@@ -91,7 +91,10 @@ pub(super) fn write(path: &Path, nodes: &[Node]) -> Result<(), FormatError> {
         if meshes.iter().any(needs_double_precision) {
             return Ok(nodes.iter().zip(&meshes).try_for_each(|(node, mesh)| write_text(file, &node.name, mesh))?);
         }
-        write!(file, "{:TITLE_BYTES$}", "Selvedge")?;
+        let mut titles =
+            (0..=comments.len()).rev().map(|count| [&["Selvedge".to_owned()], &comments[..count]].concat().join(". "));
+        let title = titles.find(|title| title.len() <= TITLE_BYTES).unwrap_or_default();
+        file.write_all(&[title.as_bytes(), &[b' '; TITLE_BYTES]].concat()[..TITLE_BYTES])?;
         file.write_all(&meshes.iter().map(|mesh| mesh.triangles.len() as u32).sum::<u32>().to_le_bytes())?;
         for mesh in &meshes {
             for triangle in 0..mesh.triangles.len() {

@@ -50,8 +50,11 @@ impl<'a> Reader<'a> {
     pub fn new(file: &'a File) -> Self {
         let mut blocks = HashMap::<_, (Vec<_>, _)>::new();
         file.blocks.iter().for_each(|block| blocks.entry(name_of(block).to_uppercase()).or_default().0.push(block));
-        let bounded =
-            |block: &Record| block.parts.iter().any(|part| part.kind != "ENDBLK" && part.layer().parse() == Ok(1));
+        // A CAD program keeps each dimension and hatching in a block whose name starts with a star.
+        let bounded = |block: &Record| {
+            !name_of(block).starts_with('*')
+                && block.parts.iter().any(|part| part.kind != "ENDBLK" && part.layer().parse() == Ok(1))
+        };
         Self { file, blocks, layers: HashMap::new(), trade: file.blocks.iter().any(bounded), work: 0 }
     }
 
@@ -63,6 +66,13 @@ impl<'a> Reader<'a> {
             return Ok(vec![drawing]);
         }
         let (file, in_place) = (self.file, Record::default());
+        let loose =
+            file.entities.iter().filter(|entity| entity.kind != "POINT" && !edges_of(entity).is_empty()).count();
+        if loose > 0 {
+            warnings.push(format!(
+                "it is taken as AAMA or ASTM, since a block draws on layer 1, so lines in no block are left out: there are {loose}"
+            ));
+        }
         let inserts = file.entities.iter().filter(|entity| entity.kind == "INSERT");
         let mut placed =
             inserts.map(|insert| Ok((self.block_for(insert)?, insert))).collect::<Result<Vec<_>, Cause>>()?;

@@ -116,3 +116,13 @@ fn a_fault_is_given_its_line_and_never_passed_over() {
     assert_pieces(&read("a.dxf", &with("250 2 ").replace('.', ",")).0, &[("piece 1", 100.0), ("piece 2", 420.25)]);
     assert!(refusal("a.dxf", "a shopping list").contains("not a DXF"));
 }
+
+#[test]
+fn a_plain_drawing_with_a_layer_called_1_loses_nothing_in_silence() {
+    let with = |name: &str| {
+        let block = format!("0 BLOCK 2 {name} {} 0 ENDBLK", square("1", 50.0, 70.0));
+        read("a.dxf", &file(CENTIMETRES, &block, &square("1", 0.0, 10.0)))
+    };
+    assert_pieces(&with("*D1").0, &[("piece 1", 100.0)]);
+    assert!(with("title").1[0].contains("lines in no block are left out"));
+}

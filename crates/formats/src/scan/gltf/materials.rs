@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use gltf::json::mesh::Primitive;
 use gltf::json::texture::Info;
-use nalgebra::{Matrix3, Vector2};
+use nalgebra::Matrix3;
 use selvedge_imaging::{Material, Texture, srgb};
 use serde::Deserialize;
 
 use super::document::{Document, cited, embedded, unescaped};
 use crate::Cause;
 use crate::scan::bundle::{Reader, is_picture};
+use crate::scan::show::texture_from_uv;
 
 /// How a primitive wears its material.
 pub struct Coat {
@@ -76,9 +77,7 @@ impl Palette {
         let mut coat =
             Coat { material, uv_set: info.map_or(0, |info| info.tex_coord), texture_from_uv: Matrix3::identity() };
         if let Some(transform) = info.and_then(|info| info.extensions.as_ref()?.texture_transform.as_ref()) {
-            let scaling = Matrix3::new_nonuniform_scaling(&Vector2::from(transform.scale.0));
-            let turned = Matrix3::new_rotation(-transform.rotation.0) * scaling;
-            coat.texture_from_uv = turned.append_translation(&Vector2::from(transform.offset.0));
+            coat.texture_from_uv = texture_from_uv(transform.scale.0, transform.rotation.0, transform.offset.0);
             coat.uv_set = transform.tex_coord.unwrap_or(coat.uv_set);
         }
         let texture = info.map_or(Ok(None), |info| self.texture(document, info, reader))?;

@@ -58,6 +58,9 @@ pub fn read(bytes: &[u8], reader: &mut Reader) -> Result<Option<Show>, Cause> {
         animations: animations.collect::<Result<_, _>>()?,
         parts,
     };
+    if show.first_variant >= show.variants.len().max(1) {
+        return Err(unsound("it begins with a variant that it does not have"));
+    }
     show.bounds().ok_or(Cause::Empty).map(|_| Some(show))
 }
 

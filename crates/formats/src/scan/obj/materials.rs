@@ -37,6 +37,14 @@ pub fn apply(survey: &Survey, mesh: &mut Mesh, reader: &mut Reader) -> Vec<Mater
     let sole = definitions.values().next().filter(|_| definitions.len() == 1 && names.len() == 1);
     let used: Vec<_> =
         names.iter().map(|(_, name)| definitions.get(*name).or(sole).cloned().unwrap_or_default()).collect();
+    // Exporters name materials such as "None" that they never define, which matters only if a picture goes unused.
+    let is_unused = |(name, definition): (&String, &Definition)| {
+        definition.map.is_some() && !survey.materials.contains_key(&**name)
+    };
+    let undefined = names.iter().find(|(_, name)| !name.is_empty() && !definitions.contains_key(*name));
+    if let Some((_, name)) = undefined.filter(|_| sole.is_none() && definitions.iter().any(is_unused)) {
+        reader.warn(format!("the material \"{name}\" is not in the material file, so its faces have no texture"));
+    }
     for triangle in 0..mesh.corner_uvs.len() {
         let map = used[mesh.material_of(triangle)].map.as_ref();
         if let Some(Map { offset, scale, .. }) = map.filter(|map| (map.offset, map.scale) != ([0.0; 2], [1.0; 2])) {

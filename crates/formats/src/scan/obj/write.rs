@@ -8,15 +8,15 @@ use selvedge_geometry::{Mesh, Wedges};
 
 use crate::scan::Node;
 use crate::scan::node::needs_double_precision;
-use crate::scan::side_file::{write_beside, write_texture};
+use crate::scan::side_file::SideFiles;
 use crate::scan::words::{one_word, write_lines};
 use crate::{FormatError, write_whole};
 
 /// What a node without materials uses, lest it inherit the last one of the node before.
 const PLAIN: &str = "plain";
 
-pub fn write(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), FormatError> {
-    let (library, names) = write_materials(path, nodes)?;
+pub fn write(path: &Path, nodes: &[Node], comments: &[String], beside: &mut SideFiles) -> Result<(), FormatError> {
+    let (library, names) = write_materials(nodes, beside)?;
     write_whole(path, |file| {
         comments.iter().try_for_each(|comment| writeln!(file, "# {comment}"))?;
         if let Some(library) = &library {
@@ -32,7 +32,7 @@ pub fn write(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), For
 }
 
 /// The library's file name, if one is needed, and the names there of each node's materials.
-fn write_materials(path: &Path, nodes: &[Node]) -> Result<(Option<String>, Vec<Vec<String>>), FormatError> {
+fn write_materials(nodes: &[Node], beside: &mut SideFiles) -> Result<(Option<String>, Vec<Vec<String>>), FormatError> {
     let (mut text, mut count) = (String::new(), 0);
     let mut names = vec![Vec::new(); nodes.len()];
     for (node, names) in nodes.iter().zip(&mut names) {
@@ -42,7 +42,7 @@ fn write_materials(path: &Path, nodes: &[Node]) -> Result<(Option<String>, Vec<V
             let [red, green, blue] = material.colour.map(|value| f32::from(value) / 255.0);
             text += &format!("newmtl {name}\nKd {red:.4} {green:.4} {blue:.4}\nKs 0 0 0\nillum 1\n");
             if let Some(texture) = &material.texture {
-                text += &format!("map_Kd {}\n", write_texture(path, texture)?);
+                text += &format!("map_Kd {}\n", beside.put_texture(texture)?);
             }
             names.push(name);
         }
@@ -50,7 +50,7 @@ fn write_materials(path: &Path, nodes: &[Node]) -> Result<(Option<String>, Vec<V
     if count > 0 && names.iter().any(Vec::is_empty) {
         text += &format!("newmtl {PLAIN}\nKd 1 1 1\n");
     }
-    Ok(((count > 0).then(|| write_beside(path, "mtl", text.as_bytes())).transpose()?, names))
+    Ok(((count > 0).then(|| beside.put("mtl", text.as_bytes())).transpose()?, names))
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use selvedge_imaging::{Material, Picture, Texture};
 
 use crate::scan::Node;
 use crate::scan::node::needs_double_precision;
-use crate::scan::side_file::write_texture;
+use crate::scan::side_file::SideFiles;
 use crate::{Cause, FormatError, write_whole};
 
 struct Layout {
@@ -19,9 +19,9 @@ struct Layout {
     textures: Vec<String>,
 }
 
-pub fn write(path: &Path, nodes: &[Node], comments: &[String]) -> Result<(), FormatError> {
+pub fn write(path: &Path, nodes: &[Node], comments: &[String], beside: &mut SideFiles) -> Result<(), FormatError> {
     let meshes: Vec<_> = nodes.iter().map(|node| with_materials_painted(node.placed(), &node.scan.materials)).collect();
-    let (textures, numbers) = write_textures(path, nodes)?;
+    let (textures, numbers) = write_textures(path, nodes, beside)?;
     let layout = Layout {
         is_double: meshes.iter().any(needs_double_precision),
         has_normals: meshes.iter().all(|mesh| !mesh.normals.is_empty()),
@@ -58,7 +58,11 @@ fn with_materials_painted(mut mesh: Mesh, materials: &[Material]) -> Mesh {
 }
 
 /// The textures' file names, and for each node the number among them of each of its materials.
-fn write_textures(path: &Path, nodes: &[Node]) -> Result<(Vec<String>, Vec<Vec<u32>>), FormatError> {
+fn write_textures(
+    path: &Path,
+    nodes: &[Node],
+    beside: &mut SideFiles,
+) -> Result<(Vec<String>, Vec<Vec<u32>>), FormatError> {
     let (mut names, mut numbers) = (Vec::new(), vec![Vec::new(); nodes.len()]);
     if nodes.iter().any(|node| node.scan.is_textured()) {
         // Once there is a texture every face has one, so plain faces get a blank.
@@ -67,7 +71,7 @@ fn write_textures(path: &Path, nodes: &[Node]) -> Result<(Vec<String>, Vec<Vec<u
         for (node, numbers) in nodes.iter().zip(&mut numbers) {
             for material in 0..node.scan.materials.len().max(1) {
                 let texture = node.scan.materials.get(material).and_then(|material| material.texture.as_ref());
-                let name = write_texture(path, texture.filter(|_| node.scan.is_textured()).unwrap_or(&blank))?;
+                let name = beside.put_texture(texture.filter(|_| node.scan.is_textured()).unwrap_or(&blank))?;
                 let known = names.iter().position(|known| *known == name);
                 numbers.push(known.unwrap_or(names.len()) as u32);
                 names.extend(known.is_none().then_some(name));

@@ -56,9 +56,13 @@ impl Decal {
 
     /// Where each of a surface's coordinates falls in the texture.
     pub fn places(&self, uvs: &[[f32; 2]]) -> Vec<[f32; 2]> {
-        let turned =
-            Matrix3::new_rotation(-self.turn_rad) * Matrix3::new_nonuniform_scaling(&Vector2::from(self.scale));
-        let texture_from_uv = turned.append_translation(&Vector2::from(self.shift));
+        let texture_from_uv = texture_from_uv(self.scale, self.turn_rad, self.shift);
         uvs.iter().map(|&uv| texture_from_uv.transform_point(&Point2::from(uv)).into()).collect()
     }
+}
+
+/// What `KHR_texture_transform` means.
+pub(in crate::scan) fn texture_from_uv(scale: [f32; 2], turn_rad: f32, shift: [f32; 2]) -> Matrix3<f32> {
+    let turned = Matrix3::new_rotation(-turn_rad) * Matrix3::new_nonuniform_scaling(&Vector2::from(scale));
+    turned.append_translation(&Vector2::from(shift))
 }

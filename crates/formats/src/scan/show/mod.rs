@@ -11,6 +11,7 @@ use nalgebra::{Matrix4, Point3, Vector3};
 use selvedge_geometry::Bounds;
 
 pub use self::animation::{Animation, Pose, Property, Track};
+pub(super) use self::finish::texture_from_uv;
 pub use self::finish::{Decal, Finish};
 pub use self::label::{Hotspot, Key, Label, Variant};
 pub use self::surface::{Shape, Surface};

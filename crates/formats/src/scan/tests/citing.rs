@@ -72,3 +72,21 @@ fn names_cannot_become_statements() {
     let Loaded { scan, warnings, .. } = folder.load("my #1 find.obj");
     assert_eq!((scan.mesh.positions.len(), scan.is_textured(), warnings.len()), (4, true, 0));
 }
+
+#[test]
+fn a_failed_export_takes_away_the_side_files_that_it_made_and_no_others() {
+    let folder = Folder::new();
+    folder.put("tunic.texture.png", swatch(100).encoded);
+    for name in ["tunic.obj", "tunic.ply"] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+        assert!(write(&folder.path(name), &[Node::new("front", cloth(2))]).is_err());
+    }
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 3);
+}
+
+#[test]
+fn a_lost_letter_does_not_choose_between_two_files() {
+    let folder = Folder::new();
+    folder.put("find/meshes/grün.png", swatch(1).encoded).put("find/meshes/grön.png", swatch(2).encoded);
+    assert!(citing(&folder, "gr\u{fffd}n.png").warnings[0].contains("missing"));
+}

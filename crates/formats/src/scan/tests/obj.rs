@@ -83,3 +83,14 @@ fn a_fault_is_refused_by_its_line() {
     assert!(refusal("a.obj", format!("{SQUARE}f 1 2")).contains("cut short"));
     assert!(refusal("a.obj", "Fragment 12, found in trench B\n").contains("not a scan"));
 }
+
+#[test]
+fn a_texture_that_is_lost_to_a_renamed_material_is_a_warning() {
+    let folder = Folder::new();
+    folder.put("a.mtl", "newmtl wool\nmap_Kd t.png\nnewmtl linen\nKd 1 1 1").put("t.png", swatch(9).encoded);
+    let warnings = |first: &str| {
+        let text = format!("mtllib a.mtl\n{SQUARE}vt 0 0\nusemtl {first}\nf 1/1 2/1 3/1\nusemtl None\nf 1 3 4");
+        folder.put("a.obj", text).load("a.obj").warnings
+    };
+    assert!(warnings("wool").is_empty() && warnings("wool.001")[0].contains("\"wool.001\""));
+}

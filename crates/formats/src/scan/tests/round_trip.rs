@@ -55,3 +55,12 @@ fn a_cloud_keeps_its_colours_and_normals() {
     assert!(write(&folder.path("a.stl"), &nodes).unwrap_err().to_string().contains("cloud of points"));
     assert!(!folder.path("a.stl").exists());
 }
+
+#[test]
+fn a_unit_that_is_stated_comes_back() {
+    let (folder, comments) = (Folder::new(), ["Units: cm".to_owned(), "Marked: doubtful ".repeat(9)]);
+    for name in ["a.obj", "a.ply", "a.stl"] {
+        write_with_comments(&folder.path(name), &[Node::new("cloth", cloth(2))], &comments).unwrap();
+        assert_eq!(folder.load(name).unit, Some(Unit::Centimetre), "{name}");
+    }
+}
