@@ -42,7 +42,7 @@ pub struct Draft {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("\"{0}\" is no binding: write one such as tabby, basket 2/2, twill 2/1, diamond twill 2/2, satin 5 or other")]
+#[error("\"{0}\" is not the name of a binding")]
 pub struct UnknownBinding(pub String);
 
 impl Draft {
@@ -96,27 +96,17 @@ impl fmt::Display for Binding {
 impl FromStr for Binding {
     type Err = UnknownBinding;
 
-    /// Reads what [`fmt::Display`] writes, with the words in any order, and the usual synonyms.
+    /// Reads just what [`fmt::Display`] writes, which is how a binding is stored.
     fn from_str(text: &str) -> Result<Self, UnknownBinding> {
-        let lower = text.to_lowercase();
-        let says = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-        let numbers = lower.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty());
-        let numbers: Vec<u8> = numbers.map(|digits| digits.parse().unwrap_or(0)).collect();
-        let form = if says(&["diamond", "lozenge"]) {
-            TwillForm::Diamond
-        } else if says(&["broken", "herringbone", "chevron"]) {
-            TwillForm::Broken
-        } else {
-            TwillForm::Plain
+        let numbers: Vec<u8> = text.split([' ', '/']).filter_map(|word| word.parse().ok()).collect();
+        let numbered = match numbers[..] {
+            [over @ 1..=16, under @ 1..=16] => [TwillForm::Plain, TwillForm::Broken, TwillForm::Diamond]
+                .map(|form| Self::twill(over, under, form))
+                .into(),
+            [ends @ 4..=32] => vec![Self::Satin { ends }],
+            _ => Vec::new(),
         };
-        match numbers[..] {
-            [a @ 1..=16, b @ 1..=16] if says(&["twill"]) && a + b > 2 => Ok(Self::twill(a.max(b), a.min(b), form)),
-            [ends @ 4..=32] if says(&["satin"]) => Ok(Self::Satin { ends }),
-            [] | [2, 2] if says(&["basket"]) => Ok(Self::Basket),
-            [] if says(&["tapestry", "weft-faced"]) => Ok(Self::Tapestry),
-            [] if says(&["tabby", "plain weave"]) => Ok(Self::Tabby),
-            [] if says(&["other"]) => Ok(Self::Other),
-            _ => Err(UnknownBinding(text.to_owned())),
-        }
+        let named = Self::COMMON.into_iter().chain(numbered).find(|binding| binding.to_string() == text);
+        named.ok_or_else(|| UnknownBinding(text.to_owned()))
     }
 }

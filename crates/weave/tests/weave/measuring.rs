@@ -171,6 +171,10 @@ fn the_thread_count_changes_nothing() {
 #[test]
 fn bindings_are_read_as_they_are_written() {
     assert!(Binding::COMMON.iter().all(|binding| binding.to_string().parse() == Ok(*binding)));
-    assert_eq!("1/2 Herringbone twill".parse(), Ok(Binding::twill(2, 1, TwillForm::Broken)));
-    assert!(["", "twill", "twill 0/2", "satin 999", "knit"].iter().all(|text| text.parse::<Binding>().is_err()));
+    assert_eq!("twill 3/2 broken".parse(), Ok(Binding::twill(3, 2, TwillForm::Broken)));
+    assert!(
+        ["", "twill", "twill 0/2", "satin 999", "knit", "half basket", "weft-faced twill"]
+            .iter()
+            .all(|text| text.parse::<Binding>().is_err())
+    );
 }
