@@ -5,7 +5,7 @@ use nalgebra::Point2;
 /// From each corner to the next, and from the last to the first.
 #[inline]
 pub fn sides(ring: &[Point2<f64>]) -> impl Iterator<Item = [Point2<f64>; 2]> + Clone + '_ {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(from, to)| [*from, *to])
+    (0..ring.len()).map(|at| [ring[at], *ring.get(at + 1).unwrap_or(&ring[0])])
 }
 
 /// Positive for a ring that runs anticlockwise.
@@ -27,8 +27,14 @@ pub fn crossing_of_row([from, to]: [Point2<f64>; 2], y: f64) -> Option<f64> {
 /// How often these sides go anticlockwise round a point. They must include all those of their rings that pass its level.
 #[inline]
 pub fn winding(sides: impl IntoIterator<Item = [Point2<f64>; 2]>, point: &Point2<f64>) -> i32 {
-    let beyond = sides.into_iter().filter(|&side| crossing_of_row(side, point.y).is_some_and(|x| x > point.x));
-    beyond.map(|[from, to]| if to.y > from.y { 1 } else { -1 }).sum()
+    // A plain loop: as a chain of filters it is not inlined, and takes several times as long.
+    let mut turns = 0;
+    for side @ [from, to] in sides {
+        if crossing_of_row(side, point.y).is_some_and(|x| x > point.x) {
+            turns += if to.y > from.y { 1 } else { -1 };
+        }
+    }
+    turns
 }
 
 /// Whether a point is inside a ring, which may run either way round.

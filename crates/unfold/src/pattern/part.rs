@@ -74,5 +74,5 @@ fn make_room(ring: &mut [Point2<f64>], before: &[Point2<f64>], moved: usize) {
 
 /// How often the rings wind round a point.
 fn layers_at(rings: &[Vec<Point2<f64>>], point: Point2<f64>) -> i32 {
-    winding(rings.iter().flat_map(|ring| sides(ring)), &point)
+    rings.iter().map(|ring| winding(sides(ring), &point)).sum()
 }
