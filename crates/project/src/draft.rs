@@ -13,7 +13,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Empty, or a copy of the project at `base`. Every snapshot of it must be dropped before it is published.
+    /// Empty, or a copy of the project at `base`.
     pub fn begin(path: &Path, base: Option<&Path>) -> Result<(Self, Project), ProjectError> {
         let source = base.map(|base| Store::open(base).map_err(|fault| fault.in_project(base))).transpose()?;
         let begin = || {
@@ -40,9 +40,9 @@ impl Draft {
         draft.publish(project)
     }
 
+    /// Snapshots of it that are still held go on reading it under its new name.
     pub fn publish(self, project: Project) -> Result<(), ProjectError> {
-        drop(project);
-        let publish = || {
+        let move_file = || {
             std::fs::File::options().write(true).open(&self.hidden)?.sync_all()?;
             // SQLite would roll the journal of a deleted project of this name back into the new one.
             let mut journal = self.path.clone().into_os_string();
@@ -54,6 +54,7 @@ impl Draft {
             }
             self.hidden.persist_noclobber(&self.path).map_err(|error| error.error.into())
         };
-        publish().map_err(|fault: Fault| fault.in_project(&self.path))
+        let store = project.snapshot().blobs.store.as_ref();
+        store.map_or(Ok(()), |store| store.move_to(&self.path, move_file)).map_err(|fault| fault.in_project(&self.path))
     }
 }

@@ -235,3 +235,16 @@ fn a_damaged_file_is_mended_by_storing_it_again() {
     drop(project);
     assert_eq!(*Project::open(&path).unwrap().snapshot().load(&made_from).unwrap(), *b"a scan");
 }
+
+#[test]
+fn a_draft_is_published_whole_though_a_snapshot_of_it_is_held() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("find.selvedge");
+    let (draft, mut project) = Draft::begin(&path, None).unwrap();
+    let [cited, abandoned] = [*b"a scan", *b"a slip"].map(|bytes| project.snapshot().store(bytes).unwrap());
+    edit(&mut project, |edit| edit.insert(crate::records::Grouping { groups: vec![], made_from: cited.clone() }));
+    let held = project.snapshot().clone();
+    draft.publish(project).unwrap();
+    assert_eq!(*held.load(&cited).unwrap(), *b"a scan");
+    assert!(Project::open(&path).unwrap().snapshot().load(&abandoned).is_err());
+}

@@ -38,7 +38,7 @@ impl Store {
     }
 
     /// Takes out what cancelled or refused work left behind, unless another program has since cited it.
-    fn discard_uncited(&self) -> Result<(), Fault> {
+    pub(super) fn discard_uncited(&self) -> Result<(), Fault> {
         let (mut connection, mut uncited) = (self.connection(), self.uncited());
         if uncited.is_empty() {
             return Ok(());

@@ -49,12 +49,18 @@ impl Store {
         Ok(store)
     }
 
+    /// The file is closed while `move_file` works, since Windows renames none that is open.
+    pub fn move_to(&self, path: &Path, move_file: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
+        self.discard_uncited()?;
+        let mut connection = self.connection();
+        *connection = Connection::open_in_memory()?;
+        move_file()?;
+        *connection = connection_to(path)?;
+        Ok(())
+    }
+
     fn connect(path: &Path) -> Result<Self, Fault> {
-        // An absolute path cannot be mistaken for one of SQLite's `file:` addresses.
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
-        connection.pragma_update(None, "trusted_schema", false)?;
-        Ok(Self { connection: connection.into(), uncited: Mutex::default() })
+        Ok(Self { connection: connection_to(path)?.into(), uncited: Mutex::default() })
     }
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
@@ -64,4 +70,12 @@ impl Store {
     fn uncited(&self) -> MutexGuard<'_, HashSet<Digest>> {
         self.uncited.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn connection_to(path: &Path) -> Result<Connection, Fault> {
+    // An absolute path cannot be mistaken for one of SQLite's `file:` addresses.
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    connection.pragma_update(None, "trusted_schema", false)?;
+    Ok(connection)
 }
