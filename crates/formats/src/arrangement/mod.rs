@@ -69,8 +69,9 @@ impl Plan {
         };
         let names =
             self.pieces.iter().map(|piece| Note::Text { at: piece.middle, words: &piece.name, is_centred: true });
-        let mut notes: Vec<_> =
-            self.joins.iter().map(|&(at, is_confirmed)| Note::Join { at, is_confirmed }).chain(names).collect();
+        // The joins come later, lest a name hide one.
+        let joins = self.joins.iter().map(|&(at, is_confirmed)| Note::Join { at, is_confirmed });
+        let mut notes: Vec<_> = names.chain(joins).collect();
         let words = self.bar.as_ref().map_or("Scale unknown", |bar| &bar.1);
         notes.push(Note::Text { at: foot(0.0, 0.0), words, is_centred: false });
         notes.extend(self.bar.as_ref().map(|bar| Note::Bar { at: foot(0.3, 0.0), length: bar.0 }));

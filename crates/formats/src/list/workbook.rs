@@ -24,14 +24,14 @@ pub fn is_one(bytes: &[u8]) -> bool {
 }
 
 /// Of the first visible sheet whose headings name two fields, so that a cover sheet is passed over. Failing that, of the
-/// first that has anything on it.
+/// first that has more than a title on it.
 pub fn rows(bytes: &[u8]) -> Result<Vec<Row>, Cause> {
     let mut first = Vec::new();
     for sheet in sheets(bytes)? {
         let rows: Vec<_> = sheet?.into_values().collect();
         if heading::find(&rows).is_some_and(|(_, known)| known >= 2) {
             return Ok(rows);
-        } else if first.is_empty() {
+        } else if first.len() < rows.len().min(2) {
             first = rows;
         }
     }

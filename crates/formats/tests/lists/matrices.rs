@@ -11,6 +11,7 @@ fn parse(bytes: impl AsRef<[u8]>) -> Result<Study, Cause> {
 #[test]
 fn a_workbook_gives_its_one_matrix() {
     assert_eq!(parse(include_bytes!("matrix.xlsx")).unwrap(), parse(CLEAN).unwrap());
+    assert_eq!(selvedge_formats::list::parse(include_bytes!("matrix.xlsx")).unwrap().rows.len(), 3);
     let message = parse(include_bytes!("matrices.xlsx")).unwrap_err().to_string();
     assert!(message.contains("line 3 of a later sheet"), "{message}");
 }
