@@ -4,6 +4,8 @@ mod paint;
 mod raster;
 mod view;
 
+use std::ops::Range;
+
 use image::RgbaImage;
 use nalgebra::{Point3, Vector3};
 use rayon::prelude::*;
@@ -35,61 +37,85 @@ pub fn render(scans: &[&Scan], view: &View, lighting: Lighting) -> RgbaImage {
 
 /// As [`render`], each scan with its opacity: what lies behind one that has less than 1 shows through it.
 pub fn render_sheer(scans: &[(&Scan, f32)], view: &View, lighting: Lighting) -> RgbaImage {
-    let layers: Vec<_> = scans.par_iter().map(|&(scan, opacity)| (Layer::new(scan, view, lighting), opacity)).collect();
+    let layers: Vec<_> = scans.par_iter().map(|&(scan, opacity)| Layer::new(scan, opacity, view, lighting)).collect();
     let width = view.width as usize;
     let mut picture = RgbaImage::new(view.width, view.height);
-    picture.par_chunks_mut((4 * width * BAND_ROWS).max(1)).enumerate().for_each(|(band, pixels)| {
-        let pixels = pixels.as_chunks_mut::<4>().0;
-        let (mut depths, mut veils) = (vec![f32::NEG_INFINITY; pixels.len()], Vec::new());
-        let rows = band * BAND_ROWS..band * BAND_ROWS + depths.len() / width;
-        let top = rows.start;
-        for (layer, opacity) in &layers {
-            let mut put = |x: usize, y: usize, depth: f32, colour: &dyn Fn() -> [u8; 3]| {
-                let at = (y - top) * width + x;
-                if depth > depths[at] && *opacity < 1.0 {
-                    veils.push(Veil { at, depth, colour: colour(), opacity: *opacity });
-                } else if depth > depths[at] {
-                    let [red, green, blue] = colour();
-                    (depths[at], pixels[at]) = (depth, [red, green, blue, 255]);
-                }
-            };
-            for &item in &layer.items_by_band[band] {
-                layer.draw(item as usize, width, rows.clone(), &mut put);
-            }
-        }
-        veils.sort_by(|a, b| a.at.cmp(&b.at).then(a.depth.total_cmp(&b.depth)));
-        // Two triangles both cover a pixel that lies on their common edge.
-        veils.dedup_by_key(|veil| (veil.at, veil.depth));
-        veils.iter().filter(|veil| veil.depth > depths[veil.at]).for_each(|veil| veil.lay_over(&mut pixels[veil.at]));
-    });
+    let bands = picture.par_chunks_mut((4 * width * BAND_ROWS).max(1)).enumerate();
+    bands.for_each(|(band, pixels)| draw_band(&layers, band, width, pixels.as_chunks_mut().0));
     picture
 }
 
-/// One pixel's worth of a sheer surface.
-struct Veil {
-    at: usize,
-    depth: f32,
-    colour: [u8; 3],
-    opacity: f32,
+/// Where a layer's triangle or point covers a pixel.
+#[derive(Clone, Copy)]
+struct Hit<'a> {
+    layer: &'a Layer<'a>,
+    item: u32,
+    shares: [f32; 3],
 }
 
-impl Veil {
-    fn lay_over(&self, pixel: &mut [u8; 4]) {
-        let behind = f32::from(pixel[3]) / 255.0 * (1.0 - self.opacity);
-        let both = self.opacity + behind;
-        for (channel, own) in pixel.iter_mut().zip(self.colour) {
-            *channel = ((f32::from(own) * self.opacity + f32::from(*channel) * behind) / both).round() as u8;
+/// Finds what is nearest before it works out any colour, so that nothing hidden is painted.
+fn draw_band(layers: &[Layer], band: usize, width: usize, pixels: &mut [[u8; 4]]) {
+    let rows = band * BAND_ROWS..band * BAND_ROWS + pixels.len() / width;
+    let (mut depths, mut nearest) = (vec![f32::NEG_INFINITY; pixels.len()], vec![None; pixels.len()]);
+    let mut veils = Vec::new();
+    for layer in layers {
+        for &item in &layer.items_by_band[band] {
+            layer.cover(item as usize, width, rows.clone(), |x, y, depth, shares| {
+                let (at, hit) = ((y - rows.start) * width + x, Hit { layer, item, shares });
+                if depth > depths[at] && layer.opacity < 1.0 {
+                    veils.push((at, depth, hit));
+                } else if depth > depths[at] {
+                    (depths[at], nearest[at]) = (depth, Some(hit));
+                }
+            });
         }
-        pixel[3] = (255.0 * both).round() as u8;
+    }
+    for (pixel, hit) in pixels.iter_mut().zip(nearest) {
+        if let Some([red, green, blue]) = hit.map(Hit::colour) {
+            *pixel = [red, green, blue, u8::MAX];
+        }
+    }
+    veils.retain(|&(at, depth, _)| depth > depths[at]);
+    veils.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    // Two triangles both cover a pixel that lies on their common edge.
+    veils.dedup_by_key(|&mut (at, depth, _)| (at, depth));
+    veils.into_iter().for_each(|(at, _, hit)| hit.veil(&mut pixels[at]));
+}
+
+impl Hit<'_> {
+    fn colour(self) -> [u8; 3] {
+        let (Layer { scan, paint, brightness, .. }, item) = (self.layer, self.item as usize);
+        let triangle = scan.mesh.triangles.get(item);
+        let colour = if triangle.is_some() { paint.within(item, self.shares) } else { paint.of_point(item) };
+        if brightness.is_empty() {
+            return colour;
+        }
+        let light = triangle.map_or_else(
+            || brightness[item],
+            |vertices| Vector3::from(vertices.map(|vertex| brightness[vertex as usize])).dot(&self.shares.into()),
+        );
+        // Light scales linear colour; a root is near enough to the sRGB curve for shading.
+        let gain = light.sqrt();
+        colour.map(|channel| (f32::from(channel) * gain + 0.5) as u8)
+    }
+
+    /// Lays a sheer surface over what the pixel shows.
+    fn veil(self, pixel: &mut [u8; 4]) {
+        let opacity = self.layer.opacity;
+        let behind = f32::from(pixel[3]) / 255.0 * (1.0 - opacity);
+        let both = opacity + behind;
+        for (channel, own) in pixel.iter_mut().zip(self.colour()) {
+            *channel = ((f32::from(own) * opacity + f32::from(*channel) * behind) / both + 0.5) as u8;
+        }
+        pixel[3] = (255.0 * both + 0.5) as u8;
     }
 }
-
-type Put<'a> = dyn FnMut(usize, usize, f32, &dyn Fn() -> [u8; 3]) + 'a;
 
 /// One scan, projected, with its triangles (or points) sorted into the bands that they touch.
 struct Layer<'a> {
     scan: &'a Scan,
     paint: Paint<'a>,
+    opacity: f32,
     projected: Vec<Point3<f32>>,
     /// For each vertex; empty when unlit.
     brightness: Vec<f32>,
@@ -98,7 +124,7 @@ struct Layer<'a> {
 }
 
 impl<'a> Layer<'a> {
-    fn new(scan: &'a Scan, view: &View, lighting: Lighting) -> Self {
+    fn new(scan: &'a Scan, opacity: f32, view: &View, lighting: Lighting) -> Self {
         let mesh = &scan.mesh;
         let projected: Vec<_> =
             (0..mesh.positions.len()).into_par_iter().map(|at| view.project(&mesh.point(at))).collect();
@@ -127,28 +153,23 @@ impl<'a> Layer<'a> {
             let [a, b, c] = triangle.map(|vertex| projected[vertex as usize].y);
             enter(item, a.min(b).min(c), a.max(b).max(c));
         }
-        Self { scan, paint: Paint::new(scan), projected, brightness, dot_radius_px, items_by_band }
+        Self { scan, paint: Paint::new(scan), opacity, projected, brightness, dot_radius_px, items_by_band }
     }
 
-    fn draw(&self, item: usize, width: usize, rows: std::ops::Range<usize>, put: &mut Put) {
-        let brightness = |vertex: usize| self.brightness.get(vertex).copied().unwrap_or(1.0);
-        // Light scales linear colour; a root is near enough to the sRGB curve for shading.
-        let lit = |colour: [u8; 3], light: f32| colour.map(|channel| (f32::from(channel) * light.sqrt()).round() as u8);
-        if self.scan.mesh.is_cloud() {
+    /// Calls `visit(x, y, depth, shares of the corners)` for each pixel that a triangle or a point covers.
+    fn cover(&self, item: usize, width: usize, rows: Range<usize>, mut visit: impl FnMut(usize, usize, f32, [f32; 3])) {
+        let Some(vertices) = self.scan.mesh.triangles.get(item) else {
             let (at, radius) = (self.projected[item], self.dot_radius_px);
             for y in raster::centres_between(at.y - radius, at.y + radius, rows) {
-                for x in raster::centres_between(at.x - radius, at.x + radius, 0..width) {
-                    put(x, y, at.z, &|| lit(self.paint.of_point(item), brightness(item)));
-                }
+                raster::centres_between(at.x - radius, at.x + radius, 0..width)
+                    .for_each(|x| visit(x, y, at.z, [1.0, 0.0, 0.0]));
             }
             return;
-        }
-        let vertices = self.scan.mesh.triangles[item].map(|vertex| vertex as usize);
-        let corners = vertices.map(|vertex| self.projected[vertex]);
+        };
+        let corners = vertices.map(|vertex| self.projected[vertex as usize]);
+        let depths = Vector3::from(corners.map(|corner| corner.z));
         cover_triangle(corners.map(|corner| corner.xy()), 0..width, rows, |x, y, shares| {
-            let mixed = |values: [f32; 3]| Vector3::from(values).dot(&Vector3::from(shares));
-            let colour = || lit(self.paint.within(item, shares), mixed(vertices.map(brightness)));
-            put(x, y, mixed(corners.map(|corner| corner.z)), &colour);
+            visit(x, y, depths.dot(&shares.into()), shares);
         });
     }
 }
@@ -173,6 +194,18 @@ mod tests {
             picture.pixels().filter(|pixel| pixel[3] > 0).inspect(|pixel| assert_eq!(pixel.0, [200, 0, 0, 255]));
         let disc = std::f64::consts::PI * view.pixels_per_unit.powi(2);
         assert!((covered.count() as f64 / disc - 1.0).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_cloud_is_drawn_as_dots_and_lit_only_if_it_has_normals() {
+        let mut cloud = ball(1.0, [200, 0, 0]);
+        let normals = cloud.mesh.vertex_normals();
+        cloud.mesh.triangles.clear();
+        let view = View::framing(&cloud.mesh.bounds().unwrap(), Vector3::z(), Vector3::y(), 21, 21);
+        assert_eq!(render(&[&cloud], &view, Lighting::Soft)[(10, 10)].0, [200, 0, 0, 255]);
+        cloud.mesh.normals = normals;
+        // Face on, it gets 0.3 + 0.7 × 0.82 of the light.
+        assert!(render(&[&cloud], &view, Lighting::Soft)[(10, 10)][0].abs_diff(187) <= 1);
     }
 
     #[test]

@@ -1,9 +1,9 @@
 use image::RgbImage;
-use nalgebra::Point3;
+use nalgebra::{Point2, Point3};
 use rayon::prelude::*;
 use selvedge_geometry::{Mesh, Sample, barycentric_within};
 
-use crate::Scan;
+use crate::{Scan, colour_at};
 
 /// For a scan with no colour of its own.
 const BARE: [u8; 3] = [205, 200, 190];
@@ -40,9 +40,13 @@ impl<'a> Paint<'a> {
         if let (Some(Some(texture)), Some(corners)) = (self.textures.get(material), mesh.corner_uvs.get(triangle)) {
             let repeat = |place: f32| if (0.0..=1.0).contains(&place) { place } else { place.rem_euclid(1.0) };
             let [u, v] = [0, 1].map(|axis| repeat(mix(corners.map(|corner| corner[axis]))));
-            tint(image::imageops::sample_bilinear(texture, u, v).map_or([255.0; 3], |pixel| pixel.0.map(f32::from)));
+            let pixel = |share: f32, side: u32| f64::from(share) * f64::from(side) - 0.5;
+            tint(
+                colour_at(texture, Point2::new(pixel(u, texture.width()), pixel(v, texture.height())))
+                    .unwrap_or([255.0; 3]),
+            );
         }
-        colour.map(|channel| channel.round() as u8)
+        colour.map(|channel| (channel + 0.5) as u8)
     }
 
     /// A cloud of about `count` points spread over the surface, which holds more of a texture than few vertices do.
