@@ -92,7 +92,9 @@ impl Hit<'_> {
         }
         let light = triangle.map_or_else(
             || brightness[item],
-            |vertices| Vector3::from(vertices.map(|vertex| brightness[vertex as usize])).dot(&self.shares.into()),
+            |vertices| {
+                Vector3::from(vertices.map(|vertex| brightness[vertex as usize])).dot(&Vector3::from(self.shares))
+            },
         );
         // Light scales linear colour; a root is near enough to the sRGB curve for shading.
         let gain = light.sqrt();
@@ -169,7 +171,7 @@ impl<'a> Layer<'a> {
         let corners = vertices.map(|vertex| self.projected[vertex as usize]);
         let depths = Vector3::from(corners.map(|corner| corner.z));
         cover_triangle(corners.map(|corner| corner.xy()), 0..width, rows, |x, y, shares| {
-            visit(x, y, depths.dot(&shares.into()), shares);
+            visit(x, y, depths.dot(&Vector3::from(shares)), shares);
         });
     }
 }
