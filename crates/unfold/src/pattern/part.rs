@@ -52,8 +52,17 @@ fn outwards(ring: &[Point2<f64>], at: usize) -> Vector2<f64> {
 fn is_buried(rings: &[Vec<Point2<f64>>], (ring, at): (usize, usize), gap: f64) -> bool {
     let (points, outwards) = (&rings[ring], outwards(&rings[ring], at));
     let middle = nalgebra::center(&points[at], &points[(at + 1) % points.len()]);
-    outwards != Vector2::zeros()
-        && [1.0, 0.01].iter().any(|&share| layers_at(rings, middle + outwards * share * gap) > 0)
+    let probes = [1.0, 0.01].map(|share| middle + outwards * share * gap);
+    // One walk round the rings serves both probes, since few sides reach their level.
+    let (low, high, mut level) = (probes[0].y.min(probes[1].y), probes[0].y.max(probes[1].y), Vec::new());
+    for ring in rings {
+        for side @ [from, to] in sides(ring) {
+            if (from.y > low || to.y > low) && (from.y <= high || to.y <= high) {
+                level.push(side);
+            }
+        }
+    }
+    outwards != Vector2::zeros() && probes.iter().any(|probe| winding(level.iter().copied(), probe) > 0)
 }
 
 /// At the mouth of a slit, a lip is drawn back along the hem, which must give way and not double back.
@@ -70,9 +79,4 @@ fn make_room(ring: &mut [Point2<f64>], before: &[Point2<f64>], moved: usize) {
             ring[next] += side * (LEAST_LENGTH - kept);
         }
     }
-}
-
-/// How often the rings wind round a point.
-fn layers_at(rings: &[Vec<Point2<f64>>], point: Point2<f64>) -> i32 {
-    rings.iter().map(|ring| winding(sides(ring), &point)).sum()
 }
