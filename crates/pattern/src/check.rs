@@ -102,7 +102,7 @@ impl Pattern {
 
     fn check_pins(&self) -> Result<(), PatternError> {
         let on_cloth = |spot: Spot| {
-            self.piece(spot.piece).is_some_and(|p| p.covers(&spot.point) || on_any(p.edges().map(|e| e.1), &spot.point))
+            self.piece(spot.piece).is_some_and(|p| p.covers(&spot.point) || on_any(p.lines(), &spot.point))
         };
         let nowhere = |to| matches!(to, PinnedTo::Point(point) if !point.iter().all(|x| x.is_finite()));
         let loose = self.pins.iter().find(|pin| !pin.spots().all(on_cloth) || nowhere(pin.to));
@@ -211,12 +211,7 @@ impl Piece {
         }
         // Slits may meet the fold or lie along it, so a half is judged once it is opened out.
         for (index, slit) in self.slits.iter().enumerate().filter(|_| self.on_fold.is_none()) {
-            let others = || {
-                self.outline
-                    .iter()
-                    .chain(self.holes.iter().flatten())
-                    .chain(self.slits[..index].iter().map(|s| &s.line))
-            };
+            let others = || self.rims().chain(self.slits[..index].iter().map(|earlier| &earlier.line));
             let track = slit.line.track();
             // A slit that leaves the cloth exactly through a corner crosses no line, so it is tried all along.
             let along = (0..TRIALS_ALONG_A_SLIT).map(|step| track.at((step as f64 + 0.5) / TRIALS_ALONG_A_SLIT as f64));

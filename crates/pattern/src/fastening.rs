@@ -49,4 +49,9 @@ impl Pin {
         let other = if let PinnedTo::Cloth(other) = self.to { Some(other) } else { None };
         [self.spot].into_iter().chain(other)
     }
+
+    pub(crate) fn spots_mut(&mut self) -> impl Iterator<Item = &mut Spot> {
+        let other = if let PinnedTo::Cloth(other) = &mut self.to { Some(other) } else { None };
+        [&mut self.spot].into_iter().chain(other)
+    }
 }

@@ -1,6 +1,6 @@
 //! One garment over another.
 
-use crate::{Pattern, PinnedTo};
+use crate::{Pattern, Pin};
 
 impl Pattern {
     /// Both garments as one pattern, with this one outermost. `under` keeps its ids, and each keeps its fabrics.
@@ -38,12 +38,7 @@ impl Pattern {
             shift(&mut seam.id.0);
             seam.stretches_mut().for_each(|stretch| shift(&mut stretch.edge.0));
         }
-        for pin in &mut self.pins {
-            shift(&mut pin.spot.piece.0);
-            if let PinnedTo::Cloth(other) = &mut pin.to {
-                shift(&mut other.piece.0);
-            }
-        }
+        self.pins.iter_mut().flat_map(Pin::spots_mut).for_each(|spot| shift(&mut spot.piece.0));
         shift(&mut self.ids.last);
     }
 }

@@ -59,13 +59,16 @@ impl Pattern {
         self.pieces.iter().filter(move |piece| !held.contains(&piece.id))
     }
 
-    /// Whether the two differ in nothing but names, evidence, lines that are only drawn, and where pieces lie on the sheet.
+    /// Whether the two differ in nothing but evidence, lines that are only drawn, where pieces lie on the sheet, and
+    /// names other than those of belts.
     pub fn hangs_like(&self, other: &Self) -> bool {
         let bare = |pattern: &Self| {
             let mut bare = Self { name: String::new(), ..pattern.clone() };
             for piece in &mut bare.pieces {
                 (piece.name, piece.evidence, piece.marks, piece.folds, piece.on_sheet) = Default::default();
+                piece.lines_mut().for_each(|line| line.name.clear());
             }
+            bare.pins.iter_mut().for_each(|pin| pin.name.clear());
             bare.seams.iter_mut().for_each(|seam| (seam.evidence, seam.name, seam.gathered) = Default::default());
             bare.belts.iter_mut().for_each(|belt| belt.evidence = Default::default());
             bare

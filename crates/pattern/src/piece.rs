@@ -80,7 +80,7 @@ impl Piece {
 
     /// Every edge that can be sewn, with its line: the outline's, the holes' and both lips of each slit.
     pub fn edges(&self) -> impl Iterator<Item = (EdgeId, &Edge)> {
-        let closed = self.outline.iter().chain(self.holes.iter().flatten()).map(|edge| (edge.id, edge));
+        let closed = self.rims().map(|edge| (edge.id, edge));
         closed.chain(self.slits.iter().flat_map(|slit| [(slit.line.id, &slit.line), (slit.right_lip, &slit.line)]))
     }
 

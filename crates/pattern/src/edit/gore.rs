@@ -46,7 +46,7 @@ impl Pattern {
         if rest.iter().any(|side| side.stretches.is_empty()) {
             self.unpick(id)?;
         } else {
-            self.seam_mut(id)?.sides = rest;
+            self.resew(id, rest)?;
         }
         Ok(sides.map(|side| self.part_of(&side, 0.0, length_m)))
     }
@@ -62,6 +62,7 @@ impl Pattern {
         let way = track.heading(share) * if self.has_cloth_on_left(&Stretch::along(edge)) { 1.0 } else { -1.0 };
         let line = [track.at(share), track.at(share) + Vector2::new(-way.y, way.x) * length_m];
         let line = if mirrored { line.map(|point| host.across_fold(point)) } else { line };
+        self.piece_mut(host.id)?.doubt();
         match self.slit_along(host.id, &line)?[..] {
             [lips] if host.whole().covers(&line[1]) => Ok(lips.map(|lip| Stretch::along(lip).into())),
             _ => Err(EditError::Refused("there is no room for so long a gore there")),

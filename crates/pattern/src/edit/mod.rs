@@ -20,7 +20,7 @@ pub use lines::thinned;
 pub use reshape::Corner;
 
 use crate::check::TOUCH_M;
-use crate::{Edge, EdgeId, Evidence, Pattern, PatternError, Piece, PieceId, PinnedTo, Standing, Stretch};
+use crate::{Edge, EdgeId, Evidence, Pattern, PatternError, Piece, PieceId, Pin, Standing, Stretch};
 
 /// Dividing a curve moves its steps by less than this, and a slit that starts from it must not come adrift.
 const ADRIFT_M: f64 = 10.0 * TOUCH_M;
@@ -77,13 +77,10 @@ impl Pattern {
     /// A pin whose cloth has been cut away moves to the nearest edge.
     fn keep_pins_on_cloth(&mut self) {
         let whole = self.opened_out();
-        for pin in &mut self.pins {
-            let other = if let PinnedTo::Cloth(other) = &mut pin.to { Some(other) } else { None };
-            for spot in [&mut pin.spot].into_iter().chain(other) {
-                let bare = whole.piece(spot.piece).filter(|piece| !piece.covers(&spot.point));
-                let foot = bare.and_then(|piece| foot_on(piece.edges().map(|(_, edge)| edge), &spot.point));
-                spot.point = foot.filter(|foot| !is_at(foot, &spot.point)).unwrap_or(spot.point);
-            }
+        for spot in self.pins.iter_mut().flat_map(Pin::spots_mut) {
+            let bare = whole.piece(spot.piece).filter(|piece| !piece.covers(&spot.point));
+            let foot = bare.and_then(|piece| foot_on(piece.edges().map(|(_, edge)| edge), &spot.point));
+            spot.point = foot.filter(|foot| !is_at(foot, &spot.point)).unwrap_or(spot.point);
         }
     }
 }
@@ -94,13 +91,13 @@ impl Piece {
         self.rims().chain(self.slits.iter().map(|slit| &slit.line))
     }
 
-    fn lines_mut(&mut self) -> impl Iterator<Item = &mut Edge> {
+    pub(crate) fn lines_mut(&mut self) -> impl Iterator<Item = &mut Edge> {
         let rims = self.outline.iter_mut().chain(self.holes.iter_mut().flatten());
         rims.chain(self.slits.iter_mut().map(|slit| &mut slit.line))
     }
 
     /// The edges that have cloth on one side only.
-    fn rims(&self) -> impl Iterator<Item = &Edge> + Clone {
+    pub(crate) fn rims(&self) -> impl Iterator<Item = &Edge> + Clone {
         self.outline.iter().chain(self.holes.iter().flatten())
     }
 
@@ -123,13 +120,19 @@ impl Piece {
         }
     }
 
-    /// Whoever vouched for the piece did not vouch for its new shape.
     fn doubt(&mut self) {
-        let Evidence { standing, source } = &self.evidence;
+        self.evidence.doubt("reshaped");
+    }
+}
+
+impl Evidence {
+    /// Whoever vouched for a piece or a seam did not vouch for what it has been made into.
+    fn doubt(&mut self, change: &str) {
+        let Self { standing, source } = self;
         if *standing != Standing::Conjectured {
             let grounds = if source.is_empty() { String::new() } else { format!(" ({source})") };
-            let source = format!("reshaped since it was marked {}{grounds}", standing.word());
-            self.evidence = Evidence { standing: Standing::Conjectured, source };
+            let source = format!("{change} since it was marked {}{grounds}", standing.word());
+            *self = Self { standing: Standing::Conjectured, source };
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{Cutting, EditError, Edited, foot_on, is_at};
 use crate::check::on_any;
 use crate::crossing::{encloses, signed_area};
 use crate::edge::polygon_of;
-use crate::{Edge, EdgeId, FoldLine, Pattern, Piece, PieceId, PinnedTo, Place, Site, Slit, Stretch, Track};
+use crate::{Edge, EdgeId, FoldLine, Pattern, Piece, PieceId, Pin, Place, Site, Slit, Stretch, Track};
 
 const TANGLED: EditError = EditError::Refused("the cut crosses itself, or only grazes an edge");
 
@@ -62,11 +62,8 @@ impl Pattern {
     }
 
     fn replace(&mut self, id: PieceId, parts: Vec<Piece>) -> Vec<PieceId> {
-        for pin in &mut self.pins {
-            let other = if let PinnedTo::Cloth(other) = &mut pin.to { Some(other) } else { None };
-            for spot in [&mut pin.spot].into_iter().chain(other).filter(|spot| spot.piece == id) {
-                spot.piece = nearest(&parts, &spot.point).map_or(id, |index| parts[index].id);
-            }
+        for spot in self.pins.iter_mut().flat_map(Pin::spots_mut).filter(|spot| spot.piece == id) {
+            spot.piece = nearest(&parts, &spot.point).map_or(id, |index| parts[index].id);
         }
         let ids = parts.iter().map(|part| part.id).collect();
         for part in parts {

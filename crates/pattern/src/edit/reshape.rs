@@ -4,7 +4,7 @@ use nalgebra::{Point2, Vector2};
 
 use super::{EditError, Edited, is_at};
 use crate::check::TOUCH_M;
-use crate::{Curve, Edge, EdgeId, Pattern, Piece, PieceId};
+use crate::{Curve, Edge, EdgeId, Pattern, Piece, PieceId, Pin};
 
 /// Edges count as square to one another while the cosine between them is less than this.
 const SQUARE: f64 = 0.02;
@@ -64,6 +64,16 @@ impl Edge {
             Curve::Arc(_) => Curve::Arc(4.0 * (2.0 * bulge / chord.norm()).atan()),
             _ => Curve::Quadratic(middle + 2.0 * (to - middle)),
         }
+    }
+
+    /// The edge after the plane is stretched by `scale`, taking `from` to `to`. An arc stays one only if that is even.
+    fn stretched(&self, from: Point2<f64>, to: Point2<f64>, scale: Vector2<f64>) -> Self {
+        let mut edge = self.clone();
+        if matches!(self.curve, Curve::Arc(_)) && (scale.x - scale.y).abs() * self.length() > TOUCH_M {
+            let track = self.track();
+            edge.curve = Curve::through(track.points()[1..track.points().len() - 1].to_vec());
+        }
+        edge.mapped(|point| to + (point - from).component_mul(&scale))
     }
 
     /// The same shape between other ends.
@@ -182,13 +192,15 @@ impl Pattern {
         piece.map_drawing(stretched);
         piece.reshape(|piece| {
             let lines = piece.outline.iter_mut().chain(piece.slits.iter_mut().map(|slit| &mut slit.line));
-            lines.for_each(|line| *line = line.mapped(stretched));
+            lines.for_each(|line| *line = line.stretched(pivot, pivot, scale));
             for hole in &mut piece.holes {
                 let [low, high] = Edge::bounds_of(hole);
                 let middle = nalgebra::center(&low, &high);
                 hole.iter_mut().for_each(|edge| *edge = edge.mapped(|point| point + (stretched(middle) - middle)));
             }
         });
+        let spots = self.pins.iter_mut().flat_map(Pin::spots_mut).filter(|spot| spot.piece == id);
+        spots.for_each(|spot| spot.point = stretched(spot.point));
         Ok(())
     }
 
@@ -199,7 +211,7 @@ impl Pattern {
             for hole in piece.holes.iter_mut().filter(|hole| hole.iter().any(|edge| edge.id == id)) {
                 let [old_low, old_high] = Edge::bounds_of(hole);
                 let scale = (high - low).component_div(&(old_high - old_low));
-                hole.iter_mut().for_each(|edge| *edge = edge.mapped(|at| low + (at - old_low).component_mul(&scale)));
+                hole.iter_mut().for_each(|edge| *edge = edge.stretched(old_low, low, scale));
             }
         });
         Ok(())

@@ -48,9 +48,8 @@ impl Pattern {
 
     /// Sews the second side from its other end.
     pub fn reverse_seam(&mut self, id: SeamId) -> Edited {
-        let other = self.reversed(&self.seam(id).ok_or(EditError::Gone)?.sides[1]);
-        self.seam_mut(id)?.sides[1] = other;
-        Ok(())
+        let [one, other] = &self.seam(id).ok_or(EditError::Gone)?.sides;
+        self.resew(id, [one.clone(), self.reversed(other)])
     }
 
     /// Leaves the end of the longer side unsewn, so that nothing is gathered.
@@ -58,7 +57,15 @@ impl Pattern {
         let sides = self.unpleated(id)?;
         let shorter = self.sewn_length(&sides[0]).min(self.sewn_length(&sides[1]));
         let sides = sides.map(|side| self.part_of(&side, 0.0, shorter));
-        self.seam_mut(id)?.sides = sides;
+        self.resew(id, sides)
+    }
+
+    pub(super) fn resew(&mut self, id: SeamId, sides: [Side; 2]) -> Edited {
+        let seam = self.seam_mut(id)?;
+        if seam.sides != sides {
+            seam.sides = sides;
+            seam.evidence.doubt("resewn");
+        }
         Ok(())
     }
 

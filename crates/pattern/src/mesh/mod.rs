@@ -8,6 +8,7 @@ mod pinch;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use nalgebra::{Point2, Point3};
@@ -105,6 +106,11 @@ impl PatternMesh {
     /// Every pair of vertices that is sewn together.
     pub fn sewn(&self) -> impl Iterator<Item = [u32; 2]> + '_ {
         self.seams.iter().flat_map(|seam| seam.pairs.iter().copied())
+    }
+
+    /// The layers in use, from the body outwards.
+    pub fn layers(&self) -> Vec<i32> {
+        self.pieces.iter().map(|piece| piece.layer).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The index in `pieces` of the piece that a vertex belongs to.

@@ -1,4 +1,4 @@
-use selvedge_pattern::{BodyPlace, Draft, EdgeId, Place, Site, Stretch};
+use selvedge_pattern::{BodyPlace, Draft, EdgeId, Edited, Pattern, Place, Site, Standing, Stretch};
 
 use crate::{edit, needle, panel};
 
@@ -30,6 +30,26 @@ fn a_side_seam_runs_from_hem_to_hem_and_its_faults_are_noticed() {
     let (even, ()) = edit(&uneven, |pattern| pattern.even_out(id));
     assert_eq!(even.pattern().free_stretch(front[1], false, 0.9), Some(Stretch::new(front[1], 0.8, 1.0)));
     assert_eq!(even.pattern().free_stretch(front[1], false, 0.5), None);
+}
+
+#[test]
+fn a_surviving_seam_that_is_resewn_or_a_piece_that_is_slit_for_a_gore_becomes_conjecture() {
+    let (draft, [front, back]) = front_and_back();
+    let (vouched, id) = edit(&draft, |pattern| {
+        pattern.pieces[0].evidence.standing = Standing::Surviving;
+        let id = pattern.join(&Stretch::along(front[1]).into(), &Stretch::new(back[3], 0.2, 1.0).into());
+        pattern.seam_mut(id)?.evidence.standing = Standing::Surviving;
+        Ok(id)
+    });
+    let survive = |change: &dyn Fn(&mut Pattern) -> Edited| {
+        let pattern = edit(&vouched, change).0.pattern().clone();
+        [&pattern.pieces[0].evidence, &pattern.seams[0].evidence].map(|it| it.standing == Standing::Surviving)
+    };
+    assert_eq!(survive(&|it| it.reverse_seam(id)), [true, false]);
+    assert_eq!(survive(&|it| it.even_out(id)), [true, false]);
+    assert_eq!(survive(&|it| it.add_gore((front[1], 0.1), false, 0.4, 0.3).map(drop)), [true, false]);
+    assert_eq!(survive(&|it| it.add_gore((front[0], 0.5), false, 0.4, 0.3).map(drop)), [false, true]);
+    assert_eq!(survive(&|it| it.add_corner(front[1], 0.5).map(drop)), [true, true]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use nalgebra::Vector2;
-use selvedge_pattern::{Corner, Curve, Cutting, Draft, Evidence, Standing};
+use selvedge_pattern::{Corner, Curve, Cutting, Draft, Edge, Evidence, Pin, PinnedTo, Spot, Standing};
 
 use crate::{assert_seams_unmoved, bocksten, edit, panel, points};
 
@@ -47,6 +47,36 @@ fn a_reshaped_piece_is_no_longer_vouched_for_and_keeps_its_other_formulas() {
     assert_eq!(longer.pattern().pieces[0].evidence.standing, Standing::Conjectured);
     let [low, high] = longer.with_dimensions([("length", 70.0)]).unwrap().pattern().pieces[0].bounds();
     assert!((low.y + 0.72).abs() < 1e-9 && (high.y - 0.7).abs() < 1e-9);
+}
+
+#[test]
+fn a_piece_or_a_hole_that_is_drawn_with_arcs_takes_the_size_asked_for() {
+    let (cloak, size) = (Draft::template("cloak").unwrap(), Vector2::new(2.4, 1.5));
+    let (resized, ()) = edit(&cloak, |pattern| pattern.resize_piece(pattern.pieces[0].id, size));
+    let [low, high] = resized.pattern().pieces[0].whole().bounds();
+    assert!((high - low - size).norm() < 1e-6, "{}", high - low);
+
+    let hood = Draft::template("skjoldehamn-hood").unwrap();
+    let face = &hood.pattern().pieces[0].holes[0];
+    let [low, high] = Edge::bounds_of(face);
+    let wider = [low - Vector2::x() * 0.01, high + Vector2::x() * 0.01];
+    let (fitted, ()) = edit(&hood, |pattern| pattern.fit_hole(face[0].id, wider));
+    let found = Edge::bounds_of(&fitted.pattern().pieces[0].holes[0]);
+    assert!((found[0] - wider[0]).norm() + (found[1] - wider[1]).norm() < 1e-6, "{found:?}");
+}
+
+#[test]
+fn a_pin_keeps_its_corner_when_its_piece_is_resized() {
+    let (resized, ()) = edit(&panel(), |pattern| {
+        let spot = Spot { piece: pattern.pieces[0].id, point: [0.6, 0.0].into() };
+        pattern.pins.push(Pin { name: "pin".into(), spot, to: PinnedTo::Body });
+        pattern.resize_piece(spot.piece, Vector2::new(0.8, 1.2))
+    });
+    let pattern = resized.pattern();
+    assert!((pattern.pins[0].spot.point - pattern.pieces[0].outline[1].start).norm() < 1e-9);
+    let mut renamed = pattern.clone();
+    renamed.pins[0].name = "brooch".into();
+    assert!(renamed.hangs_like(pattern));
 }
 
 #[test]
