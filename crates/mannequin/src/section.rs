@@ -5,8 +5,6 @@ use std::collections::HashMap;
 use nalgebra::{Point3, Vector3};
 use selvedge_geometry::Mesh;
 
-use crate::Figure;
-
 /// One connected part of a cut, as a tape lies round it: its convex hull, in order.
 #[derive(Clone, Debug)]
 pub(crate) struct Loop(pub Vec<Point3<f64>>);
@@ -88,13 +86,6 @@ pub(crate) fn contours(mesh: &Mesh, height: impl Fn(Point3<f64>) -> f64) -> Vec<
 pub(crate) fn loop_round(mesh: &Mesh, through: &Point3<f64>, normal: &Vector3<f64>) -> Option<Loop> {
     let distance = |ring: &Loop| (ring.centre() - through).norm();
     section(mesh, through, normal).into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
-}
-
-impl Figure {
-    /// What a tape reads round the part that holds `centre`, laid square to `axis`. `None` where there is no body.
-    pub fn girth_m(&self, centre: &Point3<f64>, axis: &Vector3<f64>) -> Option<f64> {
-        loop_round(&self.mesh, centre, axis).map(|ring| ring.girth())
-    }
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use nalgebra::{Point3, Vector3};
 use proptest::prelude::*;
 use selvedge_geometry::{Mesh, SurfaceTree};
 
+use crate::section::loop_round;
 use crate::{Build, Figure, Mannequin, Measurements, Pose};
 
 fn assert_closed_and_outward(mesh: &Mesh) {
@@ -136,7 +137,7 @@ proptest! {
             ("thigh", thigh, up, wanted.thigh_m.unwrap()),
         ];
         for (name, centre, axis, wanted_m) in tapes {
-            let found_m = figure.girth_m(&centre, &axis).unwrap();
+            let found_m = loop_round(&figure.mesh, &centre, &axis).unwrap().girth();
             prop_assert!((found_m - wanted_m).abs() < 0.01, "{name}: {found_m}, not {wanted_m}");
         }
         prop_assert_eq!(buried(&figure.mesh), []);
