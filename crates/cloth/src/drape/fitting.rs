@@ -13,6 +13,8 @@ use crate::lanes::Vector;
 use crate::{Drape, DrapeError, DrapedPiece, Obstacle};
 
 const FALLEN_BELOW_M: f32 = 0.05;
+/// The share of the work that is done when settling begins.
+pub const PUTTING_ON: f32 = 0.25;
 
 pub struct Fitting<'a> {
     pub garment: Garment<'a>,
@@ -24,6 +26,8 @@ pub struct Fitting<'a> {
     /// Cloth that is wholly below this height has fallen off.
     pub lowest_hold: f32,
     pub progress: &'a Progress,
+    /// This fitting's share of the whole work, which is less than all where a finer one follows.
+    pub portion: f32,
     pub on_frame: &'a mut dyn FnMut(Frame),
 }
 
@@ -42,13 +46,12 @@ impl<'a> Fitting<'a> {
         if options.floor_m.is_some_and(|height| !height.is_finite()) {
             return Err(DrapeError::Floor);
         }
-
         let pins =
             garment.mesh.pins.iter().filter_map(|pin| if let Tie::Point(at) = pin.to { Some(at.y) } else { None });
         let holds = pins.chain(options.floor_m).chain(wearer.shown().and_then(Mesh::bounds).map(|bounds| bounds.min.y));
         let lowest_hold = holds.reduce(f64::min).ok_or(DrapeError::Unsupported)? as f32 - FALLEN_BELOW_M;
         let (obstacle, floor) = (Obstacle::default(), options.floor_m);
-        Ok(Self { garment, wearer, body: None, obstacle, floor, lowest_hold, progress, on_frame })
+        Ok(Self { garment, wearer, body: None, obstacle, floor, lowest_hold, progress, portion: 1.0, on_frame })
     }
 
     /// Makes this the body that the cloth meets.
@@ -70,7 +73,7 @@ impl<'a> Fitting<'a> {
         positions: &[Vector],
     ) -> Result<(), DrapeError> {
         (self.on_frame)(Frame { stage, body, mesh: self.garment.mesh, positions: &points_of(positions) });
-        Ok(self.progress.report(stage, share)?)
+        Ok(self.progress.report(stage, self.portion * share)?)
     }
 
     /// The drape, unless it is tangled.

@@ -3,9 +3,9 @@
 use nalgebra::{Point3, Vector3};
 use selvedge_geometry::Mesh;
 
-use super::fitting::Fitting;
+use super::fitting::{Fitting, PUTTING_ON};
 use crate::lanes::Vector;
-
+use crate::solver::Handling;
 use crate::{DrapeError, Obstacle};
 
 /// The body's distance field is made afresh each time that it has moved this far, and blended in between.
@@ -39,8 +39,7 @@ impl Fitting<'_> {
         let body_at = |points: &[Point3<f64>]| Mesh::from_points(points, last.triangles.clone());
 
         self.obstacle = Obstacle::new(Some(&body_at(&path[0])), self.floor)?;
-        let mut solver = self.wear(&positions);
-
+        let mut solver = self.wear(&positions, Handling::Wearing);
         solver.conditions.friction = FRICTION;
         let steps = (NUDGE_M / (BODY_SPEED_IN_EDGES * self.garment.mesh.edge_m)).ceil() as usize;
         for ends in path.windows(2) {
@@ -57,7 +56,12 @@ impl Fitting<'_> {
                     solver.sample_body(&self.obstacle);
                     solver.run(steps, &self.obstacle);
                 }
-                self.show_on(Some(&body), "Following the pose", 0.25, &self.garment.unwelded(&solver.positions()))?;
+                self.show_on(
+                    Some(&body),
+                    "Following the pose",
+                    PUTTING_ON,
+                    &self.garment.unwelded(&solver.positions()),
+                )?;
             }
         }
         self.stand(shown)?;

@@ -14,7 +14,8 @@ const PIN_LENGTH: f32 = 0.25;
 pub struct Garment<'a> {
     pub pattern: &'a Pattern,
     pub mesh: &'a PatternMesh,
-    fabrics: Vec<&'a Fabric>,
+    /// For each piece.
+    pub fabrics: Vec<&'a Fabric>,
     /// For each vertex, its node once the seams are closed.
     pub node_of: Vec<u32>,
     pub nodes: usize,
@@ -41,16 +42,17 @@ impl<'a> Garment<'a> {
             fabric.validate().map(|()| fabric)
         };
         let fabrics = mesh.pieces.iter().map(|piece| fabric_of(piece.id)).collect::<Result<_, _>>()?;
+        Ok(Self::of_fabrics(pattern, mesh, fabrics))
+    }
+
+    pub fn of_fabrics(pattern: &'a Pattern, mesh: &'a PatternMesh, fabrics: Vec<&'a Fabric>) -> Self {
         let (node_of, nodes) = classes(mesh.flat.len(), mesh.sewn().map(|pair| pair.map(|vertex| vertex as usize)));
         let pinned =
             mesh.pins.iter().filter_map(|pin| if let Tie::Vertex(to) = pin.to { Some([pin.vertex, to]) } else { None });
         let joins = mesh.sewn().chain(pinned).map(|pair| pair.map(|vertex| mesh.piece_of(vertex)));
         let (part_of, _) = classes(mesh.pieces.len(), joins);
-        let mut layers: Vec<_> = mesh.pieces.iter().map(|piece| piece.layer).collect();
-        layers.sort_unstable();
-        layers.dedup();
         let skirts = vec![false; mesh.pieces.len()];
-        Ok(Self { pattern, mesh, fabrics, node_of, nodes, part_of, skirts, layers, held: None })
+        Self { pattern, mesh, fabrics, node_of, nodes, part_of, skirts, layers: mesh.layers(), held: None }
     }
 
     pub fn edge(&self) -> f32 {

@@ -7,6 +7,7 @@ mod garment;
 mod inspect;
 mod maps;
 mod overlay;
+mod refine;
 mod result;
 mod settle;
 mod sew;
@@ -22,7 +23,7 @@ use selvedge_geometry::{Mesh, Progress};
 use selvedge_pattern::{Pattern, PatternMesh};
 
 use crate::lanes::Vector;
-use crate::solver::Solver;
+use crate::solver::{Handling, Solver};
 use crate::{DrapeError, Fabric};
 use fitting::Fitting;
 use garment::Garment;
@@ -37,7 +38,7 @@ const MEETING: f32 = 0.75;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DrapeOptions {
-    /// The length of the mesh's edges. Halving it shows finer folds, and takes about eight times as long.
+    /// The length of the mesh's edges. Halving it shows finer folds, and takes about five times as long.
     pub edge_m: f64,
     /// The height of a level floor.
     pub floor_m: Option<f64>,
@@ -66,6 +67,7 @@ pub struct Previous<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     pub stage: &'static str,
+    /// It may be coarser than was asked for, at first.
     pub mesh: &'a PatternMesh,
     pub positions: &'a [Point3<f32>],
     /// The body as it stands just then.
@@ -89,10 +91,14 @@ pub fn drape(
     let mesh = PatternMesh::new(&pattern, options.edge_m)?;
     let garment = Garment::new(&pattern, &mesh, fabric, options)?;
     let mut fitting = Fitting::new(garment, &wearer, options, progress, &mut on_frame)?;
-    previous.and_then(|previous| fitting.resume(previous)).unwrap_or_else(|| fitting.put_on())
+    previous.and_then(|previous| fitting.resume(previous)).unwrap_or_else(|| fitting.dress())
 }
 
 impl Fitting<'_> {
+    fn dress(&mut self) -> Result<Drape, DrapeError> {
+        self.refine().unwrap_or_else(|| self.put_on())
+    }
+
     fn put_on(&mut self) -> Result<Drape, DrapeError> {
         let poses = self.wearer.poses_on_the_way();
         self.stand(poses.first().copied().or(self.wearer.shown()))?;
@@ -103,7 +109,8 @@ impl Fitting<'_> {
             self.garment.skirts.fill(false);
             positions = self.follow(positions, &poses)?;
         }
-        self.come_to_rest(&start, self.wear(&positions), !poses.is_empty())
+        let handling = if poses.is_empty() { Handling::Wearing } else { Handling::Settling };
+        self.come_to_rest(&start, self.wear(&positions, handling), !poses.is_empty())
     }
 
     /// `None` where starting afresh might do better.
@@ -115,7 +122,7 @@ impl Fitting<'_> {
         };
         self.garment.held = tug.and_then(|tug| self.garment.mesh.nearest_vertex(&tug.spot));
         let outcome = self.follow(self.garment.welded(&start), poses).and_then(|positions| {
-            let mut solver = self.wear(&positions);
+            let mut solver = self.wear(&positions, Handling::Settling);
             if let Some((tug, held)) = tug.zip(self.garment.held) {
                 self.tug(&mut solver, tug.hand, self.garment.node_of[held as usize])?;
             }

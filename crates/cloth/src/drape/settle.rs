@@ -1,6 +1,6 @@
 //! Lets a sewn garment fall and come to rest, clear of itself and of the body.
 
-use super::fitting::Fitting;
+use super::fitting::{Fitting, PUTTING_ON};
 use super::inspect::Crossings;
 use crate::DrapeError;
 use crate::lanes::Vector;
@@ -35,19 +35,19 @@ pub struct Settled {
 
 impl Fitting<'_> {
     /// The solver for the sewn garment, from a position for each node.
-    pub fn wear(&self, positions: &[Vector]) -> Solver {
+    pub fn wear(&self, positions: &[Vector], handling: Handling) -> Solver {
         let layers_kept = self.wearer.is_inside_the_layers();
         let conditions = Conditions { arms_ignored: true, layers_kept, ..Conditions::NATURAL };
-        Solver::new(&self.garment.sewn(positions, &self.obstacle), Handling::Wearing, conditions, &self.obstacle)
+        Solver::new(&self.garment.sewn(positions, &self.obstacle), handling, conditions, &self.obstacle)
     }
 
     /// Lets the garment drop on to the body, and returns a position for each node.
     pub fn fall(&mut self, positions: &[Vector]) -> Result<Vec<Vector>, DrapeError> {
-        let (mut solver, mut seconds) = (self.wear(positions), 0.0);
+        let (mut solver, mut seconds) = (self.wear(positions, Handling::Wearing), 0.0);
         self.ease(&mut solver)?;
         while seconds < FALLEN_S && solver.steps() < MOST_STEPS {
             seconds += self.hang(&mut solver, seconds);
-            self.show("Settling", 0.25, &self.garment.unwelded(&solver.positions()))?;
+            self.show("Settling", PUTTING_ON, &self.garment.unwelded(&solver.positions()))?;
         }
         Ok(solver.positions())
     }
@@ -65,7 +65,7 @@ impl Fitting<'_> {
             let vertices = self.garment.unwelded(&positions);
             watch.note(lapse, &positions);
             shown = shown.max(0.2 * (seconds / FALLEN_S).min(1.0) + 0.55 * watch.share_done());
-            self.show("Settling", 0.25 + shown, &vertices)?;
+            self.show("Settling", PUTTING_ON + shown, &vertices)?;
             self.check_held(&vertices)?;
             if seconds >= FALLEN_S && solver.conditions.arms_ignored {
                 self.check_fit(&vertices)?;
@@ -103,7 +103,7 @@ impl Fitting<'_> {
                 break;
             }
             strains.push(strain);
-            self.show("Settling", 0.25, &vertices)?;
+            self.show("Settling", PUTTING_ON, &vertices)?;
             solver.run(STEPS_TO_A_FRAME, &self.obstacle);
         }
         solver.conditions.friction = 1.0;

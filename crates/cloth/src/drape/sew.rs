@@ -1,6 +1,6 @@
 //! Draws the seams shut round the body, with no weight and no friction, so that the cloth can slide into place.
 
-use super::fitting::Fitting;
+use super::fitting::{Fitting, PUTTING_ON};
 use super::shoulders::shoulder_heights;
 use crate::DrapeError;
 use crate::lanes::Vector;
@@ -58,13 +58,12 @@ impl Fitting<'_> {
             for frame in 1..=frames + MOST_CLOSING_FRAMES {
                 let share = (frame as f32 / frames as f32).min(1.0);
                 solver.conditions.slack[turn] = 1.0 - share;
-
                 let easing =
                     if start == Start::Wrapped { (1.0 - solver.steps() as f32 / EASING_STEPS).max(0.0) } else { 0.0 };
                 solver.conditions.drag = Some(DRAG + EASING_DRAG * easing);
                 solver.run(STEPS_TO_A_FRAME, &self.obstacle);
                 let positions = solver.positions();
-                self.show("Sewing", 0.25 * (turn as f32 + share) / turns as f32, &positions)?;
+                self.show("Sewing", PUTTING_ON * (turn as f32 + share) / turns as f32, &positions)?;
                 if frame >= frames && longest_thread(&sheet, &positions, turn) < CLOSED * sheet.edge {
                     break;
                 }

@@ -11,6 +11,8 @@ const LEAST_LOSS: f64 = 0.8;
 
 /// FNV-1a of where the pieces are put on. Anchors move with a piece's dimensions, and so do not count. Nor do seams,
 /// since one that has changed is found to stand open.
+///
+/// Projects store it, and it is taken from `Debug`: renaming a field of a place has every stored drape put on afresh.
 pub fn digest_of_arrangement<'a>(pieces: impl IntoIterator<Item = &'a MeshedPiece>) -> u32 {
     let placed = |piece: &MeshedPiece| match piece.place {
         Place::Body(place) => (piece.layer, Place::Body(BodyPlace { anchor: None, ..place })),

@@ -2,6 +2,7 @@
 //!
 //! A step has two parallel halves: every patch sums its forces (`patch`), and then every node collects them and moves
 //! (`motion`). Between steps, now and then, the faces' stiffness is tuned (`stiffness`) and contacts are renewed (`search`).
+//! Masses would make a fine mesh slow to swing, and `sway` makes up for that.
 
 mod bending;
 mod clusters;
@@ -19,6 +20,7 @@ mod search;
 mod sheet;
 mod skin;
 mod stiffness;
+mod sway;
 mod threads;
 mod untangle;
 mod window;
@@ -83,7 +85,7 @@ impl Solver {
             level: Level::new(),
             edge: sheet.edge,
             patches,
-            nodes: Nodes::new(sheet, &layout),
+            nodes: Nodes::new(sheet, &layout, handling),
             search: Search::new(sheet, &layout),
             travel: 0.0,
             next_search: 0,

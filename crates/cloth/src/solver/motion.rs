@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::patch::Patch;
+use super::sway::Push;
 use crate::Obstacle;
 use crate::lanes::{LANES, Quad, Row, Rows, SetLanes, Vector, Wide, Wide3};
 
@@ -81,6 +82,13 @@ pub struct Source {
     pub place: u32,
 }
 
+impl Source {
+    #[inline(always)]
+    pub fn sums(self, patches: &[Patch]) -> &[Quad] {
+        &patches[self.patch as usize].window.sums[self.place as usize * LANES..][..LANES]
+    }
+}
+
 /// What is the same for every node in one step.
 pub struct Pace<'a> {
     pub gravity: f32,
@@ -115,6 +123,7 @@ impl Stir {
 pub struct Region<'a> {
     pub blocks: &'a mut [Block],
     pub sources: &'a [Vec<Source>],
+    pub pushes: &'a [Push],
     /// Where the next step's forces are taken.
     pub points: &'a mut [[Quad; LANES]],
     pub stir: Stir,
@@ -128,7 +137,8 @@ impl Region<'_> {
     #[inline(always)]
     fn advance_blocks<S: Simd>(&mut self, simd: S, patches: &[Patch], pace: &Pace) {
         let [mut energy, mut fastest, mut furthest] = [Wide::splat(simd, 0.0); 3];
-        for ((block, sources), points) in self.blocks.iter_mut().zip(self.sources).zip(&mut *self.points) {
+        let inputs = self.sources.iter().zip(self.pushes);
+        for ((block, (sources, push)), points) in self.blocks.iter_mut().zip(inputs).zip(&mut *self.points) {
             let (mut force, contact) = collect(simd, patches, sources);
             let (elastic, weight) = (block.elastic_stiffness.load(simd), block.weight.load(simd));
             let needed = elastic.min(contact).mul_add(OVERLAP, elastic.max(contact)) * MASS_FOR_STIFFNESS;
@@ -139,7 +149,7 @@ impl Region<'_> {
 
             let (before, per_mass) = (block.velocity.load(simd), mass.recip());
             let kept = (earlier_mass * per_mass * MASS_GAINED_FREELY).min(pace.kept);
-            let unhindered = (before * kept).plus(force, per_mass);
+            let unhindered = (before * kept).plus(force, per_mass) + Wide3::splat(simd, push.xyz());
             let limit = weight.simd_gt(0.0).select(Wide::splat(simd, pace.longest_move), weight);
             let velocity = meet_body(simd, block, unhindered, elastic * per_mass, pace).capped(limit);
             let moved = block.moved.load(simd) + velocity;
@@ -162,8 +172,7 @@ impl Region<'_> {
 fn collect<S: Simd>(simd: S, patches: &[Patch], sources: &[Source]) -> (Wide3<S>, Wide<S>) {
     let mut rows = [Wide::splat(simd, 0.0); 4];
     for source in sources {
-        let sums = &patches[source.patch as usize].window.sums[source.place as usize * LANES..][..LANES];
-        for (row, four) in rows.iter_mut().zip(sums.as_flattened().as_chunks().0) {
+        for (row, four) in rows.iter_mut().zip(source.sums(patches).as_flattened().as_chunks().0) {
             *row += Wide::load_array_ref(simd, four);
         }
     }

@@ -7,6 +7,8 @@ use super::layout::Layout;
 use super::motion::{Block, MASS_FOR_STIFFNESS, OVERLAP, Pace, Region, Source, Stir};
 use super::patch::Patch;
 use super::sheet::Sheet;
+use super::stiffness::Handling;
+use super::sway::{Push, Sway};
 use crate::lanes::{LANES, Quad, Row, Vector};
 use crate::{GRAVITY, Obstacle};
 
@@ -21,11 +23,14 @@ pub struct Nodes {
     /// How many of the blocks each patch owns, in turn.
     region_sizes: Vec<usize>,
     sources: Vec<Vec<Source>>,
+    sway: Option<Sway>,
+    /// For each block. They stay at nought where there is no `sway`.
+    pushes: Vec<Push>,
 }
 
 impl Nodes {
     /// They are all at the origin until they are put somewhere.
-    pub fn new(sheet: &Sheet, layout: &Layout) -> Self {
+    pub fn new(sheet: &Sheet, layout: &Layout, handling: Handling) -> Self {
         let mut blocks = vec![Block::default(); layout.blocks];
         for panel in &sheet.panels {
             let weight = (panel.fabric.mass_kg_m2 * GRAVITY) as f32;
@@ -39,6 +44,8 @@ impl Nodes {
             }
         }
         Self {
+            sway: (handling == Handling::Settling).then(|| Sway::new(layout, &blocks, sheet.edge)).flatten(),
+            pushes: vec![Push::zeros(); layout.blocks],
             blocks,
             points: vec![[[0.0; 4]; LANES]; layout.blocks],
             slot_of: layout.slot_of.clone(),
@@ -86,21 +93,29 @@ impl Nodes {
         for (block, sources) in self.blocks.iter_mut().zip(&self.sources) {
             let mut bounds = [(0.0_f32, 0.0); LANES];
             for source in sources {
-                let sums = &patches[source.patch as usize].window.sums[source.place as usize * LANES..];
+                let sums = source.sums(patches);
                 bounds.iter_mut().zip(sums).for_each(|(bound, sum)| *bound = (bound.0 + sum[0], bound.1 + sum[1]));
             }
             block.elastic_stiffness =
                 Row(bounds.map(|(along, across)| along.max(across) + OVERLAP * along.min(across)));
         }
+        if let Some(sway) = &mut self.sway {
+            sway.tune(&self.blocks);
+        }
     }
 
     pub fn advance(&mut self, level: Level, patches: &[Patch], pace: &Pace) -> Stir {
-        let (mut blocks, mut points, mut sources) = (&mut self.blocks[..], &mut self.points[..], &self.sources[..]);
+        if let Some(sway) = &mut self.sway {
+            sway.push((&self.blocks, &self.sources), patches, pace.gravity, &mut self.pushes);
+        }
+        let (mut blocks, mut points) = (&mut self.blocks[..], &mut self.points[..]);
+        let (mut sources, mut pushes) = (&self.sources[..], &self.pushes[..]);
         let mut regions: Vec<_> = (self.region_sizes.iter())
             .map(|&size| Region {
                 blocks: blocks.split_off_mut(..size).unwrap_or_default(),
                 points: points.split_off_mut(..size).unwrap_or_default(),
                 sources: sources.split_off(..size).unwrap_or_default(),
+                pushes: pushes.split_off(..size).unwrap_or_default(),
                 stir: Stir::default(),
             })
             .collect();
@@ -109,11 +124,12 @@ impl Nodes {
     }
 
     /// The time in which the median node would move as far with its true mass as it does in a step.
-    pub fn step_seconds(&self) -> f32 {
+    pub fn step_seconds(&mut self) -> f32 {
         let lanes = self.blocks.iter().flat_map(|block| block.weight.0.into_iter().zip(block.elastic_stiffness.0));
         let mut ratios: Vec<_> = lanes.filter(|lane| lane.0 > 0.0).map(|(weight, bound)| weight / bound).collect();
         let middle = ratios.len() / 2;
         let ratio = if ratios.is_empty() { 1.0 } else { *ratios.select_nth_unstable_by(middle, f32::total_cmp).1 };
-        (ratio / (GRAVITY as f32 * MASS_FOR_STIFFNESS)).sqrt()
+        let hastened = MASS_FOR_STIFFNESS * self.sway.as_mut().map_or(0.0, Sway::usual_fall);
+        ((ratio + hastened) / (GRAVITY as f32 * MASS_FOR_STIFFNESS)).sqrt()
     }
 }

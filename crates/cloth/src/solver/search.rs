@@ -172,7 +172,6 @@ impl Search {
         let edges = self.shelves.iter().flat_map(|Shelves { edges, .. }| {
             (0..edges.len()).map(|edge| edges.nodes_of(edge).map(|node| node as usize))
         });
-
         let ironing = self.knots.iron(&knotted, edges, scene.points);
         Findings { crossings: piercings.len(), ironing }
     }

@@ -33,6 +33,8 @@ pub enum Handling {
         starch: f32,
     },
     Wearing,
+    /// As `Wearing`, for cloth that has fallen already. Its sway is hastened, which a fall could not keep up with.
+    Settling,
 }
 
 /// Triples are stretch along the warp, stretch along the weft, and shear, in N/m.
@@ -61,7 +63,7 @@ impl Stiffness {
             |soft: f32| [soft.min(firmest[0]), soft.min(firmest[1]), (SHEAR_TO_STRETCH * soft).min(firmest[2])];
         let soft = ((weight * SOFTEST_STRETCH_M) as f32).max(compression);
         let (softest, firmest, starch, thread) = match handling {
-            Handling::Wearing => (within(soft), firmest, 1.0, PIN_STIFFNESS),
+            Handling::Wearing | Handling::Settling => (within(soft), firmest, 1.0, PIN_STIFFNESS),
             Handling::Sewing { starch } => (
                 within(2.0 * soft),
                 within(2.0 * soft),

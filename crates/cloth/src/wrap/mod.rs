@@ -55,10 +55,7 @@ struct Wrapping<'a> {
 pub fn wrap(mesh: &PatternMesh, figure: &Figure, progress: &Progress) -> Result<Vec<Point3<f64>>, DrapeError> {
     let gap = (0.5 * mesh.edge_m).max(0.01);
     let mut wrapping = Wrapping { mesh, form: Form::new(figure), laid: vec![None; mesh.flat.len()], gap };
-    let mut layers: Vec<_> = mesh.pieces.iter().map(|piece| piece.layer).collect();
-    layers.sort_unstable();
-    layers.dedup();
-    for (rank, layer) in layers.into_iter().enumerate() {
+    for (rank, layer) in mesh.layers().into_iter().enumerate() {
         progress.check()?;
         wrapping.lay_out(layer, rank);
         wrapping.put_round(layer, rank);

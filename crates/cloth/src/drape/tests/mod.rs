@@ -90,7 +90,7 @@ fn a_garment_at_rest_moves_under_five_millimetres_when_run_on() {
         fitting.stand(wearer.shown()).unwrap();
         let (start, kind) = wearer.start(&mut fitting.garment, &mut fitting.obstacle, &progress).unwrap();
         let sewn = fitting.sew(&start, kind).unwrap();
-        let mut solver = fitting.wear(&sewn);
+        let mut solver = fitting.wear(&sewn, Handling::Wearing);
         let settled = fitting.settle(&mut solver, false).unwrap();
         assert!(settled.at_rest);
         solver.run(2 * solver.steps(), &fitting.obstacle);
