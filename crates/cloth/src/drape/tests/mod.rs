@@ -53,6 +53,12 @@ fn furthest(one: &[Point3<f32>], other: &[Point3<f32>]) -> f32 {
     one.iter().zip(other).map(|(one, other)| (one - other).norm()).fold(0.0, f32::max)
 }
 
+/// The furthest that a node gets from `rest` in twice as many steps again.
+fn moved_when_run_on(solver: &mut Solver, fitting: &Fitting, rest: &[Vector]) -> f32 {
+    solver.run(2 * solver.steps(), &fitting.obstacle);
+    solver.positions().into_iter().zip(rest).map(|(now, then)| (now - then).norm()).fold(0.0, f32::max)
+}
+
 fn heights(drape: &Drape, piece: usize) -> [f32; 2] {
     let heights = drape.positions[drape.pieces[piece].vertices.clone()].iter().map(|position| position.y);
     [heights.clone().fold(f32::MAX, f32::min), heights.fold(f32::MIN, f32::max)]
@@ -93,11 +99,27 @@ fn a_garment_at_rest_moves_under_five_millimetres_when_run_on() {
         let mut solver = fitting.wear(&sewn, Handling::Wearing);
         let settled = fitting.settle(&mut solver, false).unwrap();
         assert!(settled.at_rest);
-        solver.run(2 * solver.steps(), &fitting.obstacle);
-        let moved = solver.positions().into_iter().zip(settled.positions).map(|(now, then)| (now - then).norm());
-        let moved = moved.fold(0.0, f32::max);
+        let moved = moved_when_run_on(&mut solver, &fitting, &settled.positions);
         assert!(moved < 0.005, "{}: {moved} m", fabric.name);
     }
+}
+
+#[test]
+fn a_fine_garment_whose_sway_was_hastened_stays_at_rest() {
+    let (pattern, fabric, progress) = (shift(0.7, 0.9), Fabric::default(), Progress::default());
+    let options = DrapeOptions { edge_m: 0.01, ..DrapeOptions::default() };
+    let rough = hang(&pattern, Support::Figure(&FIGURE), &fabric, &DrapeOptions { edge_m: 0.02, ..coarse() }).unwrap();
+    let wearer = Wearer::new(Support::Figure(&FIGURE), &pattern).unwrap();
+    let (mesh, mut unwatched) = (PatternMesh::new(&pattern, options.edge_m).unwrap(), |_: Frame| ());
+    let garment = Garment::new(&pattern, &mesh, &fabric, &options).unwrap();
+    let mut fitting = Fitting::new(garment, &wearer, &options, &progress, &mut unwatched).unwrap();
+    fitting.stand(wearer.shown()).unwrap();
+    let start = fitting.garment.welded(&fitting.carried_over(&rough).unwrap());
+    let mut solver = fitting.wear(&start, Handling::Settling);
+    let settled = fitting.settle(&mut solver, true).unwrap();
+    assert!(settled.at_rest && settled.crossings.is_empty());
+    let moved = moved_when_run_on(&mut solver, &fitting, &settled.positions);
+    assert!(moved < 0.005, "{moved} m");
 }
 
 #[test]
