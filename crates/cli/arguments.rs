@@ -140,6 +140,13 @@ pub fn above_zero(text: &str) -> Result<f64, String> {
         .ok_or("it must be a number above zero".into())
 }
 
+/// Such as "10,20,5".
+pub fn numbers(text: &str) -> Option<Vec<f64>> {
+    // Some of them go on as `f32`.
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() <= f32::MAX.into());
+    text.split(',').map(number).collect()
+}
+
 /// `NAME=NUMBER`.
 pub fn named_number(text: &str) -> Result<(String, f64), String> {
     let pair =

@@ -30,20 +30,21 @@ fn main() -> ExitCode {
     match done {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
+            error.downcast_ref::<clap::Error>().inspect(|usage| usage.exit());
             terminal::say(&format!("error: {error}"));
             ExitCode::FAILURE
         }
     }
 }
 
-/// Says what is wrong with the command, and exits with status 2.
-fn wrong_usage(what: &str) -> ! {
-    Arguments::command().error(ErrorKind::InvalidValue, what).exit()
+/// An error that ends in status 2. It is passed up as any other is, so that a half-made project is cleared away first.
+fn wrong_usage(what: &str) -> anyhow::Error {
+    Arguments::command().error(ErrorKind::InvalidValue, terminal::harmless(what)).into()
 }
 
 fn open_window(files: Vec<PathBuf>) -> Result<()> {
     if let Some(word) = files.first().filter(|first| first.extension().is_none() && !first.exists()) {
-        wrong_usage(&format!("'{}' is not a verb, a file or a folder", word.display()));
+        return Err(wrong_usage(&format!("'{}' is not a verb, a file or a folder", word.display())));
     }
     selvedge_workflow::input::expand(&files)?;
     #[cfg(feature = "workbench")]

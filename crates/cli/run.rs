@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use selvedge_geometry::Progress;
 use selvedge_project::records::{Capture, Fragment, Reconstruction};
 use selvedge_project::{Draft, Edit, Id, Project, Snapshot};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::export::{self, ExportOptions, Format};
-use selvedge_workflow::{Cache, Work, captures, import, input, projects, scale};
+use selvedge_workflow::import::{self, ImportOptions, Imported};
+use selvedge_workflow::{Cache, Work, captures, evaluate, input, projects, scale};
 
 use crate::arguments::{Common, Outputs};
 use crate::report::Report;
@@ -24,6 +25,11 @@ pub struct Run<'a> {
     draft: Option<Draft>,
     cache: Cache,
     warnings: Vec<String>,
+    /// Why files that were found in folders were left out.
+    left_out: Vec<String>,
+    written: Vec<PathBuf>,
+    /// Why outputs were not written.
+    unwritten: Vec<String>,
 }
 
 impl<'a> Run<'a> {
@@ -47,8 +53,9 @@ impl<'a> Run<'a> {
             Some(output) => Draft::begin(output, base).map(|(draft, project)| (Some(draft), project))?,
             None => (None, base.map_or_else(|| Ok(Project::empty()), Project::scratch)?),
         };
-        let (has_project, cache, warnings) = (base.is_some(), Cache::default(), Vec::new());
-        let mut run = Self { common, files, has_project, project, draft, cache, warnings };
+        let (has_project, (cache, warnings, left_out, written, unwritten)) = (base.is_some(), Default::default());
+        let mut run =
+            Self { common, files, has_project, project, draft, cache, warnings, left_out, written, unwritten };
         run.apply(scale::fill_in(run.snapshot(), common.unit, common.px_per_cm))?;
         Ok(run)
     }
@@ -57,7 +64,7 @@ impl<'a> Run<'a> {
         self.project.snapshot()
     }
 
-    pub fn author(&self) -> String {
+    fn author(&self) -> String {
         self.common.author.clone().unwrap_or_else(selvedge_workflow::default_author)
     }
 
@@ -76,6 +83,11 @@ impl<'a> Run<'a> {
         }
     }
 
+    pub fn leave_out(&mut self, why: impl std::fmt::Display) {
+        self.warn(format!("left out {why}"));
+        self.left_out.push(why.to_string());
+    }
+
     pub fn apply(&mut self, edit: Edit) -> Result<()> {
         Ok(self.project.apply(edit, &self.author())?)
     }
@@ -85,26 +97,35 @@ impl<'a> Run<'a> {
         self.apply(edit)
     }
 
-    /// Brings in the files, and returns what it had to leave out of folders.
-    pub fn import(&mut self) -> Result<Vec<String>> {
-        let (files, options) = (self.files.clone(), self.common.import_options());
-        let imported = self.work(|work| import::import(work, &files, &options))?;
-        self.apply(imported.edit)?;
-        let failures: Vec<_> = imported.failures.iter().map(ToString::to_string).collect();
-        failures.iter().for_each(|failure| self.warn(format!("left out {failure}")));
-        Ok(failures)
+    /// Brings in the files.
+    pub fn import(&mut self) -> Result<()> {
+        self.import_with(import::import)
     }
 
-    /// Brings in the files, and gives every fragment. A report begins with what had to be left out of folders.
-    pub fn whole_find(&mut self) -> Result<(Vec<Id<Fragment>>, Report)> {
-        let (failures, mut report) = (self.import()?, Report::default());
-        let fragments: Vec<_> = self.snapshot().all::<Fragment>().map(|(id, _)| id).collect();
-        if fragments.is_empty() {
-            let subject = self.files.first().map_or(self.snapshot().path(), PathBuf::as_path);
-            bail!("{}: there are no scans or photographs of fragments here", subject.display());
-        }
-        report.field("failures", failures);
-        Ok((fragments, report))
+    pub fn import_with(
+        &mut self,
+        import: fn(&Work, &[PathBuf], &ImportOptions) -> selvedge_workflow::Result<Imported>,
+    ) -> Result<()> {
+        let (files, options) = (self.files.clone(), self.common.import_options());
+        let imported = self.work(|work| import(work, &files, &options))?;
+        imported.failures.iter().for_each(|failure| self.leave_out(failure));
+        self.apply(imported.edit)
+    }
+
+    pub fn fragments(&self) -> Vec<Id<Fragment>> {
+        self.snapshot().all().map(|(id, _)| id).collect()
+    }
+
+    /// Every fragment, of which there must be some.
+    pub fn whole_find(&self) -> Result<Vec<Id<Fragment>>> {
+        let fragments = self.fragments();
+        ensure!(!fragments.is_empty(), "{}: there are no scans or photographs of fragments here", self.subject());
+        Ok(fragments)
+    }
+
+    /// What an error about the inputs as a whole names.
+    pub fn subject(&self) -> std::path::Display<'_> {
+        self.files.first().map_or(self.snapshot().path(), PathBuf::as_path).display()
     }
 
     /// The scans that the arguments name: files or, after a project, captures in it.
@@ -144,6 +165,14 @@ impl<'a> Run<'a> {
         )
     }
 
+    /// The one of that name or, with no name, the best-ranked, if there are any.
+    pub fn reconstruction_or_best(&mut self, name: Option<&str>) -> Result<Option<Id<Reconstruction>>> {
+        match name {
+            Some(name) => self.reconstruction_named(name).map(Some),
+            None => self.work(|work| Ok(evaluate::best(work))),
+        }
+    }
+
     fn one_named<T>(&self, kind: &str, name: &str, all: Vec<(Id<T>, &str)>) -> Result<Id<T>> {
         let project = self.snapshot().path().display();
         match all.iter().filter(|(_, other)| *other == name).collect::<Vec<_>>()[..] {
@@ -156,45 +185,66 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Writes the outputs, and adds the warnings to the report.
+    /// One output that fails must not cost the others, or the work. So its error waits for [`Self::finish`].
+    pub fn try_writing<T>(&mut self, write: impl FnOnce(&Work) -> selvedge_workflow::Result<T>) -> Option<T> {
+        self.work(write).map_err(|error| self.unwritten.push(error.to_string())).ok()
+    }
+
+    /// As [`Self::try_writing`], for files that the report is to list.
+    pub fn write(&mut self, files: &[&Path], write: impl FnOnce(&Work) -> selvedge_workflow::Result<()>) {
+        if self.try_writing(write).is_some() {
+            self.written.extend(files.iter().map(PathBuf::from));
+        }
+    }
+
+    /// Writes the outputs, and completes the report. No snapshot may outlive this call: Windows cannot give a project
+    /// its name while anything holds it open.
     pub fn finish(mut self, outputs: &Outputs, contents: &Contents, report: Report) -> Result<Report> {
         let options = ExportOptions { journal: self.project.journal().to_vec(), ..outputs.options() };
         let (projects, exports): (Vec<_>, Vec<_>) =
-            outputs.outputs.iter().partition(|output| input::is_project(output));
-        // One output that fails must not cost the others, or the work.
-        let exported: Vec<_> =
-            exports.iter().map(|output| self.work(|work| export::export(work, output, contents, &options))).collect();
+            outputs.outputs.iter().cloned().partition(|output| input::is_project(output));
+        for output in &exports {
+            self.write(&[output], |work| export::export(work, output, contents, &options));
+        }
         let mut report = self.report(report);
+        drop(self.cache);
         if let Some(draft) = self.draft {
             draft.publish(self.project)?;
-            projects[1..].iter().try_for_each(|copy| projects::copy(projects[0], copy).map(drop))?;
+            projects[1..].iter().try_for_each(|copy| projects::copy(&projects[0], copy).map(drop))?;
         }
-        exported.into_iter().collect::<Result<()>>()?;
-        let written: Vec<_> = outputs.outputs.iter().map(|output| output.display().to_string()).collect();
+        ensure!(self.unwritten.is_empty(), "{}", self.unwritten.join("\nerror: "));
+        let written: Vec<_> = self.written.iter().chain(&projects).map(|path| path.display().to_string()).collect();
         written.iter().for_each(|output| _ = report.row("wrote", output));
         report.field("outputs", written);
         Ok(report)
     }
 
+    /// Adds what every report has.
     pub fn report(&self, mut report: Report) -> Report {
-        report.field("warnings", self.warnings.clone());
+        report.field("warnings", self.warnings.clone()).field("failures", self.left_out.clone());
         report
     }
 }
 
 fn check_output(output: &Path, read: &[PathBuf], earlier: &[PathBuf]) -> Result<(), &'static str> {
+    let is_same = |other: &PathBuf| other.file_name() == output.file_name() && folder_of(other) == folder_of(output);
     match output {
         _ if output.canonicalize().is_ok_and(|output| read.contains(&output)) => {
             Err("it is an input, and an output never replaces one")
         }
-        _ if earlier.iter().any(|other| other == output) => Err("it is named twice as an output"),
         _ if output.is_dir() => Err("it is a folder"),
-        _ if output.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) => {
-            Err("its folder does not exist")
-        }
+        _ if folder_of(output).is_none() => Err("its folder does not exist"),
+        _ if earlier.iter().any(is_same) => Err("it is named twice as an output"),
         _ if input::is_project(output) && output.exists() => {
             Err("it is already there, and an output never replaces a project")
         }
         _ => Ok(()),
     }
+}
+
+/// By its one true path, if it exists.
+fn folder_of(file: &Path) -> Option<PathBuf> {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Some drives on Windows have no true paths to give.
+    folder.is_dir().then(|| folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))
 }

@@ -3,25 +3,23 @@ use selvedge_geometry::shapes;
 
 use crate::program::Desk;
 
-fn text(desk: &Desk, name: &str) -> String {
-    String::from_utf8_lossy(&desk.read(name)).into_owned()
-}
-
 #[test]
 fn each_variant_gets_a_plain_file_and_no_file_needs_an_extension() {
     let desk = Desk::new();
     desk.json("drape egyptian-tunic --edge-mm 50 --each-variant -o tunic.glb");
-    let whole = text(&desk, "tunic.glb");
+    let whole = desk.text("tunic.glb");
     assert!(whole.contains("KHR_materials_variants") && whole.contains("KHR_materials_sheen"));
     assert!(whole.contains("normalTexture") && !whole.contains("extensionsRequired"));
     let colours = ["as-found", "reconstructed", "evidence"].map(|variant| {
         let name = format!("tunic-{variant}.glb");
-        assert!(!text(&desk, &name).contains("KHR_materials_variants"));
+        assert!(!desk.text(&name).contains("KHR_materials_variants"));
         Show::load(&desk.path(&name)).unwrap().parts[0].surfaces[0].finish(0).colour
     });
     let whole = Show::load(&desk.path("tunic.glb")).unwrap();
     assert_eq!(colours, [0, 1, 2].map(|variant| whole.parts[0].surfaces[0].finish(variant).colour));
     assert!(colours[0] != colours[1] && colours[1] != colours[2]);
+    // Elsewhere there is always a display, and it would be shown.
+    #[cfg(target_os = "linux")]
     desk.refuses("present tunic.glb", &["window", "--web-page"]);
 }
 
@@ -42,7 +40,7 @@ fn a_web_page_keeps_text_as_text_and_fetches_only_a_pinned_viewer() {
     let labels = "--title <img/src=x> --caption-of hem=</script>worn --licence CC0";
     desk.json(&format!("convert hem.ply --unit m {labels} -o find.selvedge"));
     desk.json("convert find.selvedge --web-page online.html");
-    let page = text(&desk, "online.html");
+    let page = desk.text("online.html");
     assert!(
         ["&lt;img/src=x&gt;", "&lt;/script&gt;worn", "CC0", "integrity=\"sha384-"]
             .iter()
@@ -52,7 +50,7 @@ fn a_web_page_keeps_text_as_text_and_fetches_only_a_pinned_viewer() {
 
     desk.write("viewer.js", "customElements.define('model-viewer'); 'THREE.WebGLRenderer: '");
     desk.json("convert find.selvedge --web-page offline.html --model-viewer viewer.js");
-    assert!(!text(&desk, "offline.html").contains("https://"));
+    assert!(!desk.text("offline.html").contains("https://"));
     desk.refuses(
         "convert find.selvedge --web-page other.html --model-viewer hem.ply",
         &["hem.ply", "not model-viewer"],

@@ -16,6 +16,13 @@ fn wrong_usage_exits_with_2() {
 }
 
 #[test]
+fn wrong_usage_that_is_found_late_leaves_no_half_made_project() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("drape cloak --angle tail=10 -o cloak.selvedge").status.code(), Some(2));
+    assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_it_points_to_the_command_line() {
     Desk::new().refuses("", &["window", "selvedge --help"]);
@@ -143,6 +150,40 @@ fn one_failed_output_costs_neither_the_others_nor_the_project() {
     desk.write_scan("hem.ply", shapes::sheet(4, 4, |u, v| [u, v, 0.0].into()));
     desk.refuses("unfold hem.ply -o unscaled.svg -o flat.obj -o hem.selvedge", &["scale is unknown"]);
     assert!(desk.path("flat.obj").exists() && desk.path("hem.selvedge").exists());
+
+    // A file stands where a folder is to be made, and a folder where a file is to be written.
+    crate::imaging_files::write_cube(&desk.path(""));
+    desk.write("taken", "");
+    desk.write("taken.img/inside", "");
+    let cause = std::fs::create_dir_all(desk.path("taken")).unwrap_err().to_string();
+    for (at, (arguments, said)) in [
+        ("restore cuff.hdr --fill none --into taken", &["taken", &cause][..]),
+        ("assemble hem.selvedge cuff.hdr --placed taken", &["taken", &cause]),
+        ("spectra cuff.hdr -o taken.hdr", &["taken.img"]),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        desk.refuses(&format!("{arguments} -o kept{at}.selvedge"), said);
+        assert!(desk.path(&format!("kept{at}.selvedge")).exists(), "{arguments}");
+    }
+}
+
+#[test]
+fn one_file_is_not_written_twice_under_two_spellings() {
+    let desk = Desk::new();
+    crate::imaging_files::write_cube(&desk.path(""));
+    desk.refuses("spectra cuff.hdr --true-colour cuff.png --components ./cuff.png", &["cuff.png", "twice"]);
+}
+
+#[test]
+fn an_option_that_does_nothing_says_so() {
+    let desk = Desk::new();
+    desk.write_scan("hem.ply", shapes::sheet(4, 4, |u, v| [u, v, 0.0].into()));
+    desk.json("convert hem.ply -o hem.selvedge");
+    let warnings = &desk.json("convert hem.selvedge --remove-table -o bare.ply")["warnings"];
+    assert!(warnings[0].as_str().unwrap().starts_with("--remove-table did nothing"), "{warnings}");
+    assert_eq!(desk.run("unfold hem.ply --warp upright").status.code(), Some(2));
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! Measuring, grouping and assembling generated finds, against their truth.
 
-use nalgebra::{Matrix3, Matrix4, Point2};
+use nalgebra::{Matrix4, Point2};
 use selvedge_sample::solids::{SolidOptions, break_object};
 use serde_json::Value;
 
-use crate::program::{Desk, number};
+use crate::program::{Desk, matrix, number};
 
 fn find(desk: &Desk, order: &str) -> Value {
     desk.json(&format!("sample find {order}"));
-    serde_json::from_slice(&desk.read("find/truth.json")).unwrap()
+    desk.truth("find")
 }
 
 fn named<'a>(list: &'a Value, key: &str, name: &Value) -> &'a Value {
@@ -17,14 +17,6 @@ fn named<'a>(list: &'a Value, key: &str, name: &Value) -> &'a Value {
 
 fn all(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().unwrap().iter()
-}
-
-fn plane_matrix(rows: &Value) -> Matrix3<f64> {
-    Matrix3::from_fn(|row, column| number(&rows[row][column]))
-}
-
-fn space_matrix(rows: &Value) -> Matrix4<f64> {
-    Matrix4::from_fn(|row, column| number(&rows[row][column]))
 }
 
 #[test]
@@ -73,11 +65,11 @@ fn a_torn_cloth_with_pieces_face_down_assembles_alike_on_any_number_of_threads()
     );
     let report = desk.json("assemble find/fragments --px-per-cm 60 -o plan.png -o done.selvedge");
     let cloth_from_group = |one: &Value| {
-        plane_matrix(&named(&truth["files"], "fragment", &one["name"])["cloth_from_pixels"])
-            * plane_matrix(&one["transform"]).try_inverse().unwrap()
+        matrix::<3>(&named(&truth["files"], "fragment", &one["name"])["cloth_from_pixels"])
+            * matrix::<3>(&one["transform"]).try_inverse().unwrap()
     };
     for one in all(&report["fragments"]) {
-        let place = plane_matrix(&one["transform"]).transform_point(&Point2::new(150.0, 150.0));
+        let place = matrix::<3>(&one["transform"]).transform_point(&Point2::new(150.0, 150.0));
         let [own, first] = [one, &report["fragments"][0]].map(|one| cloth_from_group(one).transform_point(&place));
         assert!(one["group"] == 0 && (own - first).norm() < 0.002, "{one}");
     }
@@ -94,9 +86,9 @@ fn scans_and_photographs_of_one_cloth_assemble_together_and_scans_are_written_as
     let placed: Vec<_> =
         std::fs::read_dir(desk.path("placed")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     assert_eq!(placed.len(), 3);
-    for name in
-        placed.iter().map(|name| name.to_str().unwrap()).filter(|name| desk.path("find/fragments").join(name).exists())
-    {
+    let scanned_as_ply: Vec<_> = placed.iter().filter(|name| desk.path("find/fragments").join(name).exists()).collect();
+    assert!(!scanned_as_ply.is_empty());
+    for name in scanned_as_ply.into_iter().map(|name| name.display()) {
         let [flat, scanned] = ["placed", "find/fragments"].map(|folder| desk.mesh(&format!("{folder}/{name}")));
         assert!(flat.triangles == scanned.triangles && (flat.area() / scanned.area() - 1.0).abs() < 0.01);
         assert!(flat.bounds().unwrap().size().z < 1e-3 && flat.area_normal(0).z > 0.0);
@@ -113,7 +105,7 @@ fn a_broken_pot_is_known_for_a_solid_and_put_together() {
         (a_from_b.transform_point(&point) - truth * point).norm()
     };
     let report = desk.json("assemble pot --unit m -o pot.glb -o pot.png");
-    let pose = |at: usize| space_matrix(&named(&report["fragments"], "name", &at.to_string().into())["transform"]);
+    let pose = |at: usize| matrix::<4>(&named(&report["fragments"], "name", &at.to_string().into())["transform"]);
     assert!((1..sherds.len()).all(|at| error(0, at, pose(0).try_inverse().unwrap() * pose(at)) < 0.002), "{report}");
     assert!((0.1..0.25).contains(&desk.mesh("pot.glb").bounds().unwrap().size().max()));
 
@@ -129,10 +121,10 @@ fn a_broken_pot_is_known_for_a_solid_and_put_together() {
 
     let [a, b] = ["a", "b"].map(|key| report["joins"][0][key].as_str().unwrap().parse::<usize>().unwrap());
     let seated = desk.json(&format!("align --join pot/{b}.ply pot/{a}.ply -o seated.ply"));
-    assert!(seated["confident"] == true && error(a, b, space_matrix(&seated["transform"])) < 0.002, "{seated}");
+    assert!(seated["confident"] == true && error(a, b, matrix::<4>(&seated["transform"])) < 0.002, "{seated}");
     assert!(
         (desk.mesh("seated.ply").point(0)
-            - space_matrix(&seated["transform"]).transform_point(&sherds[b].scan.point(0)))
+            - matrix::<4>(&seated["transform"]).transform_point(&sherds[b].scan.point(0)))
         .norm()
             < 1e-6
     );

@@ -35,7 +35,7 @@ fn the_sample_registers_as_its_truth_says_and_exports_within_a_budget() {
     let desk = Desk::new();
     desk.json("sample demo");
     desk.refuses("sample demo", &["demo", "empty folder"]);
-    let truth: serde_json::Value = serde_json::from_slice(&desk.read("demo/truth.json")).unwrap();
+    let truth = desk.truth("demo");
     let found = desk.json("align demo/Sample.selvedge F1_pass1 F1_pass2");
     for (row, column) in (0..12).map(|at| (at / 4, at % 4)) {
         let error =

@@ -1,17 +1,7 @@
-#[path = "imaging_files.rs"]
-mod files;
-
 use nalgebra::Vector3;
 
+use crate::imaging_files as files;
 use crate::program::{Desk, number};
-
-fn picture(desk: &Desk, name: &str) -> image::RgbImage {
-    image::open(desk.path(name)).unwrap().into_rgb8()
-}
-
-fn says(desk: &Desk, name: &str, words: &str) -> bool {
-    String::from_utf8_lossy(&desk.read(name)).contains(words)
-}
 
 #[test]
 fn normals_come_from_a_set_and_again_from_its_project() {
@@ -19,11 +9,14 @@ fn normals_come_from_a_set_and_again_from_its_project() {
     files::write_set(&desk.path("hem"));
     let report = desk.json("rti hem/assembly-files/hem.lp -o normals.png --albedo albedo.tif -o find.selvedge");
     assert!(report["items"][0]["lights"] == 12 && report["warnings"].as_array().unwrap().is_empty(), "{report}");
-    for (x, y, pixel) in picture(&desk, "normals.png").enumerate_pixels() {
+    for (x, y, pixel) in desk.picture("normals.png").into_rgb8().enumerate_pixels() {
         let normal = Vector3::from(pixel.0).cast::<f32>().add_scalar(-127.5);
         assert!(normal.angle(&files::normal(x, y)).to_degrees() < 1.5);
     }
-    assert!(says(&desk, "normals.png", "not a photograph") && says(&desk, "albedo.tif", "Albedo, worked out from 12"));
+    assert!(
+        desk.text("normals.png").contains("not a photograph")
+            && desk.text("albedo.tif").contains("Albedo, worked out from 12")
+    );
     desk.refuses("rti hem/assembly-files/hem.lp -o hem/assembly-files/hem.lp", &["input"]);
     std::fs::remove_dir_all(desk.path("hem")).unwrap();
     desk.json("rti find.selvedge --normals again.png");
@@ -57,9 +50,11 @@ fn a_cube_is_calibrated_cleaned_and_classified() {
     );
     let fibres = &report["items"][0]["fibres"];
     assert!([0, 1].iter().all(|&at| number(&fibres[at]["share"]) > 0.45), "{report}");
-    let is_grey = |name: &str, at| picture(&desk, name)[at].0.iter().all(|level| level.abs_diff(188) < 3);
+    let is_grey = |name: &str, at| desk.picture(name).into_rgb8()[at].0.iter().all(|level| level.abs_diff(188) < 3);
     assert!(is_grey("found.png", (3, 3)) && !is_grey("found.png", (28, 24)) && is_grey("clean.png", (28, 24)));
-    assert!(says(&desk, "clean.png", "Digitally cleaned") && says(&desk, "clean.hdr", "Digitally cleaned"));
+    assert!(
+        desk.text("clean.png").contains("Digitally cleaned") && desk.text("clean.hdr").contains("Digitally cleaned")
+    );
     desk.refuses("spectra cuff.hdr -o cuff.hdr", &["input"]);
     desk.refuses("spectra cuff.hdr --drop 40", &["cuff", "no component 40"]);
     desk.refuses("spectra cuff.hdr --whole --stain 8,8,5 --subtract", &["does not differ"]);

@@ -8,6 +8,7 @@ mod files;
 mod fragments;
 mod garments;
 mod imaging;
+mod imaging_files;
 mod laying;
 mod manual;
 mod program;

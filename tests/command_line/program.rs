@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use nalgebra::SMatrix;
 use selvedge_formats::scan::{self, Node};
 use selvedge_geometry::Mesh;
 use selvedge_imaging::Scan;
@@ -54,6 +55,20 @@ impl Desk {
         std::fs::read(self.path(name)).unwrap()
     }
 
+    /// With whatever is not UTF-8 replaced, so that words can be looked for in any file.
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8_lossy(&self.read(name)).into_owned()
+    }
+
+    pub fn picture(&self, name: &str) -> image::DynamicImage {
+        image::open(self.path(name)).unwrap()
+    }
+
+    /// Of the sample find in this folder.
+    pub fn truth(&self, folder: &str) -> Value {
+        serde_json::from_slice(&self.read(&format!("{folder}/truth.json"))).unwrap()
+    }
+
     pub fn write_scan(&self, name: &str, scan: impl Into<Scan>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         scan::write(&self.path(name), &[Node::new("scan", scan.into())]).unwrap();
@@ -66,4 +81,9 @@ impl Desk {
 
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
+}
+
+/// From a list of rows.
+pub fn matrix<const N: usize>(rows: &Value) -> SMatrix<f64, N, N> {
+    SMatrix::from_fn(|row, column| number(&rows[row][column]))
 }

@@ -1,4 +1,6 @@
-use image::{GrayImage, RgbImage, RgbaImage};
+use std::collections::BTreeSet;
+
+use image::{GrayImage, RgbImage};
 
 use crate::program::{Desk, number};
 
@@ -20,23 +22,19 @@ fn desk() -> Desk {
     desk
 }
 
-fn picture(desk: &Desk, name: &str) -> RgbaImage {
-    image::open(desk.path(name)).unwrap().into_rgba8()
-}
-
 #[test]
 fn a_masked_loss_is_filled_and_a_companion_says_which_pixels_are_not_evidence() {
     let (desk, truth) = (desk(), cloth());
     let report = desk.json("restore cloth.png --mask mask.png -o out.png -o kept.selvedge");
     let fragment = &report["fragments"][0];
     assert_eq!([number(&fragment["inferred_px"]), number(&fragment["conjectured_px"])], [1800.0, 0.0]);
-    let (out, evidence) = (picture(&desk, "out.png"), picture(&desk, "out-evidence.png"));
+    let (out, evidence) = (desk.picture("out.png").into_rgba8(), desk.picture("out-evidence.png").into_rgba8());
     for (x, y, pixel) in truth.enumerate_pixels() {
         assert!((0..3).all(|at| out[(x, y)][at].abs_diff(pixel[at]) <= if is_lost(x, y) { 12 } else { 0 }));
         assert_eq!(evidence[(x, y)].0 == [230, 159, 0, 255], is_lost(x, y));
     }
     desk.json("restore kept.selvedge --fill none -o again.png");
-    assert!(picture(&desk, "again.png") == out);
+    assert!(desk.picture("again.png").into_rgba8() == out);
     let guessed = desk.json("restore cloth.png --mask mask.png --no-repeat");
     assert_eq!(number(&guessed["fragments"][0]["conjectured_px"]), 1800.0);
 }
@@ -68,7 +66,7 @@ fn fragments_are_evened_out_and_dyed_together() {
     let report = desk.json("restore faded.png fresh.png --even --colours=2 --dye 2=woad --into done");
     assert_eq!([&report["fragments"][0]["evened"]["like"], &report["colours"][1]["dye"]], ["fresh", "woad"]);
     for name in ["done/faded-restored.png", "done/fresh-restored.png"] {
-        let dyed = picture(&desk, name)[(33, 43)];
+        let dyed = desk.picture(name).into_rgba8()[(33, 43)];
         assert!(dyed.0.iter().zip([70, 104, 156]).all(|(level, woad)| level.abs_diff(woad) < 12), "{dyed:?}");
     }
     desk.refuses("restore faded.png fresh.png -o one.png", &["one.png", "--only"]);
@@ -87,4 +85,13 @@ fn what_cannot_be_restored_is_refused_by_name() {
     desk.refuses("restore cloth.png --mask mask.png --repeat 30,0,60,0", &["cloth", "different directions"]);
     desk.refuses("restore cloth.png --carry front", &["cloth.png", "no garment"]);
     assert!(!desk.path("out.png").exists());
+}
+
+#[test]
+fn pictures_whose_names_differ_only_in_case_get_files_of_their_own() {
+    let desk = desk();
+    desk.write("other/CLOTH.png", desk.read("mask.png"));
+    let outputs = &desk.json("restore cloth.png other/CLOTH.png --fill none --into done")["outputs"];
+    let names: BTreeSet<_> = outputs.as_array().unwrap().iter().map(|name| name.to_string().to_lowercase()).collect();
+    assert_eq!(names.len(), 4, "{outputs}");
 }

@@ -1,17 +1,13 @@
 //! Labelled finds.
 
-use nalgebra::{Matrix3, Point2};
+use nalgebra::Point2;
 use selvedge_formats::photo;
 use selvedge_imaging::Picture;
 use selvedge_project::Project;
 use selvedge_project::records::Capture;
 use serde_json::Value;
 
-use crate::program::{Desk, number};
-
-fn truth(desk: &Desk, folder: &str) -> Value {
-    serde_json::from_slice(&desk.read(&format!("{folder}/truth.json"))).unwrap()
-}
+use crate::program::{Desk, matrix, number};
 
 fn all<'a>(truth: &'a Value, key: &str) -> &'a [Value] {
     truth[key].as_array().unwrap()
@@ -23,7 +19,7 @@ fn a_mixed_find_is_as_ordered_and_its_project_has_the_true_scales() {
     let order =
         "--fragments 10 --cloths 2 --binding twill-2/2 --threads-per-cm 9 --missing 20% --as mixed --fragment-cm 4";
     desk.json(&format!("sample find {order}"));
-    let truth = truth(&desk, "find");
+    let truth = desk.truth("find");
     assert_eq!(["cloths", "fragments", "files"].map(|key| all(&truth, key).len()), [2, 10, 10]);
     for weave in all(&truth, "cloths").iter().map(|cloth| &cloth["weave"]) {
         assert!(weave["binding"] == "twill 2/2" && weave["warp"]["threads_per_cm"] == 9.0);
@@ -49,9 +45,9 @@ fn the_pieces_of_a_picture_lie_where_the_truth_says() {
     let order = "--from ramp.png --fragments 4 --wear none --face-down 0.5 --as cut-outs --px-per-cm 10";
     desk.json(&format!("sample find {order}"));
     let mut area = 0;
-    for file in all(&truth(&desk, "find"), "files") {
+    for file in all(&desk.truth("find"), "files") {
         let piece = photo::load(&desk.path(&format!("find/fragments/{}", file["file"].as_str().unwrap()))).unwrap();
-        let cloth_from_pixels = Matrix3::from_fn(|row, column| number(&file["cloth_from_pixels"][row][column]));
+        let cloth_from_pixels = matrix::<3>(&file["cloth_from_pixels"]);
         assert_eq!(cloth_from_pixels.determinant() > 0.0, file["side"] == "back");
         let mask = piece.mask.unwrap();
         area += mask.area();
@@ -66,7 +62,7 @@ fn the_pieces_of_a_picture_lie_where_the_truth_says() {
     desk.json(&format!("sample same {order} --threads 1"));
     desk.json(&format!("sample other {order} --seed 1"));
     assert!(desk.read("find/fragments/F1.png") == desk.read("same/fragments/F1.png"));
-    assert!(truth(&desk, "find") == truth(&desk, "same") && truth(&desk, "find") != truth(&desk, "other"));
+    assert!(desk.truth("find") == desk.truth("same") && desk.truth("find") != desk.truth("other"));
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use nalgebra::{Isometry3, Matrix4, Point3, vector};
 use selvedge_geometry::{Mesh, shapes};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::program::{Desk, number};
+use crate::program::{Desk, matrix, number};
 
 /// Part of one uneven surface, in millimetres.
 fn relief(from: f64, to: f64) -> Mesh {
@@ -15,10 +15,6 @@ fn relief(from: f64, to: f64) -> Mesh {
             + 2.0 * (x * y / 410.0).sin();
         Point3::new(x, y, z)
     })
-}
-
-fn matrix(rows: &Value) -> Matrix4<f64> {
-    Matrix4::from(serde_json::from_value::<[[f64; 4]; 4]>(rows.clone()).unwrap()).transpose()
 }
 
 fn farthest(a: &Mesh, b: &Mesh) -> f64 {
@@ -80,7 +76,9 @@ fn passes_become_one_fragment_and_a_stranger_stays_apart() {
         );
     }
     desk.write_scan("passes/3.ply", shapes::sphere(40.0, 40));
+    desk.write("passes/4.ply", "ply");
     let answer = desk.json("align passes --passes -o find.selvedge");
+    assert!(answer["failures"][0].as_str().unwrap().contains("4.ply"));
     assert!(
         farthest(&desk.mesh("passes/2.ply").transformed(&matrix(&answer["passes"][2]["transform"])), &passes[2]) < 0.2
     );

@@ -43,7 +43,7 @@ pub struct Align {
 impl Align {
     pub fn run(self, common: &Common) -> Result<Report> {
         if !self.passes && self.inputs.iter().filter(|path| !input::is_project(path)).count() != 2 {
-            crate::wrong_usage("align takes two scans, MOVING and FIXED, or any number with --passes");
+            return Err(crate::wrong_usage("align takes two scans, MOVING and FIXED, or any number with --passes"));
         }
         let also_read: Vec<_> = self.from.iter().chain(&self.pairs).map(PathBuf::as_path).collect();
         let mut run = Run::begin(common, &self.inputs, &also_read, &self.outputs.outputs)?;
@@ -54,26 +54,23 @@ impl Align {
                     _ if !found.is_found => run.files.push(found.path),
                     input::Kind::Scan => match is_sound(&mut run) {
                         Ok(_) => run.files.push(found.path),
-                        Err(error) => run.warn(format!("left out {error}")),
+                        Err(error) => run.leave_out(error),
                     },
                     _ => {}
                 }
             }
         }
         let (start, scans) = (self.start()?, run.scans()?);
-        let (report, captures) = match scans[..] {
+        let of_pair = |moving, fixed| if self.both { vec![fixed, moving] } else { vec![moving] };
+        let (report, captures, seated) = match scans[..] {
             [moving, fixed] if self.join => {
                 let (report, place) = join(&mut run, moving, fixed, &start)?;
-                let captures = if self.both { vec![fixed, moving] } else { vec![moving] };
-                let contents = Contents { captures, seated: Some((moving, place)), ..Contents::default() };
-                return run.finish(&self.outputs, &contents, report);
+                (report, of_pair(moving, fixed), Some((moving, place)))
             }
-            [moving, fixed] if !self.passes => {
-                (two(&mut run, moving, fixed, &start)?, if self.both { vec![fixed, moving] } else { vec![moving] })
-            }
-            _ => passes(&mut run, &scans)?,
+            [moving, fixed] if !self.passes => (two(&mut run, moving, fixed, &start)?, of_pair(moving, fixed), None),
+            _ => passes(&mut run, &scans).map(|(report, placed)| (report, placed, None))?,
         };
-        run.finish(&self.outputs, &Contents { captures, ..Contents::default() }, report)
+        run.finish(&self.outputs, &Contents { captures, seated, ..Contents::default() }, report)
     }
 
     fn start(&self) -> Result<Start> {

@@ -2,8 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use nalgebra::Matrix4;
-use selvedge_project::Id;
-use selvedge_project::records::{Form, Fragment, JoinStanding};
+use selvedge_project::records::{Form, JoinStanding};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::input::{self, Kind};
 use selvedge_workflow::table::assemble::{self, Assembled, Options, Outcome};
@@ -57,7 +56,8 @@ impl Assemble {
     pub fn run(self, common: &Common) -> Result<Report> {
         let also_read: Vec<_> = self.onto.iter().map(PathBuf::as_path).collect();
         let mut run = Run::begin(common, &self.inputs, &also_read, &self.outputs.outputs)?;
-        let (fragments, mut report) = if self.tiles { whole_find_of_tiles(&mut run)? } else { run.whole_find()? };
+        if self.tiles { run.import_with(table::tiles::import) } else { run.import() }?;
+        let (fragments, mut report) = (run.whole_find()?, Report::default());
         if self.face_up {
             run.apply(captures::face_up(run.snapshot(), &fragments))?;
         }
@@ -91,25 +91,15 @@ impl Assemble {
             ));
         }
         for (folder, outcome) in self.placed.iter().flat_map(|folder| outcomes.iter().map(move |one| (folder, one))) {
-            let written = run.work(|work| table::export::write_placed(work, &outcome.table, folder))?;
-            report.row("placed", format!("{} in {}", wording::count(written.len(), "scan"), folder.display()));
+            if let Some(written) = run.try_writing(|work| table::export::write_placed(work, &outcome.table, folder)) {
+                report.row("placed", format!("{} in {}", wording::count(written.len(), "scan"), folder.display()));
+            }
         }
         let contents = Contents::of_table(largest);
-        // A project is published only once nothing else holds it open.
+        // Their tables hold snapshots.
         drop(outcomes);
         run.finish(&self.outputs, &contents, report)
     }
-}
-
-fn whole_find_of_tiles(run: &mut Run) -> Result<(Vec<Id<Fragment>>, Report)> {
-    let (files, options) = (std::mem::take(&mut run.files), run.common.import_options());
-    let imported = run.work(|work| table::tiles::import(work, &files, &options))?;
-    run.apply(imported.edit)?;
-    let failures: Vec<_> = imported.failures.iter().map(ToString::to_string).collect();
-    failures.iter().for_each(|failure| run.warn(format!("left out {failure}")));
-    let (fragments, mut report) = run.whole_find()?;
-    report.field("failures", failures);
-    Ok((fragments, report))
 }
 
 fn place_on(run: &mut Run, report: &mut Report, outcomes: &mut [Outcome], path: &Path) -> Result<()> {

@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use selvedge_project::Edit;
-use selvedge_project::records::{Capture, Fragment};
+use selvedge_project::records::Capture;
 use selvedge_workflow::exhibit::{self, Contents};
-use selvedge_workflow::{captures, crop, evaluate, export, input, outfit, photograph, wording};
+use selvedge_workflow::{captures, crop, export, input, outfit, photograph, wording};
 
 use crate::arguments::{Common, EXHIBIT, Outputs};
 use crate::report::Report;
@@ -97,22 +98,32 @@ impl Convert {
     pub fn run(self, common: &Common) -> Result<Report> {
         let is_choosing = self.reconstruction.is_some() || !self.fragment.is_empty();
         if is_choosing && self.outputs.outputs.iter().any(|output| input::is_project(output)) {
-            crate::wrong_usage(
+            return Err(crate::wrong_usage(
                 "a project holds the whole find and its journal, so --fragment and --reconstruction cannot apply to one",
-            );
+            ));
         }
         if self.web_page.as_ref().is_some_and(|page| !selvedge_formats::extension_of(page).starts_with("htm")) {
-            crate::wrong_usage("--web-page writes an .html file");
+            return Err(crate::wrong_usage("--web-page writes an .html file"));
         }
         let written: Vec<_> = self.outputs.outputs.iter().chain(&self.web_page).cloned().collect();
         let mut run = Run::begin(common, &self.inputs, self.model_viewer.as_deref().as_slice(), &written)?;
-        let before = run.snapshot().clone();
+        let known: BTreeSet<_> = run.snapshot().all::<Capture>().map(|(id, _)| id).collect();
         for name in run.files.extract_if(.., |name| outfit::template(name).is_some()).collect::<Vec<_>>() {
             run.edit(|work| Ok(outfit::begin_or_add(work, None, &name, None)?.0))?;
         }
-        let failures = run.import()?;
-        let added = run.snapshot().all::<Capture>().filter(|(id, _)| before.get(*id).is_none());
+        run.import()?;
+        let added = run.snapshot().all::<Capture>().filter(|(id, _)| !known.contains(id));
         let added: Vec<_> = added.map(|(id, capture)| (id, captures::is_scan(capture))).collect();
+        for (flag, is_asked, of_scans) in [
+            ("--remove-table", self.remove_table, true),
+            ("--split-faces", self.split_faces, true),
+            ("--split-photographs", self.split_photographs, false),
+        ] {
+            if is_asked && added.iter().all(|&(_, is_scan)| is_scan != of_scans) {
+                let kind = if of_scans { "scan" } else { "photograph" };
+                run.warn(format!("{flag} did nothing: it is for a {kind} that is added, and none was"));
+            }
+        }
         for &(id, is_scan) in &added {
             let steps: [(bool, fn(&_, _) -> _); 3] = [
                 (is_scan && self.remove_table, crop::remove_support),
@@ -131,14 +142,13 @@ impl Convert {
 
         let fragments = match is_choosing {
             true => self.fragment.iter().map(|name| run.fragment_named(name)).collect::<Result<Vec<_>>>()?,
-            false => run.snapshot().all::<Fragment>().map(|(id, _)| id).collect(),
+            false => run.fragments(),
         };
-        let reconstruction = match &self.reconstruction {
-            Some(name) => Some(run.reconstruction_named(name)?),
+        let reconstruction = match self.reconstruction.as_deref() {
             None if is_choosing || written.iter().all(|output| input::is_project(output)) => None,
-            None => run.work(|work| Ok(evaluate::best(work)))?,
+            name => run.reconstruction_or_best(name)?,
         };
-        let others = run.snapshot().all::<Fragment>().map(|(id, _)| id).filter(|id| !fragments.contains(id));
+        let others = run.fragments().into_iter().filter(|id| !fragments.contains(id));
         let contents = Contents {
             left_off: others.filter(|_| !self.fragment.is_empty()).collect(),
             flattened: self.flat,
@@ -146,17 +156,13 @@ impl Convert {
             ..Contents::of(run.snapshot(), &fragments, reconstruction)
         };
         let mut report = Report::default();
-        let fragments = run.snapshot().all::<Fragment>().count();
-        report.fact("fragments", fragments, wording::grouped(fragments)).field("failures", failures);
-        let write = |page: &PathBuf| {
-            report.field("web_page", page.display().to_string()).row("wrote", page.display().to_string());
-            run.work(|work| {
-                export::web_page(work, page, &contents, &self.outputs.options(), self.model_viewer.as_deref())
-            })
-        };
-        // A page that fails must not cost the other outputs.
-        let page = self.web_page.as_ref().map_or(Ok(()), write);
-        let report = run.finish(&self.outputs, &contents, report)?;
-        page.map(|()| report)
+        let fragments = run.fragments().len();
+        report.fact("fragments", fragments, wording::grouped(fragments));
+        if let Some(page) = &self.web_page {
+            report.field("web_page", page.display().to_string());
+            let (options, viewer) = (self.outputs.options(), self.model_viewer.as_deref());
+            run.write(&[page], |work| export::web_page(work, page, &contents, &options, viewer));
+        }
+        run.finish(&self.outputs, &contents, report)
     }
 }

@@ -7,7 +7,7 @@ use selvedge_project::Id;
 use selvedge_project::records::{Reconstruction, Support};
 use selvedge_workflow::drape::{self, Draped, Moment};
 use selvedge_workflow::exhibit::Contents;
-use selvedge_workflow::{evaluate, export, fabric, outfit, support, wording};
+use selvedge_workflow::{export, fabric, outfit, support, wording};
 
 use crate::arguments::{Common, Outputs, above_zero, named_number};
 use crate::report::Report;
@@ -101,7 +101,7 @@ fn lists() -> String {
 impl Drape {
     pub fn run(self, common: &Common) -> Result<Report> {
         if self.start.as_ref().is_some_and(|start| selvedge_formats::extension_of(start) != "obj") {
-            crate::wrong_usage("--start writes an .obj file");
+            return Err(crate::wrong_usage("--start writes an .obj file"));
         }
         let also_read: Vec<_> = self.body.iter().chain(&self.fabric).map(PathBuf::as_path).collect();
         let written: Vec<_> = self.outputs.outputs.iter().chain(&self.start).cloned().collect();
@@ -113,10 +113,10 @@ impl Drape {
             run.work(|work| drape::drape(work, rival, drape::Beginning::LastDrape, None))?;
         run.apply(edit)?;
         if let Some(start) = &self.start {
-            run.work(|work| {
-                export::spare_originals(&work.snapshot, start)
-                    .and_then(|()| drape::write_obj(work, &stored, start, Moment::Arranged))
-            })?;
+            run.write(&[start], |work| {
+                export::spare_originals(&work.snapshot, start)?;
+                drape::write_obj(work, &stored, start, Moment::Arranged)
+            });
         }
         let vertices = stored.pieces.iter().map(|piece| piece.vertices).sum();
         let strain =
@@ -138,10 +138,9 @@ impl Drape {
 
     /// A project's own reconstruction, unless patterns are given and none is named.
     fn dress(&self, run: &mut Run) -> Result<Id<Reconstruction>> {
-        let mut rival = match &self.reconstruction {
-            Some(name) => Some(run.reconstruction_named(name)?),
-            None if run.files.is_empty() => run.work(|work| Ok(evaluate::best(work)))?,
-            None => None,
+        let mut rival = match self.reconstruction.as_deref() {
+            None if !run.files.is_empty() => None,
+            name => run.reconstruction_or_best(name)?,
         };
         let unit = run.common.unit;
         for pattern in run.files.clone() {
@@ -196,7 +195,7 @@ impl Wearer {
             let mut angles = pose.angles_mut().into_iter();
             let Some(angle) = angles.find(|angle| angle.name.eq_ignore_ascii_case(&joint.replace(['-', '_'], " ")))
             else {
-                crate::wrong_usage(&format!("there is no joint '{joint}': see `selvedge drape --help`"));
+                return Err(crate::wrong_usage(&format!("there is no joint '{joint}': see `selvedge drape --help`")));
             };
             if !angle.limits_deg.contains(degrees) {
                 bail!("the {} moves from {}° to {}°", angle.name, angle.limits_deg.start(), angle.limits_deg.end());

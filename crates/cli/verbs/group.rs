@@ -23,7 +23,8 @@ pub struct Group {
 impl Group {
     pub fn run(self, common: &Common) -> Result<Report> {
         let mut run = Run::begin(common, &self.inputs, &[], &self.outputs.outputs)?;
-        let (fragments, mut report) = run.whole_find()?;
+        run.import()?;
+        let (fragments, mut report) = (run.whole_find()?, Report::default());
         let Grouped { edit, compute_time } = run.work(group::group)?;
         run.apply(edit)?;
         let (snapshot, groups) = (run.snapshot(), group::groups(run.snapshot()));

@@ -26,7 +26,7 @@ pub struct Info {
 impl Info {
     pub fn run(self, common: &Common) -> Result<Report> {
         let mut run = Run::begin(common, &[], &[], &[])?;
-        let (mut report, mut items, mut failures) = (Report::default(), Vec::new(), Vec::new());
+        let (mut report, mut items) = (Report::default(), Vec::new());
         for argument in self.inputs {
             if let Some(draft) = outfit::template(&argument) {
                 report.row(input::name_of(&argument), "");
@@ -39,15 +39,12 @@ impl Info {
                         report.row(input.path.display().to_string(), "");
                         items.push(named(&input.path, item(&mut report, common, description)));
                     }
-                    Err(error) if input.is_found => {
-                        run.warn(format!("left out {error}"));
-                        failures.push(error.to_string());
-                    }
+                    Err(error) if input.is_found => run.leave_out(error),
                     Err(error) => return Err(error),
                 }
             }
         }
-        report.field("items", items).field("failures", failures);
+        report.field("items", items);
         Ok(run.report(report))
     }
 }

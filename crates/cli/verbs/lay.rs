@@ -7,7 +7,7 @@ use selvedge_project::Id;
 use selvedge_project::records::Reconstruction;
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::laying::{self, Bundle, Dressing, Motion};
-use selvedge_workflow::{evaluate, input, outfit, wording};
+use selvedge_workflow::{input, outfit, wording};
 use serde_json::json;
 
 use crate::arguments::{Common, Outputs};
@@ -54,17 +54,13 @@ pub struct Lay {
 impl Lay {
     pub fn run(self, common: &Common) -> Result<Report> {
         if !input::is_project(&self.project) {
-            crate::wrong_usage(
+            return Err(crate::wrong_usage(
                 "lay takes a project: gather the fragments and the pattern into one with `selvedge convert`",
-            );
+            ));
         }
         let mut run = Run::begin(common, std::slice::from_ref(&self.project), &[], &self.outputs.outputs)?;
-        let rival = match &self.reconstruction {
-            Some(name) => Some(run.reconstruction_named(name)?),
-            None => run.work(|work| Ok(evaluate::best(work)))?.or(run.snapshot().all().next().map(|(id, _)| id)),
-        };
-        let rival =
-            rival.ok_or_else(|| anyhow!("{}: it has no garment to lay fragments on", self.project.display()))?;
+        let rival = run.reconstruction_or_best(self.reconstruction.as_deref())?;
+        let rival = rival.ok_or_else(|| anyhow!("{}: it has no garment to lay fragments on", run.subject()))?;
         if let (Some(fragment), Some(piece), &[x, y]) = (&self.fragment, &self.on, &self.at[..]) {
             let fragment = run.fragment_named(fragment)?;
             let (garment, piece) = run.work(|work| laying::piece_named(work, rival, piece))?;

@@ -5,6 +5,7 @@ mod convert;
 mod drape;
 mod evaluate;
 mod group;
+mod imaging;
 mod info;
 mod lay;
 mod present;
@@ -73,7 +74,7 @@ impl Verb {
             Self::Unfold(verb) => verb.run(common),
             Self::Drape(verb) => verb.run(common),
             Self::Lay(verb) => verb.run(common),
-            Self::Completions(verb) => verb.run(),
+            Self::Completions(verb) => verb.run(common),
             Self::Swatch(verb) => verb.run(common),
             Self::Evaluate(verb) => verb.run(common),
             Self::Restore(verb) => verb.run(common),

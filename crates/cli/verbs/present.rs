@@ -3,8 +3,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use selvedge_formats::scan::show::Show;
 use selvedge_formats::web_page::IDLE_SECONDS;
-use selvedge_project::records::Fragment;
-use selvedge_workflow::evaluate;
 use selvedge_workflow::exhibit::{self, Contents, Preset, Staging};
 
 use crate::arguments::{Common, Private, preset};
@@ -49,7 +47,9 @@ impl Present {
         let show = match run.has_project {
             true => self.staged(&mut run)?,
             false if self.choice == Choice::default() => Show::load(&self.input)?,
-            false => crate::wrong_usage("an exported file is shown as it is: those options are for a project"),
+            false => {
+                return Err(crate::wrong_usage("an exported file is shown as it is: those options are for a project"));
+            }
         };
         #[cfg(feature = "workbench")]
         let shown = selvedge_workbench::present(show, self.idle_seconds, self.windowed).map_err(|why| why.to_string());
@@ -63,11 +63,7 @@ impl Present {
 
     fn staged(&self, run: &mut Run) -> Result<Show> {
         let choice = &self.choice;
-        let rival = match &choice.reconstruction {
-            Some(name) => Some(run.reconstruction_named(name)?),
-            None => run.work(|work| Ok(evaluate::best(work)))?,
-        };
-        let fragments: Vec<_> = run.snapshot().all::<Fragment>().map(|(id, _)| id).collect();
+        let (rival, fragments) = (run.reconstruction_or_best(choice.reconstruction.as_deref())?, run.fragments());
         let contents = Contents {
             with_support: !choice.no_support,
             set_out: true,

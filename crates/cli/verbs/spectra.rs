@@ -9,10 +9,9 @@ use selvedge_workflow::spectra::{self, Marking, Study, View};
 use selvedge_workflow::{Work, photograph, wording};
 use serde_json::{Value, json};
 
-use super::rti::{chosen, finish, fragment_name, numbers, pictures};
+use super::imaging::{self, chosen, fragment_name, pictures, so_many};
 use crate::arguments::{Common, Outputs};
 use crate::report::Report;
-use crate::run::Run;
 
 #[derive(clap::Args)]
 #[command(
@@ -73,11 +72,11 @@ pub struct Spectra {
 }
 
 fn three(text: &str) -> Result<[f32; 3], &'static str> {
-    numbers(text).ok_or("it must be three numbers, parted by commas")
+    so_many(text).ok_or("it must be three numbers, parted by commas")
 }
 
 fn range(text: &str) -> Result<[f64; 2], &'static str> {
-    let ends = numbers::<2>(&text.replace('-', ",")).filter(|[from, to]| from <= to);
+    let ends = so_many::<2>(&text.replace('-', ",")).filter(|[from, to]| from <= to);
     ends.map(|ends| ends.map(f64::from)).ok_or("it must be two numbers, the lower first")
 }
 
@@ -112,12 +111,12 @@ impl Spectra {
             (&self.changes, Some(View::Changes)),
             (&self.fibres, Some(View::Fibres)),
         ];
-        let pictures = pictures(&mut self.outputs, None, &flagged);
+        let pictures = pictures(&mut self.outputs, None, &flagged)?;
         let headers: Vec<_> =
             self.outputs.outputs.extract_if(.., |path| extension_of(path) == envi::HEADER_EXTENSION).collect();
-        let mut written: Vec<_> = pictures.iter().map(|(path, _)| path.clone()).collect();
-        let mut run = Run::begin(common, &self.inputs, &[], &[&self.outputs.outputs[..], &written].concat())?;
-        let (began, (_, mut report), markings) = (Instant::now(), run.whole_find()?, self.markings());
+        let mut run = imaging::begin(common, &self.inputs, &self.outputs, &pictures)?;
+        let (began, mut report, markings) = (Instant::now(), Report::default(), self.markings());
+        run.import()?;
         let is_cube = |capture: &Capture| Study::of(run.snapshot(), capture).is_some();
         let needs_one = !(markings.is_empty() && pictures.is_empty() && headers.is_empty());
         let cubes = chosen(&run, ("ENVI cube (.hdr)", is_cube), self.fragment.as_deref(), needs_one)?;
@@ -137,13 +136,12 @@ impl Spectra {
         let is_cleaned = run.work(|work| Study::required(work, first))?.record.cleaning.is_some();
         for (path, view) in &pictures {
             let view = view.unwrap_or(if is_cleaned { View::Cleaned } else { View::Colour });
-            run.work(|work| spectra::write(work, first, view, path))?;
+            run.write(&[path], |work| spectra::write(work, first, view, path));
         }
-        for header in headers {
-            run.work(|work| spectra::write_cube(work, first, &header))?;
-            written.extend([envi::data_path(&header), header]);
+        for header in &headers {
+            run.write(&[&envi::data_path(header), header], |work| spectra::write_cube(work, first, header));
         }
-        finish(run, &self.outputs, &written, &cubes.iter().map(|cube| &cube.1).collect::<Vec<_>>(), report)
+        imaging::finish(run, &self.outputs, &cubes, report)
     }
 }
 

@@ -77,17 +77,20 @@ fn shrinkage(text: &str) -> Result<[f64; 2], String> {
 impl Unfold {
     pub fn run(self, common: &Common) -> Result<Report> {
         if self.inputs.iter().filter(|path| !input::is_project(path)).count() != 1 {
-            crate::wrong_usage("unfold takes one scan: a file, or a project and then the scan's name");
+            return Err(crate::wrong_usage("unfold takes one scan: a file, or a project and then the scan's name"));
         }
         let is_pattern = |output: &PathBuf| selvedge_formats::extension_of(output) == "json";
         let is_garment = self.garment || !self.no_cuts && self.outputs.outputs.iter().any(is_pattern);
         let stance = unfolding::stance(self.up, self.front);
         if self.front.is_some_and(|front| front != stance.front) {
-            crate::wrong_usage("--up and --front must name two different axes");
+            return Err(crate::wrong_usage("--up and --front must name two different axes"));
         } else if is_garment && (self.straighten || self.warp.is_some()) {
-            crate::wrong_usage("--straighten and --warp are for a picture, and not for a pattern");
+            return Err(crate::wrong_usage("--straighten and --warp are for a picture, and not for a pattern"));
         }
         let is_corrected = !is_garment && (self.straighten || self.shrinkage.is_some());
+        if self.warp.is_some() && !is_corrected {
+            return Err(crate::wrong_usage("--warp does nothing without --straighten or --shrinkage"));
+        }
         let mut run = Run::begin(common, &self.inputs, self.seams.as_deref().as_slice(), &self.outputs.outputs)?;
         let id = if is_corrected { any_capture(&mut run)? } else { run.scans()?[0] };
 

@@ -23,7 +23,8 @@ pub struct Weave {
 impl Weave {
     pub fn run(self, common: &Common) -> Result<Report> {
         let mut run = Run::begin(common, &self.inputs, &[], &self.outputs.outputs)?;
-        let (fragments, mut report) = run.whole_find()?;
+        run.import()?;
+        let (fragments, mut report) = (run.whole_find()?, Report::default());
         let Measured { edit, compute_time } = run.work(|work| weave::measure(work, &fragments))?;
         run.apply(edit)?;
         let (snapshot, readings) = (run.snapshot(), weave::readings(run.snapshot(), |_| true));

@@ -1,16 +1,18 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail};
 use nalgebra::Point2;
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, Reconstruction};
+use selvedge_project::records::{Capture, Fragment, Reconstruction};
 use selvedge_workflow::exhibit::Contents;
-use selvedge_workflow::export::Format;
-use selvedge_workflow::restore::{self, FillOptions, Losses};
-use selvedge_workflow::{captures, flat, input, laying, wording};
+use selvedge_workflow::restore::{self, FillOptions, Losses, Restored};
+use selvedge_workflow::{WorkError, captures, flat, input, laying, wording};
 
-use crate::arguments::{Common, Outputs};
+use super::imaging::is_picture;
+use crate::arguments::{Common, Outputs, numbers};
 use crate::report::Report;
 use crate::run::Run;
 
@@ -92,10 +94,9 @@ enum Reach {
 }
 
 fn points(text: &str) -> Result<Points, String> {
-    let number = |part: &str| part.trim().parse().ok().filter(|value: &f64| value.is_finite());
-    let numbers: Option<Vec<f64>> = text.split(',').map(number).collect();
-    let pairs =
-        numbers.filter(|numbers| numbers.len() % 2 == 0).ok_or("it must be pairs of numbers, parted by commas")?;
+    let pairs = numbers(text)
+        .filter(|numbers| numbers.len() % 2 == 0)
+        .ok_or("it must be pairs of numbers, parted by commas")?;
     Ok(pairs.chunks(2).map(Point2::from_slice).collect())
 }
 
@@ -107,10 +108,6 @@ fn dyeing(text: &str) -> Result<(usize, [u8; 3]), String> {
         index.ok_or("colours are numbered from 1")?,
         restore::colour_named(dye).ok_or(format!("a dye is #rrggbb or one of {names}"))?,
     ))
-}
-
-fn is_picture(path: &Path) -> bool {
-    Format::of(path).is_ok_and(|format| format == Format::Picture)
 }
 
 impl Restore {
@@ -138,20 +135,12 @@ impl Restore {
         report::fragments(&mut run, &ids, &mut report)?;
         report.compute_time(began.elapsed());
 
-        let mut files = Vec::new();
-        for path in pictures {
-            run.work(|work| {
-                restore::write(work, &path, &*piece.clone().map_or_else(|| restore::restored(work, ids[0]), Ok)?)
-            })?;
-            files.push(path);
+        pictures.iter().for_each(|path| write(&mut run, path, ids[0], piece.clone()));
+        if let Some(folder) = &self.into {
+            write_each(&mut run, &ids, folder);
         }
-        files.extend(
-            self.into.as_ref().map(|folder| write_each(&mut run, &ids, folder)).transpose()?.into_iter().flatten(),
-        );
         self.outputs.outputs = others;
-        let mut report = run.finish(&self.outputs, &Contents::default(), report)?;
-        report::files(&files, &self.outputs.outputs, &mut report);
-        Ok(report)
+        run.finish(&self.outputs, &Contents::default(), report)
     }
 
     /// Brings in the files. A fragment is restored in its front, or whatever else comes first and lies flat.
@@ -163,7 +152,8 @@ impl Restore {
             let (edit, id) = run.work(|work| restore::take_in(work, file, mask, px_per_cm))?;
             return run.apply(edit).map(|()| vec![id]);
         }
-        let all = run.whole_find()?.0;
+        run.import()?;
+        let all = run.whole_find()?;
         let named = self.only.iter().map(|name| run.fragment_named(name)).collect::<Result<Vec<_>>>()?;
         let fragments = all.into_iter().filter(|fragment| named.is_empty() || named.contains(fragment));
         let ids: Vec<_> = fragments.filter_map(|fragment| flat_capture(run, fragment)).collect();
@@ -245,7 +235,7 @@ impl Restore {
         Ok(())
     }
 
-    fn piece(&self, run: &mut Run, name: &str, ids: &[Id<Capture>]) -> Result<std::sync::Arc<restore::Restored>> {
+    fn piece(&self, run: &mut Run, name: &str, ids: &[Id<Capture>]) -> Result<Arc<Restored>> {
         let first = run.snapshot().all::<Reconstruction>().next().map(|(id, _)| id);
         let rival = self.reconstruction.as_ref().map(|name| run.reconstruction_named(name)).transpose()?.or(first);
         let rival =
@@ -266,22 +256,31 @@ impl Restore {
     }
 }
 
-fn flat_capture(run: &Run, fragment: Id<selvedge_project::records::Fragment>) -> Option<Id<Capture>> {
+fn flat_capture(run: &Run, fragment: Id<Fragment>) -> Option<Id<Capture>> {
     captures::of(run.snapshot(), fragment)
         .into_iter()
         .map(|(id, _)| id)
         .find(|&id| flat::recipe(run.snapshot(), id).is_ok())
 }
 
-fn write_each(run: &mut Run, ids: &[Id<Capture>], folder: &Path) -> Result<Vec<PathBuf>> {
-    std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-    let (mut names, mut paths) = (Vec::<String>::new(), Vec::new());
-    for &id in ids {
-        let name = wording::file_name(&captures::named(run.snapshot(), &[id]));
-        names.push(wording::unused_name(&name, names.iter().map(String::as_str)));
-        let path = folder.join(format!("{}-restored.png", names[paths.len()]));
-        run.work(|work| restore::write(work, &path, &*restore::restored(work, id)?))?;
-        paths.push(path);
+/// The picture of a pattern piece if there is one, and otherwise the capture's.
+fn write(run: &mut Run, path: &Path, id: Id<Capture>, piece: Option<Arc<Restored>>) {
+    run.write(&[path, &restore::companion_of(path)], |work| {
+        restore::write(work, path, &*piece.map_or_else(|| restore::restored(work, id), Ok)?)
+    });
+}
+
+fn write_each(run: &mut Run, ids: &[Id<Capture>], folder: &Path) {
+    let make = |_: &_| std::fs::create_dir_all(folder).map_err(|why| WorkError::about(folder.display(), why));
+    if run.try_writing(make).is_none() {
+        return;
     }
-    Ok(paths)
+    // Windows and macOS take names that differ only in case for one.
+    let mut taken = BTreeSet::new();
+    for &id in ids {
+        let stem = wording::file_name(&captures::named(run.snapshot(), &[id]));
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem} {number}")));
+        let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+        write(run, &folder.join(format!("{name}-restored.png")), id, None);
+    }
 }

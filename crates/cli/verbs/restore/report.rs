@@ -1,7 +1,5 @@
 //! What `restore` prints.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Dye};
@@ -71,13 +69,4 @@ pub fn colours(dyes: &[Dye], report: &mut Report) {
     };
     let all: Vec<_> = dyes.iter().zip(1..).map(describe).collect();
     report.field("colours", all);
-}
-
-/// The projects already have their rows.
-pub fn files(pictures: &[PathBuf], projects: &[PathBuf], report: &mut Report) {
-    let shown = |path: &PathBuf| path.display().to_string();
-    let pictures: Vec<_> =
-        pictures.iter().flat_map(|path| [shown(path), shown(&restore::companion_of(path))]).collect();
-    pictures.iter().for_each(|path| _ = report.row("wrote", path));
-    report.field("outputs", projects.iter().map(shown).chain(pictures).collect::<Vec<_>>());
 }
