@@ -61,7 +61,7 @@ fn a_find_is_assembled_by_hand_and_by_program_and_survives_a_crash() {
     let kept =
         |project: &Project| Some((joins(project, JoinStanding::Confirmed), project.snapshot().all::<Place>().count()));
     assert_eq!(window.saved("what was done by hand", kept), (vec![snapped], 2));
-    assert!(project.with_file_name("Untitled find backups").read_dir().unwrap().count() > 0);
+    assert!(project.with_file_name("fragments backups").read_dir().unwrap().count() > 0);
 }
 
 #[test]

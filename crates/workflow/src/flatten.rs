@@ -34,6 +34,7 @@ pub fn flatten(work: &Work, id: Id<Capture>, allow_cuts: bool) -> Result<Flatten
     let mut edit = work.edit(format!("Lay {} flat", work.get(id)?.name));
     edit.set_setting("cuts allowed", allow_cuts);
     record(work, &mut edit, flattening.clone());
+    crate::flat::follow(work, &mut edit)?;
     Ok(Flattened { edit, flattening, compute_time })
 }
 
@@ -65,7 +66,7 @@ pub fn flatten_all(work: &Work, edit: &mut Edit, scans: &[Id<Capture>]) -> Resul
             .flatten()
             .for_each(|flat| record(work, edit, flat));
     }
-    Ok(())
+    flat::follow(work, edit)
 }
 
 /// It is cut only where it will not lie flat otherwise. `None` for a closed shell.

@@ -1,5 +1,6 @@
 //! Bringing files into a project.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -7,11 +8,10 @@ use rayon::prelude::*;
 use selvedge_formats::list::List;
 use selvedge_formats::{read_whole, study};
 use selvedge_geometry::Unit;
-use selvedge_project::records::{Capture, Fragment, Judgement, Reconstruction, Role, Scale, ScaleBasis, Source};
+use selvedge_project::records::{Capture, Fragment, Reconstruction, Role, Scale, ScaleBasis, Source};
 use selvedge_project::{Digest, Edit, Id};
 
 use crate::derived::{self, Imaging};
-use crate::error::About;
 use crate::input::{self, Input, Kind};
 use crate::{Result, Work, WorkError, captures, catalogue, evaluate, outfit, photograph, rti, scan, spectra, wording};
 
@@ -112,24 +112,19 @@ pub fn scans(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<
 }
 
 pub fn import(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<Imported> {
-    let mut inputs = input::expand(paths)?;
-    // Scans come first, so that pictures that are their textures are known as such.
-    inputs.sort_by_key(|input| input.kind);
-    let mut importer = Importer::new(work, options);
-    let mut done = 0;
-    let at_once = |kind| if matches!(kind, Kind::Lights | Kind::Cube) { 1 } else { FILES_AT_ONCE };
-    for batch in inputs.chunk_by(|a, b| a.kind == b.kind).flat_map(|alike| alike.chunks(at_once(alike[0].kind))) {
-        work.progress.report("Reading", done as f32 / inputs.len() as f32)?;
-        let read: Vec<_> = batch.par_iter().map(|input| importer.read(input)).collect();
-        for (input, read) in batch.iter().zip(read) {
-            match read.and_then(|read| importer.add(input, read)) {
-                Err(error @ (WorkError::Project(_) | WorkError::Cancelled(_))) => return Err(error),
-                Err(error) if options.is_strict && !input.is_found => return Err(error),
-                Err(error) => importer.imported.failures.push(error),
-                Ok(()) => {}
-            }
-        }
-        done += batch.len();
+    let inputs = input::expand(paths)?;
+    let is_document = |(_, input): &(usize, &Input)| matches!(input.kind, Kind::Drawing | Kind::Table | Kind::Project);
+    let (documents, captures) = inputs.iter().enumerate().partition(is_document);
+    let mut importer = Importer::new(work, options, inputs.len());
+    importer.take_all(captures)?;
+    importer.add_captures();
+    // A list speaks of fragments, so it comes after them.
+    importer.take_all(documents)?;
+    for list in paths.iter().flat_map(|path| input::lists_in(path)).filter(|list| !paths.contains(list)) {
+        work.warn(
+            input::name_of(&list),
+            "a list in a folder is passed over. Add it by itself to fill in the catalogue",
+        );
     }
     importer.finish()
 }
@@ -147,13 +142,17 @@ struct Importer<'a> {
     options: &'a ImportOptions,
     imported: Imported,
     added: Vec<String>,
+    /// How many files have been read, and of how many.
+    count: [usize; 2],
+    /// Captures that have been read, by their places among the inputs, which is the order that they are added in.
+    waiting: BTreeMap<usize, (PathBuf, Incoming)>,
     parts_of_scans: BTreeSet<Digest>,
     /// By folder and name without its ending, for what is added now; by name alone for what was there.
     fragments: BTreeMap<(Option<PathBuf>, String), Id<Fragment>>,
 }
 
 impl<'a> Importer<'a> {
-    fn new(work: &'a Work, options: &'a ImportOptions) -> Self {
+    fn new(work: &'a Work, options: &'a ImportOptions, inputs: usize) -> Self {
         let (fragments, reconstructions, failures) = Default::default();
         let imported = Imported { edit: work.edit(""), fragments, reconstructions, has_study: false, failures };
         let key = |capture: &Capture| (None, captures::split_name(&capture.name).0.to_lowercase());
@@ -161,7 +160,33 @@ impl<'a> Importer<'a> {
         let fragments = by_captures
             .chain(work.snapshot.all::<Fragment>().map(|(id, one)| ((None, one.name.to_lowercase()), id)))
             .collect();
-        Self { work, options, imported, added: Vec::new(), parts_of_scans: BTreeSet::new(), fragments }
+        let (added, waiting, parts_of_scans) = Default::default();
+        Self { work, options, imported, added, count: [0, inputs], waiting, parts_of_scans, fragments }
+    }
+
+    /// Each comes with its place among the inputs.
+    fn take_all(&mut self, mut inputs: Vec<(usize, &Input)>) -> Result<()> {
+        // Scans are read first, so that pictures that are their textures are known as such.
+        inputs.sort_by_key(|(_, input)| input.kind);
+        let at_once = |kind| if matches!(kind, Kind::Lights | Kind::Cube) { 1 } else { FILES_AT_ONCE };
+        let kinds = inputs.chunk_by(|a, b| a.1.kind == b.1.kind);
+        for batch in kinds.flat_map(|alike| alike.chunks(at_once(alike[0].1.kind))) {
+            self.work.progress.report("Reading", self.count[0] as f32 / self.count[1] as f32)?;
+            let read: Vec<_> = batch.par_iter().map(|(_, input)| self.read(input)).collect();
+            for (&(at, input), read) in batch.iter().zip(read) {
+                // A folder of captures often holds some JSON or SVG that was never meant as a pattern.
+                let is_bystander = input.is_found && input.kind == Kind::Drawing && !self.imported.fragments.is_empty();
+                match read.and_then(|read| self.add(at, input, read)) {
+                    Err(error @ (WorkError::Project(_) | WorkError::Cancelled(_))) => return Err(error),
+                    Err(error) if self.options.is_strict && !input.is_found => return Err(error),
+                    Err(error) if is_bystander => self.work.warn("Passed over", error),
+                    Err(error) => self.imported.failures.push(error),
+                    Ok(()) => {}
+                }
+            }
+            self.count[0] += batch.len();
+        }
+        Ok(())
     }
 
     fn read(&self, input: &Input) -> Result<Read> {
@@ -178,7 +203,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    fn add(&mut self, Input { path, kind, is_found }: &Input, read: Read) -> Result<()> {
+    fn add(&mut self, at: usize, Input { path, kind, is_found }: &Input, read: Read) -> Result<()> {
         let (name, edit) = (input::name_of(path), &mut self.imported.edit);
         match read {
             Read::PartOfScan => return Ok(()),
@@ -187,13 +212,8 @@ impl<'a> Importer<'a> {
                 self.parts_of_scans.extend(
                     original.files.iter().filter(|(name, _)| **name != original.main).map(|(_, digest)| digest.clone()),
                 );
-                if let Some((_, known)) = self.work.snapshot.find(|known: &Capture| known.source.original == *original)
-                {
-                    self.work.warn(path.display(), "it is already in the project, and was not added again");
-                    self.imported.fragments.push(known.fragment);
-                    return Ok(());
-                }
-                self.add_capture(path, *incoming);
+                self.waiting.insert(at, (path.clone(), *incoming));
+                return Ok(());
             }
             Read::List(list) => catalogue::adopt(self.work, edit, path, &list)?,
             Read::Document(bytes) if *kind == Kind::Table || study::is_study(&bytes) => {
@@ -204,14 +224,7 @@ impl<'a> Importer<'a> {
                     );
                     return Ok(());
                 }
-                let replaced = self.work.snapshot.all::<Judgement>().count();
-                if replaced > 0 {
-                    self.work.warn(
-                        path.display(),
-                        format!("it takes the place of the criteria, and of {}", wording::count(replaced, "judgement")),
-                    );
-                }
-                evaluate::adopt(edit, &study::parse(&name, &bytes).about(path.display())?).about(path.display())?;
+                evaluate::take_in(self.work, edit, path, &bytes)?;
                 self.imported.has_study = true;
             }
             Read::Document(bytes) => {
@@ -228,7 +241,24 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn add_capture(&mut self, path: &Path, Incoming { name, source, scale, imaging }: Incoming) {
+    fn add_captures(&mut self) {
+        let key = |source: &Source| Digest::of_value(&source.original);
+        let present = self.work.snapshot.all::<Capture>().map(|(_, capture)| (key(&capture.source), capture.fragment));
+        let mut known: BTreeMap<_, _> = present.collect();
+        for (path, incoming) in std::mem::take(&mut self.waiting).into_values() {
+            let fragment = match known.entry(key(&incoming.source)) {
+                Entry::Occupied(entry) => {
+                    self.work.warn(path.display(), "it is already in the project, and was not added again");
+                    *entry.get()
+                }
+                Entry::Vacant(entry) => *entry.insert(self.add_capture(&path, incoming)),
+            };
+            self.imported.fragments.push(fragment);
+        }
+    }
+
+    fn add_capture(&mut self, path: &Path, Incoming { name, source, scale, imaging }: Incoming) -> Id<Fragment> {
+        self.added.push(input::name_of(path));
         let edit = &mut self.imported.edit;
         imaging.into_iter().for_each(|imaging| imaging.record(edit));
         let (base, role) = captures::split_name(&name);
@@ -247,7 +277,6 @@ impl<'a> Importer<'a> {
             None => edit.insert(Fragment { name: name.clone(), ..Fragment::default() }),
         };
         self.fragments.insert(key, fragment);
-        self.imported.fragments.push(fragment);
         edit.insert(Capture {
             fragment,
             role: role.unwrap_or(Role::Whole),
@@ -255,6 +284,7 @@ impl<'a> Importer<'a> {
             source,
             scale,
         });
+        fragment
     }
 
     fn finish(mut self) -> Result<Imported> {

@@ -118,6 +118,13 @@ pub fn expand(paths: &[PathBuf]) -> Result<Vec<Input>> {
     Ok(without_parts(inputs))
 }
 
+/// Those that lie in a folder itself, which [`expand`] passes over: an old export would overwrite what has been recorded.
+pub(crate) fn lists_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let lists = paths.filter(|path| kind_of(path) == Some(Kind::Table) && !name_of(path).starts_with(['.', '~']));
+    lists.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
 /// Takes out the photographs that a list of lights brings, and the files that a cube's header does.
 fn without_parts(mut inputs: Vec<Input>) -> Vec<Input> {
     let of_kind = |kind| inputs.iter().filter(move |input| input.kind == kind).map(|input| &input.path);

@@ -12,7 +12,9 @@ use selvedge_project::records::{
 use selvedge_project::{Edit, Id};
 
 use crate::error::About;
-use crate::{Footprint, Result, Work, WorkError, captures, input, placement, scale, wording};
+use crate::flat::Recipe;
+use crate::split::Parting;
+use crate::{Footprint, Result, Work, WorkError, captures, input, marks, placement, scale, wording};
 
 impl Footprint for Picture {
     fn bytes(&self) -> usize {
@@ -122,7 +124,8 @@ pub fn keep_whole(work: &Work, id: Id<Capture>) -> Result<Edit> {
     })
 }
 
-/// Makes a fragment of each separate piece in the cut-out. The first stays the fragment that it was.
+/// Makes a fragment of each separate piece in the cut-out. The first stays the fragment that it was. Marks and joins
+/// go with the piece that most of them lies by.
 pub fn split(work: &Work, id: Id<Capture>) -> Result<(Edit, Vec<Id<Fragment>>)> {
     let capture = work.get(id)?;
     let pieces = mask(work, &capture.source)?.split();
@@ -134,6 +137,8 @@ pub fn split(work: &Work, id: Id<Capture>) -> Result<(Edit, Vec<Id<Fragment>>)> 
     }
     let mut edit = work.edit(format!("Split {} into {}", capture.name, wording::count(pieces.len(), "fragment")));
     let (whole, mut fragments) = (work.get(capture.fragment)?, vec![capture.fragment]);
+    let recipe = Recipe::of_photograph(&capture.source);
+    let parting = Parting { capture: id, drawn: marks::drawn_on(work, id, &recipe)?, recipe: &recipe, masks: &pieces };
     for (number, piece) in (1..).zip(&pieces) {
         let source = source_with(
             work,
@@ -145,7 +150,9 @@ pub fn split(work: &Work, id: Id<Capture>) -> Result<(Edit, Vec<Id<Fragment>>)> 
             edit.update(id, |capture| capture.source = source);
         } else {
             let fragment = edit.insert(Fragment { name: format!("{} ({number})", whole.name), ..whole.clone() });
-            edit.insert(Capture { fragment, name: format!("{} ({number})", capture.name), source, ..capture.clone() });
+            let name = format!("{} ({number})", capture.name);
+            let new = edit.insert(Capture { fragment, name, source, ..capture.clone() });
+            parting.hand_over(work, &mut edit, number - 1, (fragment, new))?;
             fragments.push(fragment);
         }
     }
@@ -156,12 +163,9 @@ pub fn split(work: &Work, id: Id<Capture>) -> Result<(Edit, Vec<Id<Fragment>>)> 
 pub fn straighten(work: &Work, id: Id<Capture>, tilt: Option<Tilt>) -> Result<Edit> {
     let capture = work.get(id)?;
     let taken = as_taken(work, &capture.source.original)?;
-    let (as_taken, doubt) = match capture.source.tilt {
-        None => (Mask::clone(&*mask(work, &capture.source)?), capture.source.doubt.clone()),
-        Some(_) => cut_out_of(work, &capture.name, &taken)?,
-    };
+    let (as_taken, doubt) = (crate::derived::mask_as_taken(work, &capture.source)?, capture.source.doubt.clone());
     let flat = tilt.as_ref().map(|tilt| rectification(&capture.name, tilt, &taken)).transpose()?;
-    let mask = flat.as_ref().map(|flat| flat.mask(&as_taken)).unwrap_or(as_taken);
+    let mask = flat.as_ref().map_or_else(|| Mask::clone(&as_taken), |flat| flat.mask(&as_taken));
     let mut edit = work.edit(format!(
         "{} {}",
         if tilt.is_some() { "Correct the tilt of" } else { "Put back the tilt of" },
@@ -171,6 +175,7 @@ pub fn straighten(work: &Work, id: Id<Capture>, tilt: Option<Tilt>) -> Result<Ed
     let scale = flat.map(|flat| Scale { metres_per_unit: flat.metres_per_pixel, basis: ScaleBasis::Measured });
     edit.update(id, |capture| (capture.source, capture.scale) = (source, scale));
     scale::share(&mut edit);
+    crate::flat::follow(work, &mut edit)?;
     Ok(edit)
 }
 

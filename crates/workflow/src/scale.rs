@@ -30,6 +30,11 @@ pub fn sides(source: &Source) -> Vec<f64> {
 pub fn size_at(source: &Source, metres_per_unit: f64) -> String {
     let mut sides = sides(source);
     sides.sort_by(|a, b| b.total_cmp(a));
+    // A scan in the wrong unit is tiny, and its size must still be readable.
+    if sides.first().is_some_and(|longest| longest * metres_per_unit < 0.01) {
+        let sides: Vec<_> = sides.iter().map(|side| wording::figure(1000.0 * side * metres_per_unit)).collect();
+        return format!("{} mm", sides.join(" × "));
+    }
     wording::size_cm(sides.into_iter().map(|side| side * metres_per_unit))
 }
 
@@ -41,7 +46,8 @@ pub fn metres_per_unit(capture: &Capture) -> Option<f64> {
 pub fn length_in(capture: &Capture, length: f64) -> String {
     match metres_per_unit(capture) {
         Some(metres_per_unit) => wording::length(length * metres_per_unit),
-        None => format!("{} units", wording::figure(length)),
+        None if crate::captures::is_scan(capture) => format!("{} units", wording::figure(length)),
+        None => format!("{} pixels", wording::figure(length)),
     }
 }
 

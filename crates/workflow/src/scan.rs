@@ -94,3 +94,14 @@ pub(crate) fn coloured(scan: &Arc<Scan>) -> Arc<Scan> {
     let bare = Mesh::new(positions.clone(), triangles.clone());
     Arc::new(Mesh { origin: *origin, colours: Paint::new(scan).at_vertices(), ..bare }.into())
 }
+
+/// Scans that lie in one frame, as one. Among meshes a cloud's points would be lost, so each becomes a small triangle.
+pub(crate) fn together(scans: Vec<Scan>) -> Option<Scan> {
+    const MOST_TILES: usize = 200_000;
+    let has_mesh = scans.iter().any(|scan| !scan.mesh.is_cloud());
+    let alike = |scan: Scan| if has_mesh && scan.mesh.is_cloud() { scan.mesh.tiles(MOST_TILES).into() } else { scan };
+    scans.into_iter().map(alike).reduce(|mut whole, scan| {
+        whole.append(&scan);
+        whole
+    })
+}

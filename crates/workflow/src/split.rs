@@ -2,10 +2,11 @@
 
 use nalgebra::{Point2, Vector3};
 use selvedge_imaging::Mask;
-use selvedge_project::records::{Capture, Fragment, Mark, Source, Weave};
+use selvedge_project::records::{Capture, Flattening, Fragment, Mark, Source, Weave};
 use selvedge_project::{Edit, Id};
 
 use crate::flat::{self, Anchors, Recipe};
+use crate::marks::Drawn;
 use crate::{Result, Work, WorkError, captures, crop, flatten, marks, photograph, scan, table, weave, wording};
 
 /// Makes a fragment of what lies within a region. Marks and joins go with the part that holds most of them.
@@ -19,16 +20,12 @@ pub fn split_off(work: &Work, region: Id<Mark>) -> Result<(Edit, Id<Fragment>)> 
     if masks.iter().any(|mask| mask.area() == 0) {
         return Err(WorkError::about(&capture.name, "the region must take in some of the fragment, and not all of it"));
     }
-    let ends = |mask: &Mask| {
-        mask.runs().flat_map(|(y, run)| [run.start, run.end].map(|x| Point2::new(x, y).cast())).collect::<Vec<_>>()
-    };
-    let edges = masks.each_ref().map(ends);
     let [rest, part] = match recipe.is_of_scan() {
         true => parts_of_scan(work, capture, &recipe, &inside)?,
         false => {
             let Source { original, tilt, doubt, .. } = &capture.source;
             let source = |mask| photograph::source_with(work, original.clone(), tilt.clone(), (mask, doubt.clone()));
-            let [rest, part] = masks.map(source);
+            let [rest, part] = masks.clone().map(source);
             [rest?, part?]
         }
     };
@@ -43,32 +40,62 @@ pub fn split_off(work: &Work, region: Id<Mark>) -> Result<(Edit, Id<Fragment>)> 
         .into_iter()
         .for_each(|(ruling, _)| edit.update(ruling, |ruling| (ruling.capture, ruling.region) = (new, None)));
     edit.remove(region);
-    for mark in drawn {
-        if 2 * mark.points.iter().filter(|&&at| inside.covers(at)).count() > mark.points.len() {
-            edit.update(mark.id, |mark| mark.capture = new);
-            let subject = (id, Some(mark.id));
-            weave::ruling::of(&work.snapshot, subject)
-                .into_iter()
-                .for_each(|(ruling, _)| edit.update(ruling, |ruling| ruling.capture = new));
-            work.snapshot
-                .find(|one: &Weave| (one.capture, one.region) == subject)
-                .into_iter()
-                .for_each(|(old, _)| edit.remove(old));
-        }
-    }
-    if recipe.is_of_scan() {
+    Parting { capture: id, recipe: &recipe, drawn, masks: &masks }.hand_over(work, &mut edit, 1, (fragment, new))?;
+    if let Some((flattening, _)) = recipe.passes.first() {
+        // The part begins from the whole's flattening, so that its place and its joins can follow it to its own.
+        edit.insert(Flattening { capture: new, ..flattening.clone() });
         flatten::flatten_all(&work.after(&edit), &mut edit, &[id, new])?;
-    } else {
-        let distance = |edge: &[Point2<f64>], from: Point2<f64>| {
-            edge.iter().map(|at| (at - from).norm()).fold(f64::INFINITY, f64::min)
-        };
-        let is_by_part = |pixel| distance(&edges[1], pixel) < distance(&edges[0], pixel);
-        table::share_out(work, &mut edit, (capture.fragment, &recipe.basis().frame), fragment, is_by_part);
     }
     if captures::of(&work.snapshot, capture.fragment).len() > 1 {
         work.warn(&whole.name, "its other captures still show both parts");
     }
     Ok((edit, fragment))
+}
+
+/// A capture that is being split, as it was.
+pub(crate) struct Parting<'a> {
+    pub capture: Id<Capture>,
+    pub recipe: &'a Recipe,
+    pub drawn: Vec<Drawn>,
+    /// Of the parts, in its flat picture.
+    pub masks: &'a [Mask],
+}
+
+impl Parting<'_> {
+    /// Gives one part its place on the table, and the marks and joins that lie nearest to it.
+    pub fn hand_over(
+        &self,
+        work: &Work,
+        edit: &mut Edit,
+        part: usize,
+        (fragment, new): (Id<Fragment>, Id<Capture>),
+    ) -> Result<()> {
+        let is_by_part = |pixel: Point2<f64>| {
+            let own = distance(&self.masks[part], pixel);
+            self.masks.iter().enumerate().all(|(other, mask)| other == part || own < distance(mask, pixel))
+        };
+        let is_taken = |mark: &&Drawn| 2 * mark.points.iter().filter(|&&at| is_by_part(at)).count() > mark.points.len();
+        for mark in self.drawn.iter().filter(is_taken) {
+            edit.update(mark.id, |mark| mark.capture = new);
+            let subject = (self.capture, Some(mark.id));
+            if let Some((ruling, _)) = weave::ruling::of(&work.snapshot, subject) {
+                edit.update(ruling, |ruling| ruling.capture = new);
+            }
+            if let Some((old, _)) = work.snapshot.find(|one: &Weave| (one.capture, one.region) == subject) {
+                edit.remove(old);
+            }
+        }
+        let whole = work.get(self.capture)?.fragment;
+        table::share_out(work, edit, (whole, &self.recipe.basis().frame), fragment, is_by_part);
+        Ok(())
+    }
+}
+
+/// Squared, to the nearest of its pixels.
+fn distance(mask: &Mask, from: Point2<f64>) -> f64 {
+    let nearest =
+        mask.runs().map(|(y, run)| Point2::new(from.x.clamp(run.start.into(), (run.end - 1).into()), y.into()));
+    nearest.map(|at| (at - from).norm_squared()).fold(f64::INFINITY, f64::min)
 }
 
 fn parts_of_scan(work: &Work, capture: &Capture, recipe: &Recipe, inside: &Mask) -> Result<[Source; 2]> {

@@ -71,6 +71,16 @@ pub fn show(
     }
 }
 
+/// As much of a name's end as fits. The names of one find mostly begin alike.
+pub fn short_name(painter: &egui::Painter, name: &str, size: f32, width: f32) -> String {
+    let fits = |text: String| painter.layout_no_wrap(text, FontId::proportional(size), theme::TEXT).size().x <= width;
+    if fits(name.to_owned()) {
+        return name.to_owned();
+    }
+    let ends: Vec<_> = name.char_indices().map(|(at, _)| &name[at..]).collect();
+    format!("…{}", ends.get(ends.partition_point(|end| !fits(format!("…{end}")))).unwrap_or(&""))
+}
+
 fn caption(ui: &Ui, rect: Rect, text: &str) {
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::TEXT);
 }

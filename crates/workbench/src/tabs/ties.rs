@@ -4,7 +4,7 @@ use selvedge_project::Id;
 use selvedge_project::records::{Arrangement, Fragment, TieKind};
 use selvedge_workflow::{ties, wording};
 
-use crate::egui::Ui;
+use crate::egui::{CollapsingHeader, TextStyle, TextWrapMode, Ui, WidgetText};
 use crate::session::Session;
 use crate::widgets;
 
@@ -35,11 +35,17 @@ pub fn list(ui: &mut Ui, session: &mut Session, fragments: &[Id<Fragment>], arra
             widgets::section(ui, "Ties");
         }
         let sentence = ties::sentence(&snapshot, tie);
-        ui.collapsing(&sentence, |ui| {
+        heading(ui, &sentence).id_salt(id).show(ui, |ui| {
             session.text_field(ui, "Note", id, |tie| &mut tie.note);
             if widgets::wide_button(ui, true, "Withdraw the tie").clicked() {
                 session.edit(format!("Withdraw: {sentence}"), |edit| edit.remove(id));
             }
         });
     }
+}
+
+/// Its title wraps. egui's own does not, and long names would make the panel too wide.
+pub fn heading(ui: &Ui, title: impl Into<WidgetText>) -> CollapsingHeader {
+    let width = ui.available_width() - ui.spacing().indent - 2.0 * ui.spacing().button_padding.x;
+    CollapsingHeader::new(title.into().into_galley(ui, Some(TextWrapMode::Wrap), width, TextStyle::Button))
 }

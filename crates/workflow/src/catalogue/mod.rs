@@ -83,6 +83,7 @@ impl Catalogue {
             (weave::readings(snapshot, |_| true), marks::all(snapshot), BTreeMap::new());
         snapshot.all::<Capture>().for_each(|one| captures.entry(one.1.fragment).or_insert_with(Vec::new).push(one));
 
+        let age = if group::is_out_of_date(snapshot) { " (out of date)" } else { "" };
         let mut rows = Vec::new();
         for (id, fragment) in snapshot.all::<Fragment>() {
             let (readings, captures) =
@@ -91,7 +92,7 @@ impl Catalogue {
             let kinds: BTreeSet<_> = kinds.map(|(_, mark)| marks::kind_name(mark.kind).to_lowercase()).collect();
             let group = groups.get(&id).copied();
             let mut cells = recorded(fragment).to_vec();
-            cells.push(Cell::text(group.map(group::name_of).unwrap_or_default()));
+            cells.push(Cell::text(group.map(|group| group::name_of(group) + age).unwrap_or_default()));
             cells.extend(woven(weave::principal(readings).filter(|reading| reading.subject.1.is_none())));
             cells.extend(sizes(captures.iter().map(|(_, capture)| *capture)));
             cells.extend([Vec::from_iter(kinds).join(", "), fragment.notes.clone()].map(Cell::text));

@@ -1,6 +1,7 @@
 //! Any capture as a flat picture with a mask: a photograph as it is, and a scan as it was laid flat.
 
 mod anchors;
+mod following;
 mod scans;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use selvedge_project::records::{Basis, Capture, Flattening, Source};
 use selvedge_project::{Digest, Id, Snapshot};
 
 pub use anchors::Anchors;
+pub(crate) use following::{follow, follow_onto};
 pub(crate) use scans::{Unfolded, unfolded};
 
 use crate::{Result, Work, WorkError, captures, photograph, placement, rti};

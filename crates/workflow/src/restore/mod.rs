@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use nalgebra::Point2;
 use selvedge_imaging::{Mask, Picture};
-use selvedge_project::records::{Capture, Colouring, Filling, Repeat, Standing};
+use selvedge_project::records::{Capture, Colouring, Filling, Repeat};
 use selvedge_project::{Digest, Id, Snapshot};
 
 pub use carrying::{Carried, PieceOf, carried, carried_round, piece_under, whole_piece};
@@ -50,16 +50,6 @@ impl Footprint for Restored {
 }
 
 impl Restored {
-    /// `None` where there is no cloth.
-    pub fn standing_at(&self, x: u32, y: u32) -> Option<Standing> {
-        let masks = [
-            (&self.inferred, Standing::Inferred),
-            (&self.conjectured, Standing::Conjectured),
-            (&*self.flat.mask, Standing::Surviving),
-        ];
-        masks.into_iter().find(|(mask, _)| mask.contains(x, y)).map(|(_, standing)| standing)
-    }
-
     pub fn surviving(&self) -> Mask {
         self.flat.mask.without(&self.inferred).without(&self.conjectured)
     }

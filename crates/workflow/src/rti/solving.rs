@@ -7,7 +7,7 @@ use std::sync::Arc;
 use nalgebra::Vector3;
 use selvedge_formats::{light_positions, photo, read_whole};
 use selvedge_imaging::Texture;
-use selvedge_project::records::{Capture, Original, Relief, Source};
+use selvedge_project::records::{Capture, Mark, Original, Relief, Source};
 use selvedge_project::{Digest, Edit, Id};
 use selvedge_rti::{Light, MOST_LIGHTS, RtiError, Shading, Shot, Solved, Tone};
 
@@ -40,7 +40,7 @@ pub(crate) fn take_in(work: &Work, path: &Path, name: &str) -> Result<(Source, R
     Ok((derived::source(work, name, original)?, relief))
 }
 
-/// With the tone that a person knows the photographs to have. The cut-out stays.
+/// With the tone that a person knows the photographs to have. The cut-out, the marks and the joins stay.
 pub fn solve_again(work: &Work, id: Id<Capture>, tone: Tone) -> Result<Edit> {
     let (capture, old) = super::required(work, id)?;
     let Original { main, mut files } = capture.source.original.clone();
@@ -55,7 +55,11 @@ pub fn solve_again(work: &Work, id: Id<Capture>, tone: Tone) -> Result<Edit> {
     {
         edit.update(other, |other| other.source.original = original.clone());
     }
+    for (mark, _) in work.snapshot.all::<Mark>().filter(|(_, mark)| mark.drawn_on == capture.source.original) {
+        edit.update(mark, |mark| mark.drawn_on = original.clone());
+    }
     Imaging::Relief(relief).record(&mut edit);
+    crate::flat::follow(work, &mut edit)?;
     Ok(edit)
 }
 

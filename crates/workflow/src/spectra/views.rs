@@ -159,7 +159,7 @@ pub fn write(work: &Work, id: Id<Capture>, view: View, path: &Path) -> Result<()
     let (picture, mut caption) = study.picture(work, view)?;
     if view == View::Fibres {
         let key =
-            |(name, [red, green, blue], _): &(String, [u8; 3], f64)| format!("{name} #{red:02x}{green:02x}{blue:02x}");
+            |(name, colour, _): &(String, [u8; 3], f64)| format!("{name} {}", crate::evaluate::words::hex(*colour));
         caption += &format!(" ({})", study.fibres(work)?.shares.iter().map(key).collect::<Vec<_>>().join(", "));
     }
     derived::write(work, work.get(id)?, path, &picture, &caption)

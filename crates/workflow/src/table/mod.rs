@@ -3,6 +3,7 @@
 //! Flat fragments lie in z = 0, with x to the right and y down as in a picture. Solids lie anywhere in space.
 
 pub mod assemble;
+mod carrying;
 mod described;
 pub mod export;
 pub mod handling;
@@ -27,6 +28,7 @@ use selvedge_geometry::Bounds;
 use selvedge_project::records::{self, Arrangement, Form, Fragment, JoinStanding, Place};
 use selvedge_project::{Edit, Id, Snapshot};
 
+pub(crate) use carrying::{Succession, carry_over, share_out};
 pub use piece::{Piece, is_face_down};
 pub(crate) use rivals::{arrangement_for, copy_into};
 pub use rivals::{arrangements, branch, name_of};
@@ -34,7 +36,6 @@ pub use selvedge_assemble::flat::InLine;
 pub use selvedge_assemble::{Cue, CueKind, Join, Pose, Snapped};
 pub use solver::Solver;
 pub use stock::{Stock, say_form};
-pub(crate) use stored::{carry_over, share_out};
 
 /// One arrangement of the fragments of one form. Joins number the pieces as `items` does.
 #[derive(Clone)]
@@ -129,8 +130,7 @@ impl Table {
 
     /// The same pieces, as they lie in a later state of the project.
     pub fn as_in(&self, snapshot: &Snapshot) -> Self {
-        let stock =
-            Stock { pieces: self.items.iter().map(|item| item.piece.clone()).collect(), unflattened: Vec::new() };
+        let stock = Stock { pieces: self.items.iter().map(|item| item.piece.clone()).collect(), ..Stock::default() };
         Self::new(snapshot, &stock, self.arrangement, self.form)
     }
 

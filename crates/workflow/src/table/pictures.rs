@@ -7,7 +7,7 @@ use selvedge_imaging::{Enhancement, Mask, Scan, shrunk};
 use selvedge_project::records::Form;
 
 use super::{Piece, Pose, Table, solids};
-use crate::{Result, Work, WorkError, rti, still};
+use crate::{Result, Work, WorkError, rti, scan, still};
 
 /// How high the raking light stands above the table.
 const RAKING_ELEVATION_DEG: f32 = 18.0;
@@ -73,12 +73,12 @@ pub fn colours(work: &Work, table: &Table) -> Result<Vec<[u8; 3]>> {
 
 /// Solids as they would lie, each in its tint.
 pub fn of_solids(work: &Work, solids: &[(&Piece, Pose, [u8; 3])], longest: u32) -> Result<RgbaImage> {
-    let mut together = Scan::default();
+    let mut together = Vec::new();
     for (piece, pose, tint) in solids {
         let mesh = solids::mesh_of(work, piece)?.transformed(&pose.to_homogeneous());
-        together.append(&Mesh { colours: vec![*tint; mesh.positions.len()], ..mesh }.into());
+        together.push(Scan::from(Mesh { colours: vec![*tint; mesh.positions.len()], ..mesh }));
     }
-    still::of_scan(work, &together, longest)
+    still::of_scan(work, &scan::together(together).unwrap_or_default(), longest)
 }
 
 fn rake(drawn: &mut RgbaImage, heights: &[f32], mask: &Mask, from_deg: f32) {

@@ -27,16 +27,11 @@ impl Footprint for solid::Piece {
 
 /// All its passes as one surface, in colour, in the piece's frame.
 pub fn mesh_of(work: &Work, piece: &Piece) -> Result<Mesh> {
-    let mut whole: Option<Scan> = None;
-    for (_, source, frame_from_own) in &piece.scans {
+    let place = |(_, source, frame_from_own): &(_, _, Matrix4<f64>)| {
         let own = scan::coloured(&scan::kept(work, source)?);
-        let placed = Scan::from(own.mesh.transformed(&(Matrix4::new_scaling(piece.size()) * frame_from_own)));
-        match &mut whole {
-            Some(whole) => whole.append(&placed),
-            None => whole = Some(placed),
-        }
-    }
-    Ok(whole.ok_or(WorkError::Gone)?.mesh)
+        Ok(Scan::from(own.mesh.transformed(&(Matrix4::new_scaling(piece.size()) * frame_from_own))))
+    };
+    Ok(scan::together(piece.scans.iter().map(place).collect::<Result<_>>()?).ok_or(WorkError::Gone)?.mesh)
 }
 
 /// With the expert's corrections of which surface is which.
@@ -158,7 +153,8 @@ pub fn place_on(work: &Work, table: &Table, path: &Path) -> Result<(Edit, Vec<(u
         table.items.first().ok_or_else(|| WorkError::about(path.display(), "there are no solids to place on it"))?;
     let size = unit.filter(|_| table.is_scaled()).map_or(first.piece.size(), |unit| unit.metres());
     let reference = scan::kept(work, &source)?.mesh.transformed(&Matrix4::new_scaling(size));
-    let free: Vec<_> = (0..table.items.len()).filter(|&piece| !table.items[piece].is_locked).collect();
+    let is_free = |piece: &usize| table.group_of(*piece).iter().all(|&one| !table.items[one].is_locked);
+    let free: Vec<_> = (0..table.items.len()).filter(is_free).collect();
     let described = work
         .each("Finding the breaks", &free, |work, &piece| Ok((piece, described(work, &table.items[piece].piece)?)))?;
     let (pieces, described): (Vec<_>, Vec<_>) = described.into_iter().flatten().unzip();
@@ -178,10 +174,8 @@ pub fn place_on(work: &Work, table: &Table, path: &Path) -> Result<(Edit, Vec<(u
             sliding.extend(table.group_of(piece).iter().filter(|_| !placing.confident));
         }
     }
-    let left: Vec<_> = (0..table.items.len())
-        .filter(|piece| !placed.contains(piece))
-        .map(|piece| table.name(piece).to_owned())
-        .collect();
+    let left: Vec<_> =
+        free.iter().filter(|piece| !placed.contains(piece)).map(|&piece| table.name(piece).to_owned()).collect();
     if !left.is_empty() {
         work.warn(wording::some_of(&left, 8), "no place was found on the reference shape");
     }

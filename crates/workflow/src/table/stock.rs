@@ -21,6 +21,8 @@ pub struct Stock {
     pub pieces: Vec<Arc<Piece>>,
     /// Thin scans that must be laid flat before their fragments can be on the table.
     pub unflattened: Vec<Id<Capture>>,
+    /// Thin scans with no surface to lay flat, which are left out.
+    pub bare_clouds: Vec<Id<Capture>>,
 }
 
 impl Footprint for Stock {
@@ -47,7 +49,7 @@ impl Stock {
         whole.for_each(|one| by_fragment.entry(one.1.fragment).or_default().push(one));
         let (forms, mut recipes) = (forms(work, &by_fragment)?, flat::recipes(snapshot, |_| true));
 
-        let (mut pieces, mut unflattened) = (Vec::new(), Vec::new());
+        let (mut pieces, mut unflattened, mut bare_clouds) = (Vec::new(), Vec::new(), Vec::new());
         for (&fragment, captures) in &by_fragment {
             let form = forms.get(&fragment).copied().unwrap_or(Form::Flat);
             let Some((id, capture)) = standing_for(captures, form) else { continue };
@@ -77,6 +79,7 @@ impl Stock {
                         scans.iter().map(|one| one.0).filter(|&id| !recipes.contains_key(&id) && has_surface(id)),
                     );
                     if !has_surface(id) {
+                        bare_clouds.push(id);
                         work.warn(
                             &capture.name,
                             "a bare cloud of thin cloth has no surface to lay flat, and is left out",
@@ -96,7 +99,7 @@ impl Stock {
             .filter_map(|(piece, shape)| Some(Piece { shape: shape?, ..piece }))
             .collect();
         set_sizes(snapshot, &mut pieces);
-        Ok(Self { pieces: pieces.into_iter().map(Arc::new).collect(), unflattened })
+        Ok(Self { pieces: pieces.into_iter().map(Arc::new).collect(), unflattened, bare_clouds })
     }
 
     pub fn count(&self, form: Form) -> usize {

@@ -1,14 +1,12 @@
 //! Poses and joins, to and from the project's records.
 
-use nalgebra::{Matrix4, Point2, Point3, Quaternion, Rotation3, UnitQuaternion, Vector3};
+use nalgebra::{Point3, Quaternion, UnitQuaternion, Vector3};
 use selvedge_assemble::Spot;
-use selvedge_project::records::{self, Capture, Footing, Form, Fragment, JoinStanding, Place};
-use selvedge_project::{Digest, Edit, Id};
+use selvedge_project::Id;
+use selvedge_project::records::{self, Footing, JoinStanding, Place};
 
 use super::reasons::{CUES, cue_name};
 use super::{Cue, InLine, Join, Pose, Recorded, Table};
-use crate::flat::Recipe;
-use crate::{Result, Work, captures, placement};
 
 /// Two fragments' scales may drift apart by this much, and a join between them still hold.
 const SCALE_TOLERANCE: f64 = 0.02;
@@ -126,84 +124,4 @@ pub(super) fn lines_from_bytes(bytes: &[u8]) -> Option<Vec<InLine>> {
         Some(InLine { a, b, a_from_b, probability, along: seam.first()?.normal })
     };
     from_bytes(bytes)?.into_iter().map(line).collect()
-}
-
-/// Moves a photograph's or a solid's joins and places onto the file that replaces it. They stay marked as made on
-/// another outline. A thin scan's lapse, since its flattening is gone.
-pub(crate) fn carry_over(
-    work: &Work,
-    edit: &mut Edit,
-    id: Id<Capture>,
-    new: &Capture,
-    old_from_new: &Matrix4<f64>,
-) -> Result<()> {
-    let (old, zoom) = (work.get(id)?, placement::zoom_of(old_from_new));
-    let form = if captures::is_scan(old) { Form::Solid } else { Form::Flat };
-    let [old_frame, new_frame] = [old, new].map(|capture| match form {
-        Form::Solid => super::stock::frame_of_solid(capture),
-        Form::Flat => Recipe::of_photograph(&capture.source).basis().frame,
-    });
-    let turn = Rotation3::from_matrix(&(old_from_new.fixed_view::<3, 3>(0, 0) / zoom));
-    let change = |size: f64| Pose::from_parts((old_from_new.column(3).xyz() * size).into(), turn.into());
-    let mut has_stood = false;
-    for (id, _) in work.snapshot.all::<records::Join>() {
-        edit.update(id, |join| {
-            let [of_a, of_b] = [&mut join.a, &mut join.b].map(|side| {
-                let is_it = side.fragment == old.fragment && side.basis.frame == old_frame;
-                let change = if is_it { change(side.size) } else { Pose::identity() };
-                if is_it {
-                    (side.basis.frame, side.size, has_stood) = (new_frame.clone(), side.size * zoom, true);
-                }
-                change
-            });
-            if [of_a, of_b] != [Pose::identity(); 2] {
-                join.a_from_b = record_of(&(of_a.inverse() * pose_of(&join.a_from_b, 1.0) * of_b));
-                for spot in &mut join.seam {
-                    let place = of_a.inverse_transform_point(&Point3::from_slice(&spot[..3]));
-                    let normal = of_a.inverse_transform_vector(&Vector3::from_row_slice(&spot[3..]));
-                    *spot = [place.x, place.y, place.z, normal.x, normal.y, normal.z];
-                }
-            }
-        });
-    }
-    let stands_for_it =
-        has_stood || captures::of(&work.snapshot, old.fragment).first().is_some_and(|first| first.0 == id);
-    for (id, _) in work
-        .snapshot
-        .all::<Place>()
-        .filter(|(_, place)| (place.fragment, place.form) == (old.fragment, form) && stands_for_it)
-    {
-        edit.update(id, |place| {
-            place.table_from_piece = record_of(&(pose_of(&place.table_from_piece, 1.0) * change(place.size)));
-            place.size *= zoom;
-        });
-    }
-    Ok(())
-}
-
-/// When a photograph is split: the part lies where it lay, and takes the joins whose seams run along it.
-/// `is_by_part` is asked of places in the photograph's pixels.
-pub(crate) fn share_out(
-    work: &Work,
-    edit: &mut Edit,
-    (whole, frame): (Id<Fragment>, &Digest),
-    part: Id<Fragment>,
-    is_by_part: impl Fn(Point2<f64>) -> bool,
-) {
-    for (_, place) in
-        work.snapshot.all::<Place>().filter(|(_, place)| (place.fragment, place.form) == (whole, Form::Flat))
-    {
-        edit.insert(Place { fragment: part, ..place.clone() });
-    }
-    for (id, join) in work.snapshot.all::<records::Join>() {
-        let sides = [(&join.a, Pose::identity()), (&join.b, pose_of(&join.a_from_b, 1.0).inverse())];
-        let Some(side) = sides.iter().position(|(own, _)| own.fragment == whole && own.basis.frame == *frame) else {
-            continue;
-        };
-        let (own, own_from_a) = sides[side];
-        let pixels = join.seam.iter().map(|spot| (own_from_a * Point3::from_slice(&spot[..3])).xy() / own.size);
-        if 2 * pixels.filter(|&pixel| is_by_part(pixel)).count() > join.seam.len() {
-            edit.update(id, |join| [&mut join.a, &mut join.b][side].fragment = part);
-        }
-    }
 }

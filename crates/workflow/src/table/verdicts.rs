@@ -80,7 +80,9 @@ impl Table {
 /// Confirms joins that go together, such as all the seams of one snap. The first seats the pieces.
 pub fn accept(table: &Table, joins: &[Join], note: &str) -> Result<Edit> {
     let Some(first) = joins.first() else { return Ok(table.edit("")) };
-    let (mut edit, mut after) = (table.edit(format!("Confirm the join of {}", table.pair_name(first))), table.clone());
+    let more = if joins.len() > 1 { format!(", and {} more", joins.len() - 1) } else { String::new() };
+    let (mut edit, mut after) =
+        (table.edit(format!("Confirm the join of {}{more}", table.pair_name(first))), table.clone());
     let seated = table.seated(first);
     let lies_so =
         |piece: usize, pose: &Pose| table.items[piece].pose.is_some_and(|now| table.is_same_place(piece, &now, pose));
@@ -99,15 +101,13 @@ pub fn accept(table: &Table, joins: &[Join], note: &str) -> Result<Edit> {
 
     // What the program had put where these now lie gives way.
     let ends = |join: &Join| [join.a, join.b];
-    let is_vouched = |piece: usize| {
-        let confirmed = table.joins.iter().filter(|one| one.standing == JoinStanding::Confirmed).map(|one| &one.join);
-        confirmed.chain(joins).any(|join| ends(join).contains(&piece))
-    };
+    let confirmed = table.joins.iter().filter(|one| one.standing == JoinStanding::Confirmed).map(|one| &one.join);
+    let vouched: std::collections::BTreeSet<_> = confirmed.chain(joins).flat_map(ends).collect();
     let both = table.with_joined(ends(first));
     let held: Vec<_> = both.iter().copied().filter(|piece| !moved.contains(piece)).collect();
     let clashes =
         moved.iter().flat_map(|&one| held.iter().map(move |&other| [other, one])).filter(|&[a, b]| after.collide(a, b));
-    let ousted: Vec<_> = clashes.filter_map(|pair| pair.into_iter().find(|&piece| !is_vouched(piece))).collect();
+    let ousted: Vec<_> = clashes.filter_map(|pair| pair.into_iter().find(|piece| !vouched.contains(piece))).collect();
     let gives_way = |one: &mut Recorded| one.holds() && ends(&one.join).iter().any(|piece| ousted.contains(piece));
     after.joins.extract_if(.., gives_way).for_each(|one| edit.remove(one.id));
     after.regroup();

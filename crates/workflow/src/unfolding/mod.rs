@@ -101,6 +101,7 @@ pub fn unfold(work: &Work, id: Id<Capture>, options: &UnfoldOptions) -> Result<F
     edit.set_setting("further cuts allowed", cutting.allow_cuts);
     edit.set_setting("tolerated strain (%)", 100.0 * cutting.tolerated_strain);
     flatten::record(work, &mut edit, flattening.clone());
+    crate::flat::follow(work, &mut edit)?;
     Ok(Flattened { edit, flattening, compute_time })
 }
 

@@ -1,8 +1,9 @@
 use nalgebra::{Matrix3, Point2, Point3};
-use selvedge_geometry::Progress;
+use selvedge_geometry::{Progress, shapes};
 use selvedge_imaging::{Brush, Picture};
-use selvedge_project::records::{Fragment, Tilt};
+use selvedge_project::records::{Fragment, MarkKind, Tilt};
 use selvedge_sample::{ClothOptions, Decoration, Find, FindOptions, Side, View};
+use selvedge_workflow::import::{ImportOptions, import};
 use selvedge_workflow::{captures, photograph, placement, scale};
 
 use crate::bench::Bench;
@@ -72,6 +73,14 @@ fn four_points_undo_a_tilt_and_give_the_true_size() {
     let area = photograph::mask(&bench.work(), &capture.source).unwrap().area() as f64
         * capture.scale.unwrap().metres_per_unit.powi(2);
     assert!((area / (0.12 * 0.08) - 1.0).abs() < 0.02, "{area}");
+
+    // What the brush has taken out stays out when the correction is taken off.
+    let spot = tilted.transform_point(&Point2::new(6.0, 4.0));
+    let middle = photograph::mask(&bench.work(), &capture.source).unwrap().centroid().unwrap();
+    bench.run(|work| photograph::brush(work, id, &[middle], 20.0, Brush::Remove));
+    bench.run(|work| photograph::straighten(work, id, None));
+    let mask = photograph::mask(&bench.work(), &bench.capture(id).source).unwrap();
+    assert!(!mask.covers(spot) && mask.covers(tilted.transform_point(&Point2::new(2.0, 2.0))));
 }
 
 #[test]
@@ -84,9 +93,34 @@ fn a_stroke_of_the_brush_parts_one_fragment_into_two() {
     bench.run(|work| {
         photograph::brush(work, id, &[Point2::new(220.0, 0.0), Point2::new(220.0, 449.0)], 10.0, Brush::Remove)
     });
+    let marks = [100.0, 400.0].map(|x| bench.mark(id, MarkKind::StitchHoles, &[[x, 200.0]]));
     bench.run(|work| Ok(photograph::split(work, id)?.0));
+    for (mark, x) in marks.into_iter().zip([100, 400]) {
+        let home = bench.capture(bench.snapshot().get(mark).unwrap().capture);
+        assert!(photograph::mask(&bench.work(), &home.source).unwrap().contains(x, 200));
+    }
     let widths = bench.snapshot().all().map(|(id, _)| scale::sides(&bench.capture(id).source)[0]);
     let mut widths: Vec<_> = widths.map(|width| (width / 10.0).round() * 10.0).collect();
     widths.sort_by(f64::total_cmp);
     assert_eq!(widths, [150.0, 310.0]);
+}
+
+#[test]
+fn a_folder_comes_in_by_name_and_once_and_what_is_passed_over_is_said() {
+    let bench = Bench::new();
+    let picture = rectangle(&Matrix3::new(40.0, 0.0, 60.0, 0.0, 40.0, 60.0, 0.0, 0.0, 1.0));
+    let [first, _] = ["F1.png", "F10.png"].map(|name| bench.picture_file(name, &picture));
+    bench.scan_file("F2.ply", shapes::sheet(4, 4, |u, v| Point3::new(u, v, 0.0)));
+    std::fs::write(bench.path("poses.json"), "{}").unwrap();
+    std::fs::write(bench.path("list.csv"), "File,Fibre\nF1.png,wool\n").unwrap();
+    let work = bench.work();
+    let imported = import(&work, &[bench.path(""), first], &ImportOptions::default()).unwrap();
+    let after = imported.edit.preview();
+    assert_eq!(after.all::<Fragment>().map(|(_, one)| one.name.as_str()).collect::<Vec<_>>(), ["F1", "F2", "F10"]);
+    assert!(imported.failures.is_empty() && captures::of(&after, imported.fragments[0]).len() == 1);
+    let warnings = work.take_warnings().join("\n");
+    assert!(
+        ["F1.png: it is already", "poses.json", "list.csv"].iter().all(|words| warnings.contains(words)),
+        "{warnings}"
+    );
 }

@@ -46,6 +46,16 @@ fn mean_error(pairs: impl Iterator<Item = ([u8; 3], [u8; 3])>) -> f64 {
     errors.iter().sum::<f64>() / errors.len() as f64
 }
 
+/// `None` where there is no cloth.
+fn standing_at(restored: &restore::Restored, x: u32, y: u32) -> Option<Standing> {
+    let masks = [
+        (&restored.inferred, Standing::Inferred),
+        (&restored.conjectured, Standing::Conjectured),
+        (&restored.surviving(), Standing::Surviving),
+    ];
+    masks.into_iter().find(|(mask, _)| mask.contains(x, y)).map(|(_, standing)| standing)
+}
+
 #[test]
 fn a_fill_shows_in_the_restored_picture_and_never_in_what_is_measured() {
     let (mut bench, truth) = (Bench::new(), patterned());
@@ -62,7 +72,7 @@ fn a_fill_shows_in_the_restored_picture_and_never_in_what_is_measured() {
     let restored = restore::restored(&bench.work(), id).unwrap();
     assert_eq!((&restored.inferred, restored.surviving()), (&hole, hole.inverted()));
     assert_eq!(
-        [restored.standing_at(120, 120), restored.standing_at(3, 3)],
+        [standing_at(&restored, 120, 120), standing_at(&restored, 3, 3)],
         [Standing::Inferred, Standing::Surviving].map(Some)
     );
     assert!(mean_error(hole.pixels().map(|at| (restored.flat.picture[at].0, truth[at].0))) < 2.0);
@@ -71,7 +81,7 @@ fn a_fill_shows_in_the_restored_picture_and_never_in_what_is_measured() {
     assert_eq!(restore::repeat_in_words(repeat, restored.metres_per_pixel), "4 mm by 5 mm");
 
     bench.project.undo("").unwrap();
-    assert_eq!(restore::restored(&bench.work(), id).unwrap().standing_at(120, 120), None);
+    assert_eq!(standing_at(&restore::restored(&bench.work(), id).unwrap(), 120, 120), None);
 }
 
 #[test]
@@ -84,7 +94,7 @@ fn a_fill_gives_way_to_cloth_that_is_brushed_back_and_says_that_it_is_out_of_dat
     let restored = restore::restored(&bench.work(), id).unwrap();
     assert!(restore::is_out_of_date(bench.snapshot(), id));
     assert_eq!(
-        (restored.standing_at(120, 120), restored.flat.picture[(120, 120)].0),
+        (standing_at(&restored, 120, 120), restored.flat.picture[(120, 120)].0),
         (Some(Standing::Surviving), [255; 3])
     );
 }
@@ -98,7 +108,7 @@ fn marks_holes_and_bays_each_take_in_more() {
     for (losses, count) in [(Losses::Marked, 1), (Losses::Holes, 2), (Losses::Bays, 3)] {
         fill(&mut bench, id, losses);
         let restored = restore::restored(&bench.work(), id).unwrap();
-        let standings = [(200, 60), (120, 120), (8, 100)].map(|(x, y)| restored.standing_at(x, y));
+        let standings = [(200, 60), (120, 120), (8, 100)].map(|(x, y)| standing_at(&restored, x, y));
         assert_eq!(standings, [0, 1, 2].map(|at| (at < count).then_some(Standing::Inferred)));
     }
 }

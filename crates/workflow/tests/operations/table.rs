@@ -1,14 +1,15 @@
 use std::collections::BTreeMap;
 
-use nalgebra::{Matrix3, Point2, Translation3, Vector3};
-use selvedge_geometry::Progress;
-use selvedge_project::records::{Capture, Form, JoinStanding, MarkKind, Tie, TieKind};
+use nalgebra::{Matrix3, Point2, Point3, Translation3, Vector3};
+use selvedge_geometry::{Progress, shapes};
+use selvedge_project::records::{Capture, Form, JoinStanding, Laying, MarkKind, Tie, TieKind, Tilt};
 use selvedge_sample::{ClothOptions, Decoration, Find, FindOptions, Wear};
 use selvedge_workflow::exhibit::Contents;
 use selvedge_workflow::export::{ExportOptions, export};
+use selvedge_workflow::flat::Anchors;
 use selvedge_workflow::table::assemble::{Options, assemble};
 use selvedge_workflow::table::{self, Join, Solver, Stock, Table, handling, verdicts};
-use selvedge_workflow::{captures, scale, split, ties};
+use selvedge_workflow::{captures, crop, flatten, photograph, scale, split, ties};
 
 use crate::bench::Bench;
 
@@ -245,4 +246,102 @@ fn joins_and_ties_pass_to_the_part_that_is_split_off_and_back_when_it_is_united(
     torn.apply(captures::unite(torn.bench.snapshot(), &[whole, part]));
     assert_eq!(ends(&torn), Some([whole, other]));
     assert_eq!(torn.bench.snapshot().all::<Tie>().map(|(_, tie)| [tie.a, tie.b]).collect::<Vec<_>>(), [[whole, other]]);
+}
+
+/// A rectangle that is turned by about 30°, and seen a little askew. Its sides are `growth` times what the picture says.
+fn tilt_of(torn: &Torn, piece: &table::Piece, growth: f64) -> Tilt {
+    let corners = [[60.0, 10.0], [164.0, 70.0], [112.5, 156.0], [10.0, 96.6]];
+    let metres = torn.bench.capture(piece.capture).scale.unwrap().metres_per_unit * growth;
+    Tilt { corners, size_m: [120.0 * metres, 100.0 * metres] }
+}
+
+#[test]
+fn a_confirmed_join_follows_a_corrected_tilt_and_is_said_to_lapse_with_a_new_scale() {
+    for (growth, told) in [(1.04, "carried over"), (1.5, "lapsed")] {
+        let mut torn = Torn::new();
+        let best = torn.best(&Solver::new(&torn.bench.work(), &torn.table()).unwrap());
+        let before = torn.apply(verdicts::accept(&torn.table(), std::slice::from_ref(&best), "checked").unwrap());
+        let (piece, work) = (&before.items[best.a].piece, torn.bench.work());
+        let edit = photograph::straighten(&work, piece.capture, Some(tilt_of(&torn, piece, growth))).unwrap();
+        assert!(work.take_warnings().iter().any(|warning| warning.contains(told)), "{told}");
+        let after = torn.apply(edit);
+        if told == "lapsed" {
+            assert_eq!((after.joins.len(), after.lapsed.len()), (0, 1));
+            continue;
+        }
+        let [one] = &after.joins[..] else { panic!("the join is lost") };
+        assert!(one.standing == JoinStanding::Confirmed && !one.is_current);
+        let [a, b] = [best.a, best.b].map(|at| after.items[at].pose.unwrap());
+        assert!(((a * one.join.a_from_b).to_homogeneous() - b.to_homogeneous()).norm() < 1e-9);
+
+        // The same threads lie where they lay.
+        let lies_at = |table: &Table, pixel: &Point2<f64>| {
+            let item = &table.items[best.a];
+            let anchors = Anchors::of(&torn.bench.work(), item.piece.recipe.as_ref().unwrap()).unwrap();
+            item.piece.plane_matrix(&item.pose.unwrap()).transform_point(&anchors.pixel_of(&[pixel.x, pixel.y, 0.0]))
+        };
+        for pixel in piece.shape.rings[0].iter().step_by(20) {
+            assert!((lies_at(&after, pixel) - lies_at(&before, pixel)).norm() < 0.12 * piece.radius());
+        }
+        assert!(torn.apply(verdicts::accept(&after, std::slice::from_ref(&one.join), "").unwrap()).joins[0].is_current);
+    }
+}
+
+#[test]
+fn a_laying_follows_a_corrected_tilt_either_way_up() {
+    for is_turned_over in [false, true] {
+        let mut torn = Torn::new();
+        let piece = torn.table().items[0].piece.clone();
+        let (mut edit, reconstruction) = table::branch(torn.bench.snapshot(), None).unwrap();
+        let id = edit.insert(Laying {
+            reconstruction,
+            garment: 0,
+            piece: 1,
+            fragment: piece.fragment(),
+            frame: piece.footing.basis.frame.clone(),
+            pixel: piece.shape.centre.xy().into(),
+            on_piece: [0.2, 0.3],
+            turn_deg: 10.0,
+            is_turned_over,
+            standing: Default::default(),
+            source: String::new(),
+        });
+        torn.apply(edit);
+        let tilt = tilt_of(&torn, &piece, 1.0);
+        let new = torn.apply(photograph::straighten(&torn.bench.work(), piece.capture, Some(tilt)).unwrap());
+        let (new, laying) = (&new.items[0].piece, torn.bench.snapshot().get(id).unwrap());
+        let anchors = Anchors::of(&torn.bench.work(), new.recipe.as_ref().unwrap()).unwrap();
+        let middle = anchors.pixel_of(&piece.shape.centre.into());
+        assert!(laying.frame == new.footing.basis.frame && (Point2::from(laying.pixel) - middle).norm() < 5.0);
+        // The new x axis runs 30° clockwise of the old, as the picture is seen.
+        assert!((laying.turn_deg - if is_turned_over { 40.0 } else { -20.0 }).abs() < 3.0, "{}", laying.turn_deg);
+    }
+}
+
+#[test]
+fn a_join_follows_a_scan_that_is_cropped_and_laid_flat_again() {
+    let mut bench = Bench::new();
+    let curved = |u: f64, v: f64| Point3::new(100.0 * u.sin(), 60.0 * v, 100.0 * u.cos());
+    let ids = ["cuff.ply", "hem.ply"].map(|name| bench.add(bench.scan_file(name, shapes::sheet(30, 15, curved))));
+    ids.iter().for_each(|&id| bench.run(|work| Ok(flatten::flatten(work, id, false)?.edit)));
+    let table_of = |bench: &Bench| Table::new(bench.snapshot(), &Stock::of(&bench.work()).unwrap(), None, Form::Flat);
+    let laid = handling::lay(&table_of(&bench), &[0, 1], None);
+    bench.run(|_| Ok(laid));
+    let before = table_of(&bench);
+    bench.run(|_| Ok(verdicts::join_as_they_lie(&before, &[0, 1], "")));
+
+    let outline = [[45.0, -9.0], [200.0, -9.0], [200.0, 99.0], [45.0, 99.0]].map(Point2::from).into();
+    let lasso = crop::Lasso { view_from_scan: Default::default(), outline, keeps_inside: true };
+    bench.run(|work| crop::by_hand(work, ids[0], &lasso));
+    bench.run(|work| Ok(flatten::flatten(work, ids[0], false)?.edit));
+    let after = table_of(&bench);
+    assert_eq!(after.group_of(0), [0, 1]);
+    let lies_at = |table: &Table, anchor: Point3<f64>| {
+        let item = &table.items[0];
+        let anchors = Anchors::of(&bench.work(), item.piece.recipe.as_ref().unwrap()).unwrap();
+        item.piece.plane_matrix(&item.pose.unwrap()).transform_point(&anchors.pixel_of(&anchor.into()))
+    };
+    for anchor in [curved(0.6, 0.1), curved(0.95, 0.9)] {
+        assert!((lies_at(&after, anchor) - lies_at(&before, anchor)).norm() < 0.5);
+    }
 }

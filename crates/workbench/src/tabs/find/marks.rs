@@ -86,7 +86,12 @@ pub fn instructions(ui: &mut Ui, session: &mut Session, id: Id<Capture>, kind: M
 
 /// The buttons for a line in hand. Takes its points once it is finished.
 pub fn finished<T>(ui: &mut Ui, kind: MarkKind, points: &mut Vec<T>) -> Option<Vec<T>> {
-    let is_enough = points.len() >= marks::fewest_points(kind);
+    finished_from(ui, marks::fewest_points(kind), points)
+}
+
+/// The same, for a line that is no mark.
+pub fn finished_from<T>(ui: &mut Ui, fewest: usize, points: &mut Vec<T>) -> Option<Vec<T>> {
+    let is_enough = points.len() >= fewest;
     let finish = ui.add_enabled(is_enough, egui::Button::new("Finish")).on_hover_text("Enter");
     let back = ui.add_enabled(!points.is_empty(), egui::Button::new("Take back a point")).on_hover_text("Backspace");
     if back.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Backspace) {

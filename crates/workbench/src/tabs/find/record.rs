@@ -96,8 +96,8 @@ pub fn catalogue_entry(ui: &mut Ui, session: &mut Session, id: Id<Fragment>) {
         session.edit("Say which face was outermost", |edit| edit.update(id, |fragment| fragment.outer_face = face));
     }
     if captures::of(&snapshot, id).iter().any(|(_, capture)| captures::is_scan(capture)) {
-        ui.label(RichText::new("It joins others as").small().weak());
-        let forms = [(None, "It seems"), (Some(Form::Flat), "Flat cloth"), (Some(Form::Solid), "A solid")];
+        ui.label(RichText::new("How it joins others").small().weak());
+        let forms = [(None, "Automatic"), (Some(Form::Flat), "As cloth"), (Some(Form::Solid), "As a solid")];
         if let Some(form) = ui.horizontal(|ui| widgets::choice(ui, &fragment.form, forms)).inner {
             session.apply(table::say_form(&snapshot, &[id], form));
         }

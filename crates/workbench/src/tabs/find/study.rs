@@ -100,8 +100,9 @@ impl Study {
             return;
         };
         let (basis, owned) = (recipe.basis(), recipe.clone());
-        let fetched =
-            session.fetch((id, &basis.frame), snapshot.stamp::<Mark>(), move |work| Layout::of(work, id, &owned));
+        let fetched = session.fetch((id, &basis.frame), (&basis.extent, snapshot.stamp::<Mark>()), move |work| {
+            Layout::of(work, id, &owned)
+        });
         let Some(layout) = &fetched.value else {
             widgets::empty(
                 ui,

@@ -56,6 +56,9 @@ pub fn paint(
     });
     let patches = fetched.value.as_deref().map_or(&[][..], Vec::as_slice);
     let mapped = |system: usize, value: &dyn Fn(f64, f64) -> f64, name: &str, unit: &str| {
+        if patches.iter().all(|patch| patch.systems.len() <= system) {
+            return paint_note(canvas, &format!("System {} has not been measured", system + 1));
+        }
         let value = |patch: &Patch| {
             patch.systems.get(system).map_or(f32::NAN, |own| value(own.spacing_px, own.angle_deg) as f32)
         };
@@ -112,15 +115,13 @@ fn paint_grid(canvas: &Canvas, patches: &[Patch], mask: &Mask) {
         }
     }
     if is_thinned {
-        let corner = canvas.response.rect.left_top() + Vec2::splat(12.0);
-        theme::paint_tag(
-            &canvas.painter,
-            corner,
-            Align2::LEFT_TOP,
-            "Zoom in to see a line on every thread",
-            theme::TEXT,
-        );
+        paint_note(canvas, "Zoom in to see a line on every thread");
     }
+}
+
+fn paint_note(canvas: &Canvas, text: &str) {
+    let corner = canvas.response.rect.left_top() + Vec2::splat(12.0);
+    theme::paint_tag(&canvas.painter, corner, Align2::LEFT_TOP, text, theme::TEXT);
 }
 
 /// A patch at the edge reaches past the cloth, where there is no thread to draw.
@@ -139,9 +140,7 @@ fn paint_map(canvas: &Canvas, patches: &[Patch], field: &Field) {
             Color32::from_rgba_unmultiplied(red, green, blue, 200),
         );
     }
-    if !patches.is_empty() {
-        ramp.paint(&canvas.painter);
-    }
+    ramp.paint(&canvas.painter);
 }
 
 /// With a tick for each thread, so that a miscount shows.

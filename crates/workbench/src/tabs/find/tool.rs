@@ -31,6 +31,8 @@ pub struct ToolState {
     pub brush_points: f32,
     /// What the points were picked on. They mean nothing on anything else.
     subject: Option<(Id<Capture>, Original, Option<Tilt>)>,
+    /// The last point has just been picked, so what is typed next is a length.
+    awaits_typing: bool,
     distance_cm: f64,
     rectangle_cm: [f64; 2],
 }
@@ -42,6 +44,7 @@ impl Default for ToolState {
             points: Vec::new(),
             brush_points: 14.0,
             subject: None,
+            awaits_typing: false,
             distance_cm: 10.0,
             rectangle_cm: [10.0; 2],
         }
@@ -95,6 +98,7 @@ impl ToolState {
             self.points.clear();
         }
         self.points.extend((self.points_needed() > 0).then_some(point));
+        self.awaits_typing = self.points.len() == self.points_needed();
     }
 
     pub fn paint_points(&self, painter: &Painter, place_of: impl Fn(&Point3<f64>) -> Pos2) {
@@ -106,17 +110,24 @@ impl ToolState {
 
     /// A line over the view that says what to do, and takes the lengths that the tool needs.
     pub fn instructions(&mut self, ui: &mut Ui, session: &mut Session, id: Id<Capture>, capture: &Capture) {
-        let length = |ui: &mut Ui, name: &str, value: &mut f64| {
+        let mut awaits_typing = std::mem::take(&mut self.awaits_typing);
+        // It says whether Enter ended the typing.
+        let mut length = |ui: &mut Ui, name: &str, value: &mut f64| {
             let label = ui.label(name);
-            ui.add(widgets::number_field(value, 0.001..=1000.0, "cm").update_while_editing(true)).labelled_by(label.id);
+            let field = widgets::number_field(value, 0.001..=1000.0, "cm").update_while_editing(true);
+            if std::mem::take(&mut awaits_typing) {
+                let id = ui.next_auto_id();
+                ui.memory_mut(|memory| memory.request_focus(id));
+            }
+            ui.add(field).labelled_by(label.id).lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
         };
         widgets::toolbar(ui, "instructions", |ui| match (self.tool, &self.points[..]) {
             (Tool::Look, _) => drop(ui.label(&capture.name)),
             (Tool::Measure, &[from, to]) => {
                 let apart = (to - from).norm();
                 ui.label(format!("Now {} apart.", scale::length_in(capture, apart)));
-                length(ui, "In truth", &mut self.distance_cm);
-                if ui.button("Set the scale").clicked() {
+                let is_entered = length(ui, "In truth", &mut self.distance_cm);
+                if ui.button("Set the scale").clicked() || is_entered {
                     match scale::measured(apart, self.distance_cm / 100.0) {
                         Ok(measured) => drop(session.apply(scale::set(&session.snapshot(), &[id], Some(measured)))),
                         Err(error) => session.notices.error(error),
@@ -133,8 +144,8 @@ impl ToolState {
             }
             (Tool::Straighten, &[a, b, c, d]) => {
                 length(ui, "From 1 to 2", &mut self.rectangle_cm[0]);
-                length(ui, "From 2 to 3", &mut self.rectangle_cm[1]);
-                if ui.button("Set it straight").clicked() {
+                let is_entered = length(ui, "From 2 to 3", &mut self.rectangle_cm[1]);
+                if ui.button("Set it straight").clicked() || is_entered {
                     let tilt = Tilt {
                         corners: [a, b, c, d].map(|corner| corner.xy().into()),
                         size_m: self.rectangle_cm.map(|cm| cm / 100.0),

@@ -21,7 +21,7 @@ pub(super) fn list(table: &Table) -> List {
         let reasons = recorded.map(|one| reasons::of(&one.join, table.form)).unwrap_or_default();
         let side =
             |is_for| reasons.iter().filter(|one| one.0 == is_for).map(|one| one.1).collect::<Vec<_>>().join("; ");
-        let age = if recorded.is_some_and(|one| one.is_current) { "" } else { ", out of date" };
+        let age = recorded.map_or(", lapsed", |one| if one.is_current { "" } else { ", out of date" });
         rows.push(vec![
             name(record.a.fragment),
             name(record.b.fragment),

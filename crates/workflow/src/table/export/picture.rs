@@ -9,7 +9,7 @@ use selvedge_imaging::{Scan, collage};
 use selvedge_project::records::Form;
 
 use crate::table::Table;
-use crate::{Result, Work, WorkError, still};
+use crate::{Result, Work, WorkError, scan, still};
 
 /// Larger than this, few programs will open it.
 const MOST_PIXELS: f64 = 100e6;
@@ -43,8 +43,7 @@ pub(crate) fn of_solids(work: &Work, table: &Table) -> Result<RgbaImage> {
         mesh: node.scan.mesh.transformed(&node.placement),
         materials: node.scan.materials.clone(),
     };
-    let mut scans = super::nodes(work, table, |_| true)?.into_iter().flatten().map(|(_, node)| placed(&node));
-    let mut whole = scans.next().ok_or_else(|| WorkError::about("The picture", "nothing lies on the table"))?;
-    scans.for_each(|scan| whole.append(&scan));
+    let scans = super::nodes(work, table, |_| true)?.into_iter().flatten().map(|(_, node)| placed(&node)).collect();
+    let whole = scan::together(scans).ok_or_else(|| WorkError::about("The picture", "nothing lies on the table"))?;
     still::of_scan(work, &whole, SOLIDS_PIXELS)
 }

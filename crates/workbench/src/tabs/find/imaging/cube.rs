@@ -7,8 +7,9 @@ use selvedge_workflow::spectra::{self, Marking, Study, View};
 use selvedge_workflow::{Footprint, Work, captures};
 
 use super::Captioned;
-use crate::egui::{self, Color32, PointerButton, Stroke, Ui};
+use crate::egui::{self, Color32, Stroke, Ui};
 use crate::session::{Fetched, Session};
+use crate::tabs::find::stroke::BrushStroke;
 use crate::tabs::find::tiles;
 use crate::tabs::scans::paint_waiting;
 use crate::view::{Canvas, CanvasView, Ruler};
@@ -50,7 +51,7 @@ pub struct CubeView {
     pub fibre: String,
     pub probe: Option<Patch>,
     brush_points: f32,
-    stroke: Vec<[f64; 2]>,
+    stroke: BrushStroke,
 }
 
 impl Default for CubeView {
@@ -75,7 +76,7 @@ impl CubeView {
     }
 
     pub fn put_down(&mut self) -> bool {
-        self.stroke.clear();
+        self.stroke = BrushStroke::default();
         std::mem::take(&mut self.pen) != Pen::Down
     }
 
@@ -165,25 +166,15 @@ impl CubeView {
     }
 
     fn use_pen(&mut self, canvas: &Canvas, session: &mut Session, id: Id<Capture>, extent: egui::Rect) {
-        let Canvas { response, painter, screen_from_subject } = canvas;
         let place = |at: egui::Pos2| [at.x, at.y].map(f64::from);
         if self.pen == Pen::Down {
             let click = canvas.click().filter(|&at| extent.contains(at));
             self.probe = click.map(|at| Patch { path: vec![place(at)], radius: 1.5 }).or(self.probe.take());
             return;
         }
-        let is_plain =
-            |input: &egui::InputState| input.pointer.button_down(PointerButton::Primary) && !input.modifiers.shift;
-        let is_down = response.is_pointer_button_down_on() && painter.ctx().input(is_plain);
-        let pointer = canvas.pointer().filter(|_| is_down || response.clicked()).map(place);
-        self.stroke.extend(pointer.filter(|at| self.stroke.last() != Some(at)));
-        for at in &self.stroke {
-            painter.circle_filled(canvas.place_of(&(*at).into()), self.brush_points, theme::MARK.gamma_multiply(0.2));
-        }
-        response.hover_pos().map(|at| painter.circle_stroke(at, self.brush_points, Stroke::new(1.0, Color32::WHITE)));
-        if !is_down && !self.stroke.is_empty() {
-            let radius = f64::from(self.brush_points / screen_from_subject.scaling);
-            let patch = Patch { path: std::mem::take(&mut self.stroke), radius };
+        if let Some((path, radius)) = self.stroke.follow(canvas, self.brush_points, theme::MARK.gamma_multiply(0.3)) {
+            self.stroke.settle();
+            let patch = Patch { path: path.into_iter().map(Into::into).collect(), radius };
             mark(
                 session,
                 id,

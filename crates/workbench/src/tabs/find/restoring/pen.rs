@@ -8,11 +8,12 @@ use selvedge_workflow::flat::Recipe;
 use selvedge_workflow::restore;
 
 use super::picture::Shown;
-use crate::egui::{self, Color32, Key, Modifiers, Pos2, Shape, Stroke, Ui};
+use crate::egui::{self, Color32, Pos2, Shape, Stroke, Ui};
 use crate::session::{Lane, Session};
+use crate::tabs::find::marks;
 use crate::tabs::find::stroke::BrushStroke;
+use crate::theme;
 use crate::view::Canvas;
-use crate::{theme, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pen {
@@ -70,17 +71,10 @@ impl Hand {
             ui.add(egui::Slider::new(&mut self.radius, 2.0..=80.0).show_value(false).text("Brush size"));
             return;
         }
-        let is_enough = self.points.len() >= 2;
-        let finish = ui.add_enabled(is_enough, egui::Button::new("Finish")).on_hover_text("Enter");
-        let back =
-            ui.add_enabled(!self.points.is_empty(), egui::Button::new("Take back a point")).on_hover_text("Backspace");
         let is_complete = self.pen == Pen::Repeat && self.points.len() >= 3;
-        if back.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Backspace) {
-            self.points.pop();
-        } else if is_complete
-            || (is_enough && (finish.clicked() || widgets::is_pressed(ui, Modifiers::NONE, Key::Enter)))
-        {
-            let (snapshot, points) = (session.snapshot(), std::mem::take(&mut self.points));
+        let finished = marks::finished_from(ui, 2, &mut self.points);
+        if let Some(points) = finished.or_else(|| is_complete.then(|| std::mem::take(&mut self.points))) {
+            let snapshot = session.snapshot();
             if self.pen == Pen::Line {
                 session.attempt(restore::draw_line(&snapshot, id, &points));
             } else {

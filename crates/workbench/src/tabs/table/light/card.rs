@@ -1,13 +1,14 @@
 //! One suggestion in the ranked list: its picture, its likelihood and its reasons.
 
 use selvedge_project::records;
-use selvedge_workflow::table::reasons;
+use selvedge_workflow::table::{Join, reasons};
 
 use super::ranked::Offer;
 use super::scene::Scene;
 use super::{LightTable, ghost};
-use crate::egui::{self, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+use crate::egui::{self, FontId, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 use crate::session::Session;
+use crate::tabs::thumbnail;
 use crate::theme;
 
 pub(super) const CARD_HEIGHT: f32 = 92.0;
@@ -41,7 +42,7 @@ impl LightTable {
             records::Form::Solid => super::solids::paint_pair(ui, session, scene, join, picture.shrink(3.0)),
         }
         let line = |row: f32| rect.with_min_x(picture.right() + 7.0).shrink2(vec2(0.0, 4.0)).translate(vec2(0.0, row));
-        theme::paint_line(ui.painter(), line(0.0), &names, 14.0, theme::TEXT);
+        theme::paint_line(ui.painter(), line(0.0), &short_names(ui, scene, join, line(0.0).width()), 14.0, theme::TEXT);
         let kind = if offer.in_line.is_some() {
             ", in line and apart"
         } else if offer.is_kept {
@@ -76,11 +77,16 @@ impl LightTable {
                 StrokeKind::Inside,
             );
         }
-        response.on_hover_text(
-            all.iter()
-                .map(|(is_for, words)| format!("{}: {words}", if *is_for { "For" } else { "Against" }))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        );
+        let reasons =
+            all.iter().map(|(is_for, words)| format!("\n{}: {words}", if *is_for { "For" } else { "Against" }));
+        response.on_hover_text(format!("{names}{}", reasons.collect::<String>()));
     }
+}
+
+/// The second has whatever room the first leaves.
+fn short_names(ui: &Ui, scene: &Scene, join: &Join, width: f32) -> String {
+    let wide = |text: &str| ui.painter().layout_no_wrap(text.into(), FontId::proportional(14.0), theme::TEXT).size().x;
+    let ([a, b], room) = ([join.a, join.b].map(|piece| scene.table.name(piece)), width - wide(" and ") - 3.0);
+    let a = thumbnail::short_name(ui.painter(), a, 14.0, (room - wide(b)).max(room / 2.0));
+    format!("{a} and {}", thumbnail::short_name(ui.painter(), b, 14.0, room - wide(&a)))
 }

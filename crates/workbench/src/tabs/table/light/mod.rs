@@ -71,6 +71,9 @@ impl LightTable {
             Ok(scene) if !scene.table.items.is_empty() => scene,
             other => {
                 let (title, advice) = match &other {
+                    Ok(scene) if scene.stock.unflattened.is_empty() && !scene.stock.bare_clouds.is_empty() => {
+                        ("Nothing here can be joined", tray::BARE_CLOUDS)
+                    }
                     Ok(scene) if scene.stock.unflattened.is_empty() => {
                         ("No fragments yet", "Add scans or photographs, and they appear in the tray.")
                     }
@@ -96,6 +99,7 @@ impl LightTable {
         }
         let ghost = self.ghost(session, &scene, &offers);
         widgets::right_panel(ui, "table", |ui| {
+            decided::lapsed(ui, session, &scene);
             self.selected(ui, session, &scene);
             self.ranked_joins(ui, session, &scene, &offers);
             decided::show(ui, session, &scene, &self.ranked.note);

@@ -173,7 +173,9 @@ impl LightTable {
         if offers.is_empty() {
             return widgets::remark(ui, "There is nothing more to suggest.");
         }
-        let height = (CARD_HEIGHT + ui.spacing().item_spacing.y) * 3.5;
+        // The joins that a selection already has come below.
+        let room = if scene.selected.is_empty() { ui.available_height() } else { 0.0 };
+        let height = room.max((CARD_HEIGHT + ui.spacing().item_spacing.y) * 3.5);
         egui::ScrollArea::vertical()
             .id_salt(("ranked", &scene.selected))
             .max_height(height)

@@ -209,7 +209,11 @@ fn adjust_underlay(ui: &mut Ui, session: &mut Session, scene: &Scene) {
 fn exports(ui: &mut Ui, session: &mut Session, scene: &Scene) {
     let (table, is_flat) = (&scene.table, scene.table.form == Form::Flat);
     let kinds = [
-        (if is_flat { "Picture at true scale…" } else { "Picture…" }, "Picture", vec!["png", "tif"]),
+        (
+            if is_flat && table.is_scaled() { "Picture at true scale…" } else { "Picture…" },
+            "Picture",
+            vec!["png", "tif"],
+        ),
         ("Outlines as SVG…", "Outlines", vec!["svg"]),
         ("List of joins…", "Joins", vec!["csv"]),
         ("In 3D…", "Surfaces", vec!["glb", "gltf", "obj", "ply", "stl"]),

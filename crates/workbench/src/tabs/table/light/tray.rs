@@ -4,7 +4,7 @@ use selvedge_project::Id;
 use selvedge_project::records::{Form, Fragment, JoinStanding};
 use selvedge_workflow::table::assemble::{self, Options};
 use selvedge_workflow::table::{self, handling};
-use selvedge_workflow::{flatten, wording};
+use selvedge_workflow::{captures, flatten, wording};
 
 use super::LightTable;
 use super::scene::Scene;
@@ -14,6 +14,8 @@ use crate::tabs::thumbnail;
 use crate::{theme, widgets};
 
 const CARD: egui::Vec2 = vec2(106.0, 104.0);
+pub(super) const BARE_CLOUDS: &str =
+    "A thin cloud of points has no surface to lay flat. If it is a solid, say so on its Record in the Find tab.";
 
 /// What is being dragged.
 pub(super) struct FromTray(pub Id<Fragment>);
@@ -69,6 +71,11 @@ impl LightTable {
                 let mut edit = work.edit(format!("Lay {} flat", wording::count(scans.len(), "scan")));
                 flatten::flatten_all(work, &mut edit, &scans).map(|()| edit)
             });
+        }
+        if !stock.bare_clouds.is_empty() {
+            let names = stock.bare_clouds.iter().map(|&id| captures::named(&table.snapshot, &[id]));
+            let names = wording::some_of(&names.collect::<Vec<_>>(), 3);
+            widgets::verdict(ui, theme::CAUTION, format!("Left out: {names}. {BARE_CLOUDS}"));
         }
         let those = |test: fn(&table::Item) -> bool| {
             (0..table.items.len()).filter(|&piece| test(&table.items[piece])).collect::<Vec<_>>()
@@ -150,13 +157,10 @@ fn card(ui: &mut Ui, session: &mut Session, scene: &Scene, at: usize) {
     ui.painter().rect_filled(rect, 5.0, if is_selected { theme::ACCENT } else { theme::CARD });
     ui.painter().rect_filled(picture, 3.0, theme::STAGE);
     thumbnail::of_capture(ui, session, piece.capture, &capture.source, picture.shrink(2.0));
-    theme::paint_line(
-        ui.painter(),
-        rect.with_min_y(picture.max.y).shrink2(vec2(5.0, 3.0)),
-        table.name(at),
-        13.0,
-        theme::TEXT,
-    );
+    let line = rect.with_min_y(picture.max.y).shrink2(vec2(5.0, 3.0));
+    let name = thumbnail::short_name(ui.painter(), table.name(at), 13.0, line.width() - 1.0);
+    theme::paint_line(ui.painter(), line, &name, 13.0, theme::TEXT);
+    let response = if name == table.name(at) { response } else { response.on_hover_text(table.name(at)) };
     response.dnd_set_drag_payload(FromTray(piece.fragment()));
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
         let above = egui::UiBuilder::new()
