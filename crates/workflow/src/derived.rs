@@ -57,6 +57,11 @@ pub fn derivation(source: &Source) -> Option<&'static str> {
     of(source).map(|(_, words)| words)
 }
 
+/// The same, of whatever has a name that such a picture's mark has gone into.
+pub(crate) fn derivation_in(name: &str) -> Option<&'static str> {
+    ALL.into_iter().find(|(mark, _)| name.contains(mark)).map(|(_, words)| words)
+}
+
 /// What whoever is given a capture's picture should be told: how it was made, and any doubt about it.
 pub(crate) fn cautions(source: &Source) -> impl Iterator<Item = &str> {
     [derivation(source), source.doubt.as_deref()].into_iter().flatten()

@@ -7,8 +7,8 @@ use selvedge_formats::pattern::{Paper, WriteOptions};
 use selvedge_formats::{self as formats, extension_of};
 use selvedge_imaging::collage;
 use selvedge_pattern::Draft;
-use selvedge_project::records::{Capture, Flattening, Original, Outfit, Support, Underlay};
-use selvedge_project::{Digest, Entry, Snapshot};
+use selvedge_project::records::{Capture, Flattening, Original, Outfit, Reconstruction, Support, Underlay};
+use selvedge_project::{Digest, Entry, Id, Snapshot};
 
 use crate::catalogue::Catalogue;
 use crate::error::About;
@@ -126,7 +126,8 @@ fn write_scene(work: &Work, path: &Path, contents: &Contents, options: &ExportOp
     let extension = extension_of(path);
     if let Some(rival) = contents.reconstruction.filter(|_| contents.captures.is_empty()) {
         let stored = drape::required(work, rival)?;
-        if extension == "obj" {
+        // One variant is asked for by its colours, which the drape's own OBJ has not.
+        if extension == "obj" && options.staging.variant.is_none() {
             if options.staging.limits().max_triangles.is_some() {
                 work.warn(path.display(), "a drape as OBJ keeps every triangle, each with its place on the pattern");
             }
@@ -174,14 +175,7 @@ fn lone_flattening<'a>(work: &'a Work, contents: &Contents) -> Option<&'a Flatte
 
 fn write_picture(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {
     let drawn = match (contents.reconstruction, lone_flattening(work, contents), &contents.captures[..]) {
-        (Some(rival), ..) => {
-            drape::mark_of(work, drape::required(work, rival)?)
-                .into_iter()
-                .for_each(|mark| work.warn(path.display(), format!("the drape in it is marked \"{mark}\"")));
-            let directions = [still::FRONT, still::SIDE, still::BACK];
-            let views = still::of_garment(work, contents, options.staging.variant, &directions, STILL_HEIGHT)?;
-            return Ok(formats::photo::write_at_scale(path, &views, None)?);
-        }
+        (Some(rival), ..) => return write_views(work, path, contents, options, rival),
         (_, Some(flattening), _) => {
             let (picture, pixels_per_metre) = flatten::picture(work, flattening)?;
             return Ok(formats::photo::write_at_scale(path, &picture, pixels_per_metre)?);
@@ -206,6 +200,30 @@ fn write_picture(work: &Work, path: &Path, contents: &Contents, options: &Export
     };
     let (picture, mask) = collage::parted(drawn);
     Ok(formats::photo::write(path, &picture, Some(&mask))?)
+}
+
+/// A picture has no room for a label or a key, so its file's description holds them.
+fn write_views(
+    work: &Work,
+    path: &Path,
+    contents: &Contents,
+    options: &ExportOptions,
+    rival: Id<Reconstruction>,
+) -> Result<()> {
+    let mark = drape::mark_of(work, drape::required(work, rival)?);
+    mark.into_iter().for_each(|mark| work.warn(path.display(), format!("the drape in it is marked \"{mark}\"")));
+    let directions = [still::FRONT, still::SIDE, still::BACK];
+    let views = still::of_garment(work, contents, options.staging.variant, &directions, STILL_HEIGHT)?;
+    let label = exhibit::label(&work.snapshot, None);
+    let mut lines =
+        vec![format!("{}: a reconstruction, drawn by Selvedge.", work.get(rival)?.name), views.variant.caption];
+    lines.extend(
+        views.variant.legend.iter().map(|key| format!("{}: {}.", evaluate::words::hex(key.colour), key.meaning)),
+    );
+    lines.extend(mark.map(|mark| format!("The drape is {mark}.")));
+    let rights = [("Credit", label.credit), ("Licence", label.licence)].into_iter();
+    lines.extend(rights.filter(|(_, text)| !text.is_empty()).map(|(heading, text)| format!("{heading}: {text}.")));
+    Ok(formats::photo::write_described(path, &views.picture, Some(views.pixels_per_metre), &lines.join(" "))?)
 }
 
 fn write_pattern(work: &Work, path: &Path, contents: &Contents, options: &ExportOptions) -> Result<()> {

@@ -45,6 +45,17 @@ pub fn back_up(snapshot: &Snapshot) -> Result<()> {
     oldest.into_iter().try_for_each(|(_, path)| std::fs::remove_file(path).about(path.display()))
 }
 
+/// For a project that is begun with these: the name of the folder, if they are one folder.
+pub fn name_for(paths: &[PathBuf]) -> String {
+    let name = match paths {
+        [only] if only.is_dir() => only.canonicalize().map(|folder| input::name_of(&folder)).unwrap_or_default(),
+        _ => String::new(),
+    };
+    // A leading dot would hide the project.
+    let name = name.trim_matches(['.', ' ']);
+    if name.is_empty() { "Untitled find".to_owned() } else { wording::file_name(name) }
+}
+
 /// A path that nothing has yet, in `folder`, which is made if need be.
 pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> Result<PathBuf> {
     std::fs::create_dir_all(folder).about(folder.display())?;

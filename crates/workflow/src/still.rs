@@ -9,8 +9,7 @@ use selvedge_project::Id;
 use selvedge_project::records::{Capture, Medium, Source};
 
 use crate::error::About;
-pub(crate) use crate::exhibit::views::of_garment;
-pub use crate::exhibit::views::{of_drape, of_variant};
+pub use crate::exhibit::views::{Views, of_drape, of_garment};
 use crate::flat::{Flat, Recipe};
 use crate::{Result, Work, scan};
 

@@ -48,6 +48,16 @@ pub fn some_of(names: &[String], most: usize) -> String {
         + &if more > 0 { format!(" and {} more", grouped(more)) } else { String::new() }
 }
 
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
+/// Those of a step in the history, each as "name: value".
+pub fn settings(entry: &selvedge_project::Entry) -> impl Iterator<Item = String> {
+    let plain = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    entry.settings.iter().map(move |(name, value)| format!("{name}: {}", plain(value)))
+}
+
 /// `wanted`, with a number after it if it is taken.
 pub fn unused_name<'a>(wanted: &str, taken: impl IntoIterator<Item = &'a str>) -> String {
     let taken: Vec<_> = taken.into_iter().collect();

@@ -46,15 +46,16 @@ pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
         let label = exhibit::label(&work.snapshot, Some(id));
         let mut facts =
             vec![("Title".to_owned(), if label.title == fragment.name { String::new() } else { label.title })];
+        let own = captures::of(&work.snapshot, id);
+        facts
+            .extend(own.iter().all(|(_, one)| one.scale.is_none()).then(|| ("Scale".to_owned(), "Unknown".to_owned())));
         facts.extend(public(&catalogue, &rows[0]).into_iter().chain(disclosed(fragment, disclosure)));
         facts.extend([("Credit".to_owned(), label.credit), ("Licence".to_owned(), label.licence)]);
         let mut blocks = vec![Block::Remark(label.caption), Block::Facts(facts)];
         for region in &rows[1..] {
             blocks.extend([Block::Remark(region.cells[0].text.clone()), Block::Facts(public(&catalogue, region))]);
         }
-        let doubts = captures::of(&work.snapshot, id)
-            .into_iter()
-            .flat_map(|(_, capture)| crate::derived::cautions(&capture.source));
+        let doubts = own.into_iter().flat_map(|(_, capture)| crate::derived::cautions(&capture.source));
         blocks.push(Block::Cautions(doubts.map(capitalised).collect()));
         cards.push(Card { title: fragment.name.clone(), figures: figures.unwrap_or_default(), blocks });
     }

@@ -5,6 +5,7 @@ use selvedge_project::{Action, Entry};
 
 use super::private;
 use crate::exhibit::Disclosure;
+use crate::wording;
 
 const PREAMBLE: &str = "Every change to the project, the oldest first. Nothing is struck from this record: undoing a step is a \
                         step of its own. Like steps that follow one another share a row. Times are UTC.";
@@ -23,16 +24,12 @@ pub fn blocks(journal: &[Entry], disclosure: Disclosure) -> Vec<Block> {
             Action::Undo(number) => format!("Undid step {number}: {}", entry.summary),
             Action::Redo(number) => format!("Redid step {number}: {}", entry.summary),
         };
-        let settings = entry
-            .settings
-            .iter()
-            .map(|(name, value)| format!("{name}: {}", value.as_str().map_or(value.to_string(), str::to_owned)));
         vec![
             if run.len() == 1 { entry.number.to_string() } else { format!("{}–{}", entry.number, last.number) },
             entry.time.strftime("%-d %b %Y, %H:%M").to_string().replace(' ', "\u{a0}"),
             entry.author.replacen(' ', "\u{a0}", 1),
             step,
-            Vec::from_iter(settings).join("; "),
+            Vec::from_iter(wording::settings(entry)).join("; "),
             private(&entry.note, disclosure.notes),
         ]
     };

@@ -30,7 +30,7 @@ pub fn blocks(assessment: &Assessment) -> Vec<Block> {
     blocks.extend(chart("How each criterion is shared", "", charts::by_criterion(assessment)));
     blocks.extend(chart(
         "How far a weight must move to change the winner",
-        "Each bar is a criterion's share among its siblings, from none to all, in the colour of the winner. The mark is where it stands.",
+        charts::HOW_TO_READ_SENSITIVITY,
         charts::sensitivity(assessment),
     ));
     blocks.extend(evaluation.most_sensitive().map(|nearest| {

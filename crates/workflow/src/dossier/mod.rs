@@ -19,7 +19,8 @@ use selvedge_project::records::{Find, Fragment, Reconstruction};
 
 use crate::evaluate::Assessment;
 use crate::exhibit::{self, Disclosure};
-use crate::{Result, Work, wording};
+use crate::wording::capitalised;
+use crate::{Result, Work, drape, wording};
 
 pub fn write(work: &Work, path: &Path, journal: &[Entry], disclosure: Disclosure) -> Result<()> {
     let assessment = Assessment::of(&work.snapshot);
@@ -50,8 +51,9 @@ fn cover(work: &Work, assessment: Option<&Assessment>, disclosure: Disclosure) -
     let (snapshot, label) = (&work.snapshot, exhibit::label(&work.snapshot, None));
     let rivals: Vec<_> = snapshot.all::<Reconstruction>().map(|(id, _)| id).collect();
     let ranked = assessment.filter(|one| one.evaluation.ranking.len() > 1);
-    let first = ranked.map_or(0, |one| one.evaluation.ranking[0].alternative);
-    let frontispiece = rivals.get(first).map(|&rival| reconstructions::frontispiece(work, rival)).transpose()?;
+    let leader = ranked.and_then(|one| rivals.get(one.evaluation.ranking[0].alternative));
+    let shown = leader.or_else(|| rivals.iter().find(|&&rival| drape::of(snapshot, rival).is_some()));
+    let frontispiece = shown.map(|&rival| reconstructions::frontispiece(work, rival)).transpose()?;
     let counts = [(snapshot.all::<Fragment>().count(), "fragment"), (rivals.len(), "reconstruction")];
     let counts =
         Vec::from_iter(counts.into_iter().filter(|one| one.0 > 0).map(|(number, noun)| wording::count(number, noun)));
@@ -93,8 +95,4 @@ fn private(text: &str, is_disclosed: bool) -> String {
 
 fn facts<const N: usize>(all: [(&str, String); N]) -> Block {
     Block::Facts(all.map(|(name, value)| (name.to_owned(), value)).into())
-}
-
-fn capitalised(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }

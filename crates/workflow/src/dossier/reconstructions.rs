@@ -6,25 +6,29 @@ use selvedge_project::Id;
 use selvedge_project::records::{Garment, Reconstruction};
 
 use super::{capitalised, facts, patterns, plate, private};
-use crate::exhibit::{Disclosure, Variant};
-use crate::laying::{Dressing, Laid};
+use crate::exhibit::{self, Contents, Disclosure, Variant};
+use crate::laying::Laid;
 use crate::{Result, Work, drape, evidence, outfit, still, support, wording};
 
-const VIEW_PX: u32 = 800;
+// The heights of pictures: each is 220 to 290 pixels an inch on a printed page.
+const COVER_PX: u32 = 1200;
+const WHOLE_WIDTH_PX: u32 = 800;
+const HALF_WIDTH_PX: u32 = 560;
 
 /// `None` until it is draped.
 pub fn frontispiece(work: &Work, rival: Id<Reconstruction>) -> Result<Option<Figure>> {
     let Some((_, stored)) = drape::of(&work.snapshot, rival) else { return Ok(None) };
     let doubt = drape::mark_of(work, stored).map(|mark| format!(" The drape is {mark}.")).unwrap_or_default();
-    let caption = format!("{}: a reconstruction, with whatever survives in its place.{doubt}", work.get(rival)?.name);
-    plate::figure(&still::of_drape(work, rival, &[still::THREE_QUARTER], 3 * VIEW_PX / 2)?, caption).map(Some)
+    let views = still::of_garment(work, &Contents::of_reconstruction(rival), None, &[still::THREE_QUARTER], COVER_PX)?;
+    let caption = format!("Reconstruction: {}. {}{doubt}", work.get(rival)?.name, views.variant.caption);
+    plate::figure(&views.picture, caption).map(Some)
 }
 
 pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
     let (rivals, mut blocks): (Vec<_>, _) = (work.snapshot.all::<Reconstruction>().collect(), Vec::new());
     for (done, &(id, rival)) in rivals.iter().enumerate() {
         work.progress.report("Picturing the reconstructions", done as f32 / rivals.len() as f32)?;
-        let (outfit, dressing) = (outfit::of(&work.snapshot, id)?.1, Dressing::of(work, id)?);
+        let (outfit, dressing) = (outfit::of(&work.snapshot, id)?.1, exhibit::dressing(work, id)?);
         if outfit.garments.is_empty() {
             continue;
         }
@@ -34,7 +38,7 @@ pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
             let draft = outfit::draft(work, garment)?;
             let figure = Block::Figures(patterns::figure(work, outfit, index, &dressing)?.into_iter().collect());
             blocks.extend([
-                Block::Together(vec![figure, key(evidence::pale)]),
+                Block::Together(vec![figure, key_to_pattern()]),
                 Block::Paragraph(draft.description().to_owned()),
             ]);
             blocks.push(cloth(garment, &draft, support::name(&outfit.support)));
@@ -54,37 +58,34 @@ pub fn blocks(work: &Work, disclosure: Disclosure) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-fn key(colour: fn(Standing) -> [u8; 3]) -> Block {
-    Block::Key(Standing::ALL.map(|standing| (capitalised(standing.word()), colour(standing))).into())
+fn key_to_pattern() -> Block {
+    Block::Key(Standing::ALL.map(|standing| (capitalised(standing.word()), evidence::pale(standing))).into())
 }
 
 fn views(work: &Work, rival: Id<Reconstruction>, has_fragments: bool) -> Result<Vec<Block>> {
     let Some((_, stored)) = drape::of(&work.snapshot, rival) else {
         return Ok(vec![Block::Remark("It has not been draped.".into())]);
     };
-    let view = |variant, directions: &[_], caption: &str| {
-        plate::figure(&still::of_variant(work, rival, variant, directions, VIEW_PX)?, caption)
-    };
-    let doubt = drape::mark_of(work, stored).map(|mark| format!("This drape is {mark}."));
-    let caption = if has_fragments {
-        "As found: the fragments, on plain cloth that stands in for what is lost."
-    } else {
-        "No fragment is laid on it."
+    let view = |variant, directions: &[_], height| {
+        still::of_garment(work, &Contents::of_reconstruction(rival), Some(variant), directions, height)
     };
     let (all_round, both_sides) = ([still::FRONT, still::SIDE, still::BACK], [still::FRONT, still::BACK]);
+    let found = view(Variant::AsFound, &all_round, WHOLE_WIDTH_PX)?;
+    let caption = if has_fragments { found.variant.caption.as_str() } else { "No fragment is laid on it." };
     let mut others = Vec::new();
     if has_fragments {
-        others.push(view(Variant::Reconstructed, &both_sides, "As it may have looked. Much of this is not evidence.")?);
+        let whole = view(Variant::Reconstructed, &both_sides, HALF_WIDTH_PX)?;
+        others.push(plate::figure(&whole.picture, "As it may have looked. Much of this is not evidence.")?);
     }
-    others.push(view(
-        Variant::Evidence,
-        &both_sides,
-        "How well each part is known. Real cloth is deep in tone, and lost cloth pale.",
-    )?);
+    let known = view(Variant::Evidence, &both_sides, if has_fragments { HALF_WIDTH_PX } else { WHOLE_WIDTH_PX })?;
+    others.push(plate::figure(&known.picture, "How well each part is known.")?);
+    let key = known.variant.legend.into_iter().map(|key| (key.meaning, key.colour));
     Ok(vec![
-        Block::Figures(vec![view(Variant::AsFound, &all_round, caption)?]),
-        Block::Together(vec![Block::Figures(others), key(evidence::colour)]),
-        Block::Cautions(doubt.into_iter().collect()),
+        Block::Figures(vec![plate::figure(&found.picture, caption)?]),
+        Block::Together(vec![Block::Figures(others), Block::Key(key.collect())]),
+        Block::Cautions(
+            drape::mark_of(work, stored).map(|mark| format!("This drape is {mark}.")).into_iter().collect(),
+        ),
     ])
 }
 

@@ -21,6 +21,9 @@ const CRITERIA: [[u8; 3]; 7] = [
 /// From very poor to excellent.
 const GRADES: [[u8; 3]; 5] = [[166, 97, 26], [223, 194, 125], [205, 205, 200], [128, 205, 193], [1, 133, 113]];
 
+pub const HOW_TO_READ_SENSITIVITY: &str = "Each bar is a criterion's share among its siblings, from none to all, in the \
+                                           colour of the winner. The mark is where it stands.";
+
 pub fn rival_colour(alternative: usize) -> [u8; 3] {
     RIVALS[alternative % RIVALS.len()]
 }
@@ -72,7 +75,7 @@ pub fn by_criterion(assessment: &Assessment) -> BarChart {
     BarChart { bars: bars.collect(), key: rivals_key(assessment) }
 }
 
-/// For each criterion, who wins as its share among its siblings runs from nothing to all. The marker is where it stands.
+/// See [`HOW_TO_READ_SENSITIVITY`].
 pub fn sensitivity(assessment: &Assessment) -> BarChart {
     let bars = assessment.evaluation.sensitivities.iter().map(|one| {
         let stretches = one.reigns.iter().map(|reign| {

@@ -17,7 +17,7 @@ use selvedge_project::{Id, Snapshot};
 pub use answers::{Question, Speaker, add_expert, judge, outdated, question, rate};
 pub use assessment::Assessment;
 pub use hierarchy::{add_criterion, children, goal, homes_for, named, scoring_name, set_scoring};
-pub(crate) use studies::adopt;
+pub(crate) use studies::take_in;
 pub use studies::{read_study, use_ready_hierarchy};
 
 use crate::{Work, drape};
@@ -26,6 +26,12 @@ use crate::{Work, drape};
 pub fn evaluate(snapshot: &Snapshot) -> Result<Evaluation, String> {
     let evaluation = Assessment::of(snapshot).ok_or("there are no criteria yet")?.evaluation;
     words::obstacle(&evaluation).map_or(Ok(evaluation), Err)
+}
+
+/// The first in the ranking, if there are rivals and it is not too close to call.
+pub fn leader(snapshot: &Snapshot) -> Option<Id<Reconstruction>> {
+    let evaluation = evaluate(snapshot).ok().filter(|one| one.ranking.len() > 1 && one.closeness().is_none())?;
+    snapshot.all::<Reconstruction>().nth(evaluation.ranking[0].alternative).map(|(id, _)| id)
 }
 
 /// The first in the ranking or, with no ranking, the first that is draped. Among rivals, a warning says which.

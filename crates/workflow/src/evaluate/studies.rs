@@ -9,8 +9,9 @@ use selvedge_project::{AnyId, Edit, Id, Snapshot};
 use super::answers::{judgement, rating};
 use super::{goal, measure};
 use crate::error::About;
-use crate::{Result, Work, input, outfit};
+use crate::{Result, Work, input, outfit, wording};
 
+const MOST_NAMED: usize = 4;
 const READY_HIERARCHY: &[u8] = include_bytes!("../../../../assets/hierarchy.json");
 
 /// Overall shape, structure, fabric and fit to the evidence, with our starting weights and nothing yet judged.
@@ -21,16 +22,35 @@ pub fn use_ready_hierarchy(edit: &mut Edit) -> Result<()> {
 
 /// A study or a matrix from a file, in place of the project's hierarchy.
 pub fn read_study(work: &Work, path: &Path) -> Result<Edit> {
-    let name = input::name_of(path);
-    let study = selvedge_formats::study::parse(&name, &selvedge_formats::read_whole(path)?).about(path.display())?;
-    let mut edit = work.edit(format!("Add {name}"));
-    adopt(&mut edit, &study).about(path.display())?;
+    let mut edit = work.edit(format!("Add {}", input::name_of(path)));
+    take_in(work, &mut edit, path, &selvedge_formats::read_whole(path)?)?;
     Ok(edit)
+}
+
+/// As [`read_study`], into an edit that has been begun. It warns of the answers that go, and of rivals left unjudged.
+pub(crate) fn take_in(work: &Work, edit: &mut Edit, path: &Path, bytes: &[u8]) -> Result<()> {
+    let study = selvedge_formats::study::parse(&input::name_of(path), bytes).about(path.display())?;
+    let before = edit.preview();
+    adopt(edit, &study).about(path.display())?;
+    let answers = before.all::<Judgement>().count() + before.all::<Rating>().count();
+    if answers > 0 {
+        let lost = wording::count(answers, "judgement");
+        work.warn(path.display(), format!("it takes the place of the criteria, and of {lost}"));
+    }
+    let names = before.all::<Reconstruction>().map(|(_, rival)| rival.name.clone());
+    let unnamed: Vec<_> = names.filter(|name| !study.alternatives.contains(name)).collect();
+    if !unnamed.is_empty() && !study.alternatives.is_empty() {
+        let unnamed = wording::some_of(&unnamed, MOST_NAMED);
+        let cause =
+            format!("it does not name {unnamed}. A comparison or a grade counts once every reconstruction has one");
+        work.warn(path.display(), cause);
+    }
+    Ok(())
 }
 
 /// Puts the study in place of the project's hierarchy. An alternative is the reconstruction of its name, and an expert
 /// the expert of that name, made if need be. A study that is refused changes nothing.
-pub(crate) fn adopt(edit: &mut Edit, study: &Study) -> Result<(), String> {
+fn adopt(edit: &mut Edit, study: &Study) -> Result<(), String> {
     let scorings = study.goal.all().into_iter().map(scoring_of).collect::<Result<Vec<_>, _>>()?;
     let before = edit.preview();
     goal(&before).into_iter().for_each(|old| edit.remove(old));

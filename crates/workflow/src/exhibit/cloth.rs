@@ -77,7 +77,8 @@ impl Piece<'_> {
     /// The repeat of the fragments' pattern, over the whole piece. `None` where none is known.
     fn carried(&self, work: &Work, stored: &Drape, quality: Quality) -> Result<Option<Decal>> {
         let (Some((garment, id)), (width, height)) = (self.charted.of, self.picture_size()) else { return Ok(None) };
-        let ([low, high], longest) = (self.corners, width.max(height).min(quality.longest));
+        let [low, high] = self.corners;
+        let longest = width.max(height).min(quality.across((high - low).max()).longest);
         let outline = [low, Point2::new(high.x, low.y), high, Point2::new(low.x, high.y)];
         let Some(carried) = restore::carried(work, stored.reconstruction, garment, id.0, &outline, longest)? else {
             return Ok(None);

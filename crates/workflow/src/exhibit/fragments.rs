@@ -50,13 +50,19 @@ pub(super) fn layers(
         return Ok(Vec::new());
     }
     let [top_left, _, bottom_right, _] = laid.fragment.shape.corners;
-    let found = work.cache.get_or_make(&(&laid.fragment.footing.basis, &laid.name, quality), || {
-        quality.encode(&laid.name, &recipe.trimmed(work)?.0).map(Encoded)
-    })?;
-    let mending = match variants {
-        [Variant::AsFound] => Mending::default(),
-        _ => Mending::of(work, laid, quality)?,
+    let mending = match variants.iter().all(|&variant| variant == Variant::AsFound) {
+        true => Mending::default(),
+        false => Mending::of(work, laid, variants.contains(&Variant::Reconstructed).then_some(quality))?,
     };
+    let is_seen_as_found =
+        variants.contains(&Variant::AsFound) || variants.contains(&Variant::Reconstructed) && !mending.is_recoloured;
+    let found = is_seen_as_found.then(|| {
+        let quality = quality.across((bottom_right - top_left).max() * laid.fragment.size());
+        work.cache.get_or_make(&(&laid.fragment.footing.basis, &laid.name, quality), || {
+            quality.encode(&laid.name, &recipe.trimmed(work)?.0).map(Encoded)
+        })
+    });
+    let found = found.transpose()?.map(|found| Decal::new(found.0.clone()));
     let finish = |variant: Variant, fill: Option<Standing>| {
         let name = format!("{}{} ({})", laid.name, fill.map_or("", |_| ", fill"), variant.name().to_lowercase());
         let cloth = Finish { roughness: CLOTH_ROUGHNESS, ..Finish::matte(&name, [255; 3]) };
@@ -64,7 +70,7 @@ pub(super) fn layers(
         Arc::new(match (variant, fill) {
             (Variant::AsFound, Some(_)) => Finish { opacity: 0.0, ..cloth },
             (Variant::Reconstructed, _) if fill.is_some() || mending.is_recoloured => pictured(mending.picture.clone()),
-            (Variant::AsFound | Variant::Reconstructed, _) => pictured(Some(Decal::new(found.0.clone()))),
+            (Variant::AsFound | Variant::Reconstructed, _) => pictured(found.clone()),
             (Variant::Evidence, Some(standing)) => Finish { colour: evidence::pale(standing), ..cloth },
             (Variant::Evidence, None) => Finish { colour: evidence::colour(laid.evidence.standing), ..cloth },
         })
@@ -91,20 +97,22 @@ pub(super) fn layers(
 /// What restoring has done to a fragment.
 #[derive(Default)]
 struct Mending {
-    /// `None` where it has done nothing.
+    /// `None` where it has done nothing, or no picture is wanted.
     picture: Option<Decal>,
     fills: Vec<(Standing, Mask)>,
     is_recoloured: bool,
 }
 
 impl Mending {
-    fn of(work: &Work, laid: &Laid, quality: Quality) -> Result<Self> {
+    /// Without a `quality` it makes no picture.
+    fn of(work: &Work, laid: &Laid, quality: Option<Quality>) -> Result<Self> {
         let (restored, (width, height)) = (restore::restored(work, laid.fragment.capture)?, picture_size(laid));
         let tuck = (TUCK * f64::from(width.max(height))).ceil() as u32;
         let fills = [(Standing::Inferred, &restored.inferred), (Standing::Conjectured, &restored.conjectured)];
         let fills = fills.into_iter().filter(|(_, mask)| mask.area() > 0);
         let fills: Vec<_> =
             fills.map(|(standing, mask)| (standing, mask.grown(tuck).intersection(&restored.flat.mask))).collect();
+        let Some(quality) = quality else { return Ok(Self { fills, ..Self::default() }) };
         // What is never seen is left blank, which costs a file next to nothing.
         let seen = match restored.is_recoloured {
             true => Some(Mask::clone(&restored.flat.mask)),
@@ -114,6 +122,7 @@ impl Mending {
             return Ok(Self::default());
         };
         let (picture, _) = Flat { mask: seen.into(), ..restored.flat.clone() }.trimmed(work)?;
+        let quality = quality.across(f64::from(frame.width.max(frame.height)) * laid.fragment.size());
         let texture = quality.encode(&format!("{}, restored", laid.name), &picture)?;
         Ok(Self { picture: Some(over(frame, texture, laid)), fills, is_recoloured: restored.is_recoloured })
     }

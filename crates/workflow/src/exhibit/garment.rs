@@ -6,7 +6,7 @@ use selvedge_formats::scan::Node;
 use selvedge_formats::scan::show::{self, Key, Part};
 use selvedge_pattern::Standing;
 use selvedge_project::Id;
-use selvedge_project::records::{Drape, Fragment};
+use selvedge_project::records::{Drape, Fragment, Reconstruction};
 
 use super::fragments::{self, Layer};
 use super::pictures::Quality;
@@ -25,8 +25,7 @@ pub(super) struct Dressed {
     pub variants: Vec<show::Variant>,
 }
 
-pub(super) fn dressing(work: &Work, stored: &Drape) -> Result<Arc<Dressing>> {
-    let rival = stored.reconstruction;
+pub(crate) fn dressing(work: &Work, rival: Id<Reconstruction>) -> Result<Arc<Dressing>> {
     work.cache.get_or_make(&Dressing::key(&work.snapshot, rival), || Dressing::of(work, rival))
 }
 
@@ -55,12 +54,13 @@ pub(super) fn dressed(
     laid: &[&Laid],
     staging: &Staging,
     others: &[Node],
+    drawn_per_metre: Option<u32>,
 ) -> Result<(Dressed, Quality)> {
     let (chart, variants) = (Chart::of(work, stored)?, staging.variants());
     let pieces = cloth::pieces(work, stored, &chart)?;
     let carried = pieces.iter().filter(|_| !laid.is_empty() && variants.contains(&Variant::Reconstructed));
     let sizes = laid.iter().copied().map(fragments::picture_size).chain(carried.map(cloth::Piece::picture_size));
-    let quality = Quality::within(staging, sizes.collect(), others);
+    let quality = Quality { drawn_per_metre, ..Quality::within(staging, sizes.collect(), others) };
     let stages = staging.is_animated().then(|| Stages::of(work, stored, &chart)).transpose()?;
     let names =
         |count: usize| NAMES[..count].iter().filter(|_| stages.is_some()).map(|&name| name.to_owned()).collect();
@@ -114,18 +114,21 @@ fn described(
     } else {
         wording::percent((100.0 * covered.min(1.0)).round() / 100.0)
     };
+    let doubt = doubt_of_places(layered.iter().map(|(laid, _)| laid.evidence.standing).collect());
     let (caption, legend) = match variant {
         Variant::AsFound | Variant::Reconstructed if layered.is_empty() => {
             ("This garment is a reconstruction. None of the cloth that is shown on it survives.".to_owned(), Vec::new())
         }
         Variant::AsFound => (
             format!(
-                "The fragments are the cloth that survives, and cover {share} of the garment. The plain, paler cloth stands in for what is lost."
+                "The fragments are the cloth that survives, and cover {share} of the garment.{doubt} The plain, paler cloth stands in for what is lost."
             ),
             pieces.first().map(|piece| key(evidence::mount(piece.colour), "Lost cloth")).into_iter().collect(),
         ),
         Variant::Reconstructed => (
-            format!("How it may have looked. The fragments cover {share} of it: all the rest is reconstruction."),
+            format!(
+                "How it may have looked. The fragments cover {share} of it: all the rest is reconstruction.{doubt}"
+            ),
             Vec::new(),
         ),
         Variant::Evidence => {
@@ -145,6 +148,17 @@ fn described(
         }
     };
     show::Variant { name: variant.name().to_owned(), caption, legend }
+}
+
+/// A sentence on the least certain of the fragments' places, unless all are known.
+fn doubt_of_places(places: Vec<Standing>) -> String {
+    let worst = [Standing::Conjectured, Standing::Inferred].into_iter().find(|standing| places.contains(standing));
+    let Some(worst) = worst else { return String::new() };
+    match places.iter().filter(|&&place| place == worst).count() {
+        all if all == places.len() => format!(" Where they lie is {}.", worst.word()),
+        1 => format!(" Where one of them lies is {}.", worst.word()),
+        some => format!(" Where {} of them lie is {}.", wording::grouped(some), worst.word()),
+    }
 }
 
 /// Of a place or a form, which is known and does not itself survive.

@@ -8,11 +8,20 @@ use selvedge_project::{Edit, Id, Snapshot};
 
 use super::garment::sureness;
 use super::show::Subject;
-use super::{CORRECTED, NOT_AT_REST, OUT_OF_DATE};
-use crate::{Result, Work, input};
+use super::{CORRECTED, IN_DOUBT, NOT_AT_REST, OUT_OF_DATE, SCALE_UNKNOWN};
+use crate::table::export::UNCONFIRMED;
+use crate::{Result, Work, derived, input, wording};
 
 /// More would hide the cloth.
 const USUAL_HOTSPOTS: usize = 6;
+/// The marks in a fragment's node's name, which a visitor never sees, each with what its label says instead.
+const DOUBTS: [(&str, &str); 5] = [
+    (SCALE_UNKNOWN, "its scale is unknown, so it may not be shown at its true size"),
+    (CORRECTED, "its picture is corrected for distortion"),
+    (UNCONFIRMED, "its join to its neighbours is not confirmed"),
+    (IN_DOUBT, "the fit of this scan is in doubt"),
+    (OUT_OF_DATE, "what is shown of it is out of date"),
+];
 
 /// What an export may say that is otherwise kept from the public.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,7 +71,10 @@ pub(super) fn attach(
         let Exhibit { title, caption, credit, licence, .. } = label(&work.snapshot, fragment);
         Label { title, caption, credit, licence, ..Label::default() }
     };
-    let of_fragment = |id: Id<Fragment>, evidence: String| -> Result<Label> {
+    let of_fragment = |id: Id<Fragment>, node: &str, standing: Option<String>| -> Result<Label> {
+        let doubts = DOUBTS.into_iter().filter(|(mark, _)| node.contains(&format!("({mark})"))).map(|(_, words)| words);
+        let doubts = doubts.chain(derived::derivation_in(node)).map(|words| wording::capitalised(words) + ".");
+        let evidence = Vec::from_iter(standing.into_iter().chain(doubts)).join(" ");
         let Fragment { inventory_number, date, fibre, context, notes, .. } = work.get(id)?.clone();
         let (findspot, notes) = (told(&context, disclosure.findspots), told(&notes, disclosure.notes));
         Ok(Label { inventory_number, date, fibre, evidence, findspot, notes, ..public(Some(id)) })
@@ -75,12 +87,12 @@ pub(super) fn attach(
                 Label { title: name.clone(), evidence, notes, ..Label::default() }
             }
             (Subject::Laid(id, place), _) => {
-                let is_corrected = part.name.contains(&format!("({CORRECTED})"));
-                let remark = told(" Its picture is corrected for distortion.", is_corrected);
-                of_fragment(id, format!("It survives. Its place on the garment is {}.{remark}", sureness(place)))?
+                let standing = format!("It survives. Its place on the garment is {}.", sureness(place));
+                of_fragment(id, &part.name, Some(standing))?
             }
-            (Subject::Loose(id), Some(_)) => of_fragment(id, "It survives, and has no place on this garment.".into())?,
-            (Subject::Loose(id), None) => of_fragment(id, String::new())?,
+            (Subject::Loose(id), _) => {
+                of_fragment(id, &part.name, rival.map(|_| "It survives, and has no place on this garment.".into()))?
+            }
             _ => Label::default(),
         };
     }

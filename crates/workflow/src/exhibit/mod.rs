@@ -25,6 +25,7 @@ use selvedge_project::records::{Capture, Drape, Fragment, Join, Reconstruction, 
 use selvedge_project::{Id, Snapshot};
 
 use self::assemblies::held_joins;
+pub(crate) use self::garment::dressing;
 pub use self::labels::{Disclosure, label, relabel, typed_label};
 pub use self::loose::unit_of;
 pub(crate) use self::photograph::photograph_as_scan;

@@ -23,6 +23,8 @@ impl Footprint for Encoded {
 pub(super) struct Quality {
     pub longest: u32,
     pub is_lossless: bool,
+    /// For a still. A texture with more pixels than are drawn would turn its weave into moiré.
+    pub drawn_per_metre: Option<u32>,
 }
 
 impl Quality {
@@ -40,11 +42,18 @@ impl Quality {
             if staging.budget.max_texture > preset.budget().max_texture { u64::MAX } else { preset.most_pixels() };
         let sides = std::iter::successors(Some(asked), |&side| (side > LEAST_SIDE).then_some(side - side / 32));
         let longest = sides.clone().find(|&side| pixels(side) <= allowed).or(sides.last()).unwrap_or(asked);
-        Self { longest, is_lossless: preset == Preset::Archive }
+        Self { longest, is_lossless: preset == Preset::Archive, drawn_per_metre: None }
+    }
+
+    /// For a picture whose longer side is this long in truth.
+    pub fn across(self, metres: f64) -> Self {
+        let drawn = self.drawn_per_metre.map_or(u32::MAX, |pixels| (f64::from(pixels) * metres).ceil() as u32);
+        Self { longest: self.longest.min(drawn.max(1)), ..self }
     }
 
     pub fn encode(self, name: &str, picture: &Picture) -> Result<Texture> {
-        let encode = if self.is_lossless { Texture::png } else { Texture::jpeg };
+        // A still's textures go into no file, and PNG is the quicker.
+        let encode = if self.is_lossless || self.drawn_per_metre.is_some() { Texture::png } else { Texture::jpeg };
         encode(name, &shrunk(picture, self.longest)).about(name)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::{Point3, Vector3};
 use selvedge_formats::scan::show::{Finish, Part, Show};
-use selvedge_formats::scan::{Budget, Node, fit_budget};
+use selvedge_formats::scan::{Node, fit_budget};
 use selvedge_geometry::Bounds;
 use selvedge_project::Id;
 use selvedge_project::records::Fragment;
@@ -21,7 +21,7 @@ const SPREAD: f64 = 0.7;
 /// In metres. A garment, or fragments that are set out, stand on the origin; so does anything under a preset.
 pub fn show(work: &Work, contents: &Contents, staging: &Staging, disclosure: Disclosure) -> Result<Show> {
     let Gathered { mut show, subjects, groups, foot } =
-        gather(work, contents, staging, if staging.has_back_faces() { 2 } else { 1 })?;
+        gather(work, contents, staging, if staging.has_back_faces() { 2 } else { 1 }, None)?;
     labels::attach(work, &mut show, &subjects, contents.reconstruction.filter(|_| foot.is_some()), disclosure)?;
     let Some(bounds) = show.bounds().filter(|_| foot.is_some() || contents.set_out || staging.preset.is_some()) else {
         return Ok(show);
@@ -49,15 +49,18 @@ pub fn nodes(work: &Work, contents: &Contents, staging: &Staging, units: Units) 
             loose::groups(work, contents, units, &[], None)?.into_iter().flatten().map(|(_, node)| node).collect();
         return fit_budget(&nodes, staging.limits(), &work.progress).about("The export");
     }
-    Ok(at_rest(work, contents, staging)?.parts.iter().map(|part| part.node(0)).collect())
+    Ok(at_rest(work, contents, staging, None)?.parts.iter().map(|part| part.node(0)).collect())
 }
 
+/// The pixels a metre at which a garment and its support, of these bounds, are about to be drawn.
+pub(super) type Fineness<'a> = &'a dyn Fn(&Bounds) -> f64;
+
 /// In one variant, with nothing that only visitors need.
-pub(super) fn at_rest(work: &Work, contents: &Contents, staging: &Staging) -> Result<Show> {
+pub(super) fn at_rest(work: &Work, contents: &Contents, staging: &Staging, drawn: Option<Fineness>) -> Result<Show> {
     let is_dressed =
         contents.reconstruction.is_some_and(|rival| crate::laying::of(&work.snapshot, rival).next().is_some());
     let variant = Some(staging.variant.unwrap_or(first_variant(is_dressed)));
-    Ok(gather(work, contents, &Staging { variant, is_without_animations: true, ..*staging }, 1)?.show)
+    Ok(gather(work, contents, &Staging { variant, is_without_animations: true, ..*staging }, 1, drawn)?.show)
 }
 
 /// Where fragments lie on a garment, a visitor must at once be able to tell them from the rest.
@@ -85,15 +88,22 @@ struct Gathered {
     foot: Option<Point3<f64>>,
 }
 
-/// In the budget, each triangle counts for `faces`.
-fn gather(work: &Work, contents: &Contents, staging: &Staging, faces: usize) -> Result<Gathered> {
+/// In the budget, each triangle of cloth counts for `faces`.
+fn gather(
+    work: &Work,
+    contents: &Contents,
+    staging: &Staging,
+    faces: usize,
+    drawn: Option<Fineness>,
+) -> Result<Gathered> {
     let stored = contents.drape(work);
-    let dressing = stored.map_or(Ok(Arc::default()), |stored| garment::dressing(work, stored))?;
+    let dressing = stored.map_or(Ok(Arc::default()), |stored| garment::dressing(work, stored.reconstruction))?;
     let laid = stored.map_or(Ok(Vec::new()), |stored| garment::laid(work, stored, &dressing, contents))?;
     let mut others = stored.map_or(Ok(Vec::new()), |stored| drape::nodes(work, stored, contents.with_support))?;
     let (worn, foot) = (bounds_of(&others), bounds_of(others.last()));
     let garment = stored.map(|stored| (stored, others.remove(0).name));
-    let mut subjects = vec![Subject::Support; others.len()];
+    let supports = others.len();
+    let mut subjects = vec![Subject::Support; supports];
 
     let taken: Vec<_> = laid.iter().map(|laid| laid.fragment.fragment()).collect();
     let groups: Vec<Group> = loose::groups(work, contents, Units::Metres, &taken, worn)?;
@@ -104,17 +114,17 @@ fn gather(work: &Work, contents: &Contents, staging: &Staging, faces: usize) -> 
     }
 
     let (mut dressed, quality) = match &garment {
-        Some((stored, name)) => garment::dressed(work, (stored, name), &laid, staging, &others)?,
+        Some((stored, name)) => {
+            let drawn_per_metre = drawn.zip(worn).map(|(fineness, worn)| fineness(&worn).ceil() as u32);
+            garment::dressed(work, (stored, name), &laid, staging, &others, drawn_per_metre)?
+        }
         None => (Dressed::default(), Quality::within(staging, Vec::new(), &others)),
     };
-    let Budget { max_triangles, max_texture } = staging.limits();
-    let budget = Budget {
-        max_triangles: max_triangles
-            .map(|most| allowance::fit(work, &mut dressed.parts, &others, most, faces))
-            .transpose()?,
-        max_texture: max_texture.map(|side| if staging.preset.is_some() { side.min(quality.longest) } else { side }),
-    };
-    let others = fit_budget(&others, budget, &work.progress).about("The export")?;
+    let mut budget = staging.limits();
+    if staging.preset.is_some() {
+        budget.max_texture = budget.max_texture.map(|side| side.min(quality.longest));
+    }
+    let others = allowance::fit(work, &mut dressed.parts, others.split_at(supports), budget, faces)?;
 
     let Dressed { mut parts, fragments, variants } = dressed;
     let first = first_variant(!fragments.is_empty());

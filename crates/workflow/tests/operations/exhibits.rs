@@ -9,9 +9,10 @@ use selvedge_imaging::render::Paint;
 use selvedge_imaging::{Brush, Picture};
 use selvedge_pattern::{Draft, Spot};
 use selvedge_project::Snapshot;
-use selvedge_project::records::Fragment;
+use selvedge_project::records::{Capture, Fragment};
 use selvedge_workflow::drape::{self, Beginning};
 use selvedge_workflow::exhibit::{self, Contents, Disclosure, Preset, Staging, Variant};
+use selvedge_workflow::export::{self, ExportOptions};
 use selvedge_workflow::laying::Bundle;
 use selvedge_workflow::restore::{self, FillOptions, Losses};
 use selvedge_workflow::{Cache, Work, fabric, outfit, photograph, scale, still};
@@ -150,12 +151,15 @@ fn any_budget_is_met_with_the_outlines_kept() {
             .area()
     };
     let whole = exported(&contents(), Staging::default());
-    for (most, side, preset) in [(3000, 100, None), (9000, 64, Some(Preset::Ar)), (20_000, 1, Some(Preset::Web))] {
+    for (most, side, preset) in [
+        (3000, 100, None),
+        (9000, 64, Some(Preset::Ar)),
+        (20_000, 64, Some(Preset::Ar)),
+        (20_000, 1, Some(Preset::Web)),
+    ] {
         let budget = Budget { max_triangles: Some(most), max_texture: Some(side) };
         let show = exported(&contents(), Staging { budget, preset, ..Staging::default() });
-        // For AR the mannequin is allowed back faces that it does not need.
-        let least = if preset == Some(Preset::Ar) { most / 2 } else { most * 9 / 10 };
-        assert!((least..=most).contains(&show.triangles()), "{} of {most}", show.triangles());
+        assert!((most * 9 / 10..=most).contains(&show.triangles()), "{} of {most}", show.triangles());
         let finishes = show.parts.iter().flat_map(|part| &part.surfaces).flat_map(|surface| &surface.finishes);
         let sizes = finishes
             .flat_map(|finish| finish.picture.iter().chain(&finish.relief))
@@ -205,7 +209,7 @@ fn findspots_and_notes_travel_only_when_asked_for() {
 fn a_still_shows_the_fragment_on_its_own_side_and_gauze_is_sheer() {
     let (work, rival) = (work(), contents().reconstruction.unwrap());
     let red = |towards, variant| {
-        let picture = still::of_variant(&work, rival, variant, &[towards], 300).unwrap();
+        let picture = still::of_garment(&work, &contents(), Some(variant), &[towards], 300).unwrap().picture;
         picture.pixels().filter(|pixel| pixel[0] > 90 && pixel[1] < 40).count()
     };
     assert!(red(still::FRONT, Variant::AsFound) > 4 * red(still::BACK, Variant::AsFound).max(50));
@@ -219,6 +223,33 @@ fn a_still_shows_the_fragment_on_its_own_side_and_gauze_is_sheer() {
     let gauze = fabric::named_or_read(Path::new("silk gauze")).unwrap();
     edit.update(drape::of(&FIND, rival).unwrap().0, |stored| stored.made_from.garments[0].fabric = gauze);
     assert!(opacity(&work) == 1.0 && (0.3..0.6).contains(&opacity(&work.after(&edit))));
+}
+
+#[test]
+fn a_visitor_is_told_what_is_guessed() {
+    let work = work();
+    let stray = FIND.find(|capture: &Capture| capture.name == "stray").unwrap().0;
+    let unscaled = work.after(&scale::set(&FIND, &[stray], None));
+    let show = exhibit::show(&unscaled, &contents(), &Staging::default(), Disclosure::default()).unwrap();
+    assert!(show.variants[..2].iter().all(|variant| variant.caption.contains("Where they lie is conjectured.")));
+    assert!(part(&show, "stray").label.evidence.contains("scale is unknown"));
+    assert!(!part(&show, "chest").label.evidence.contains("scale"));
+}
+
+#[test]
+fn a_still_is_at_the_scale_that_it_states_and_a_mesh_is_in_the_variant_asked_for() {
+    let (work, worn) = (work(), Contents::of_reconstruction(contents().reconstruction.unwrap()));
+    let views = still::of_garment(&work, &worn, Some(Variant::Evidence), &[still::FRONT, still::SIDE], 300).unwrap();
+    let rows = views.picture.rows().map(|mut row| row.any(|pixel| pixel[3] > 0)).filter(|&is_drawn| is_drawn).count();
+    let height_m = exported(&worn, Staging::default()).bounds().unwrap().size().y;
+    assert!((rows as f64 / views.pixels_per_metre / height_m - 1.0).abs() < 0.02);
+
+    let folder = tempfile::tempdir().unwrap();
+    let staging = Staging { variant: Some(Variant::Evidence), ..Staging::default() };
+    let path = folder.path().join("tunic.obj");
+    export::export(&work, &path, &worn, &ExportOptions { staging, ..ExportOptions::default() }).unwrap();
+    let materials = selvedge_formats::scan::load(&path).unwrap().0.scan.materials;
+    assert!(views.variant.legend.iter().any(|key| materials.iter().any(|material| material.colour == key.colour)));
 }
 
 #[test]
