@@ -10,7 +10,10 @@ use crate::kiosk::Kiosk;
 use crate::preferences::Preferences;
 use crate::session::{Lane, Notice, Session};
 use crate::tabs::{Tab, Tabs};
-use crate::{fonts, history, theme, welcome, widgets};
+use crate::{fonts, help, history, theme, welcome, widgets};
+
+/// Thousands, one for each file of a large folder, would slow every frame.
+const MOST_NOTICES_SHOWN: usize = 200;
 
 /// A menu's entry.
 struct Command {
@@ -28,6 +31,7 @@ pub struct Workbench {
     tabs: Tabs,
     generation: Option<u64>,
     shows_history: bool,
+    shows_help: bool,
     history: history::History,
     welcome: welcome::Welcome,
 }
@@ -43,6 +47,7 @@ impl Workbench {
             tabs: Tabs::default(),
             generation: None,
             shows_history: false,
+            shows_help: false,
             history: Default::default(),
             welcome: Default::default(),
         }
@@ -84,6 +89,11 @@ impl Workbench {
         self.session.open_files(dropped);
 
         let before = (self.session.project().snapshot().revision(), self.session.generation);
+        if self.shows_help {
+            self.shows_help = help::show(context);
+            // No key must act on the tab behind it.
+            context.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Key { .. })));
+        }
         let bar = Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, 5));
         Panel::top("menus").frame(bar).show(ui, |ui| self.top_bar(ui));
         Panel::bottom("status").frame(bar).exact_size(34.0).show(ui, |ui| status_bar(ui, &mut self.session));
@@ -113,7 +123,7 @@ impl Workbench {
         }
     }
 
-    fn menus(&self) -> [(&'static str, Vec<Command>); 2] {
+    fn menus(&self) -> [(&'static str, Vec<Command>); 3] {
         let (is_open, project) = (self.session.is_open, self.session.project());
         let with = |modifiers, key| Some(KeyboardShortcut::new(Modifiers::COMMAND | modifiers, key));
         let command =
@@ -143,7 +153,9 @@ impl Workbench {
             step("Redo", project.next_redo(), with(Modifiers::SHIFT, Key::Z), |bench| bench.session.redo()),
             command(history, with(Modifiers::SHIFT, Key::H), is_open, |bench| bench.shows_history ^= true),
         ];
-        [("File", file), ("Edit", edit)]
+        let f1 = Some(KeyboardShortcut::new(Modifiers::NONE, Key::F1));
+        let help = vec![command("Finding your way", f1, true, |bench| bench.shows_help = true)];
+        [("File", file), ("Edit", edit), ("Help", help)]
     }
 
     fn top_bar(&mut self, ui: &mut Ui) {
@@ -170,7 +182,10 @@ impl Workbench {
                             if ui.add_enabled(command.is_enabled, button).clicked() { Some(command) } else { chosen };
                     }
                 });
-                chosen.filter(|command| command.is_enabled).into_iter().for_each(|command| (command.run)(self));
+                if let Some(command) = chosen.filter(|command| command.is_enabled) {
+                    (command.run)(self);
+                    ui.ctx().request_repaint();
+                }
             }
             if !self.session.is_open {
                 return;
@@ -226,7 +241,13 @@ fn notices(ui: &mut Ui, session: &mut Session) {
                 ui,
                 |ui| {
                     ui.with_layout(Layout::top_down(Align::Min), |ui| {
-                        for notice in session.notices.standing.iter().rev() {
+                        // What was not done matters more than any number of notes.
+                        let mut all: Vec<_> = session.notices.standing.iter().rev().collect();
+                        if all.len() > MOST_NOTICES_SHOWN {
+                            all.sort_by_key(|notice| matches!(notice, Notice::Warning(_)));
+                            widgets::remark(ui, format!("These are {MOST_NOTICES_SHOWN} of {}.", all.len()));
+                        }
+                        for notice in all.into_iter().take(MOST_NOTICES_SHOWN) {
                             let text = match notice {
                                 Notice::Warning(text) => RichText::new(format!("Note: {text}")).color(theme::CAUTION),
                                 Notice::Error(text) => RichText::new(format!("Not done: {text}")).color(theme::FAULT),

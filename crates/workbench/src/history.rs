@@ -1,6 +1,7 @@
 //! The journal: who decided what, when and why, with ways of going back on it.
 
 use selvedge_project::{Action, Entry};
+use selvedge_workflow::wording;
 
 use crate::egui::{self, Label, RichText, Ui};
 use crate::session::Session;
@@ -45,13 +46,9 @@ impl History {
             return widgets::remark(ui, "Pick a step to go back to it, or to withdraw its verdict.");
         };
         ui.add(Label::new(&entry.summary).wrap());
-        let settings = entry
-            .settings
-            .iter()
-            .map(|(name, value)| format!("{name}: {}", value.as_str().map_or(value.to_string(), str::to_owned)));
         std::iter::once(entry.note.clone())
             .filter(|note| !note.is_empty())
-            .chain(settings)
+            .chain(wording::settings(entry))
             .for_each(|line| widgets::remark(ui, line));
         let (withdrawal, is_last) = (project.withdraw(entry), entry.number == project.snapshot().revision());
         let back = widgets::wide_button(ui, !is_last, "Go back to just after this")
@@ -86,7 +83,7 @@ fn row(ui: &mut Ui, entry: &Entry, is_picked: bool) -> bool {
         rect.shrink(5.0).translate(egui::vec2(0.0, 18.0)),
         &signed.join(" · "),
         12.0,
-        theme::FAINT,
+        if is_picked { theme::TEXT } else { theme::FAINT },
     );
     response.clicked()
 }

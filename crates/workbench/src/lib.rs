@@ -5,6 +5,7 @@ mod controls_file;
 mod engine;
 mod fonts;
 mod frame;
+mod help;
 mod history;
 mod kiosk;
 mod offscreen;

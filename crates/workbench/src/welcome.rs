@@ -1,3 +1,5 @@
+//! The page that shows while no project is open.
+
 use selvedge_workflow::sample::{Recorded, SampleOptions, Wear};
 
 use crate::egui::{self, Button, RichText, Ui, vec2};
@@ -33,7 +35,11 @@ impl Welcome {
 
     fn choices(&mut self, ui: &mut Ui, session: &mut Session) {
         let choice = |label: &str| Button::new(RichText::new(label).size(16.0));
-        if ui.add_sized([WIDTH, 40.0], choice("Open the sample").fill(theme::ACCENT)).clicked() {
+        if ui
+            .add_sized([WIDTH, 40.0], choice("Open the sample").fill(theme::ACCENT))
+            .on_hover_text("A generated tunic, worked through from fragments to exhibit. Each time makes a fresh copy")
+            .clicked()
+        {
             session.open_sample();
         }
         let others: [(_, fn(&mut Session)); 3] = [
@@ -79,6 +85,11 @@ fn take_order(ui: &mut Ui, session: &mut Session, order: &mut SampleOptions) -> 
         chosen.into_iter().for_each(|chosen| *value = chosen);
     }
     let form = |ui: &mut Ui| {
+        widgets::section(ui, "A practice find");
+        widgets::remark(
+            ui,
+            "Selvedge weaves a cloth and tears it up for you to join. The same seed gives the same find.",
+        );
         let mut number =
             |name, value: f64, range, unit| widgets::number(ui, name, value, range, unit).unwrap_or(value).round();
         order.fragments = number("Fragments", order.fragments as f64, 1.0..=5000.0, "") as usize;

@@ -16,12 +16,19 @@ pub fn left_panel(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
         .frame(side_frame())
         .exact_size(250.0)
         .resizable(false)
-        .show(ui, contents);
+        .show(ui, |ui| confined(ui, contents));
 }
 
 pub fn right_panel(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     let panel = Panel::right(egui::Id::new((name, "right"))).frame(side_frame()).exact_size(300.0).resizable(false);
-    panel.show(ui, |ui| scrolling(ui, contents));
+    panel.show(ui, |ui| confined(ui, |ui| scrolling(ui, contents)));
+}
+
+/// A row that is too wide is cut off, and does not push its whole panel under the view.
+fn confined(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let room = ui.available_rect_before_wrap();
+    contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(room)));
+    ui.advance_cursor_after_rect(room);
 }
 
 pub fn middle(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -63,7 +70,7 @@ pub fn row<T>(ui: &mut Ui, name: &str, value: impl FnOnce(&mut Ui) -> T) -> T {
 }
 
 pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
-    row(ui, name, |ui| ui.label(value.into()));
+    row(ui, name, |ui| ui.add(egui::Label::new(value.into()).truncate()));
 }
 
 pub fn wide_button(ui: &mut Ui, is_enabled: bool, label: &str) -> Response {
@@ -160,12 +167,15 @@ pub fn settled(ui: &mut Ui, name: &str, value: f64, widget: impl FnOnce(&mut Ui,
 
 /// A labelled number that can be dragged or typed, with a comma or a point.
 pub fn number(ui: &mut Ui, name: &str, value: f64, range: RangeInclusive<f64>, unit: &str) -> Option<f64> {
-    row(ui, name, |ui| {
-        settled(ui, name, value, |ui, shown| {
-            let response = ui.add_sized([92.0, 22.0], number_field(shown, range, unit));
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::DragValue, true, name));
-            response
-        })
+    row(ui, name, |ui| number_box(ui, name, value, range, unit))
+}
+
+/// The field of [`number`] alone.
+pub fn number_box(ui: &mut Ui, name: &str, value: f64, range: RangeInclusive<f64>, unit: &str) -> Option<f64> {
+    settled(ui, name, value, |ui, shown| {
+        let response = ui.add_sized([92.0, 22.0], number_field(shown, range, unit));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::DragValue, true, name));
+        response
     })
 }
 
@@ -210,7 +220,12 @@ pub fn option(ui: &mut Ui, is_chosen: bool, label: &str, detail: String) -> Resp
 }
 
 pub fn wide_menu(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
-    let button = wide_button(ui, true, label);
+    let button = ui.scope(|ui| {
+        // Room for the arrow.
+        ui.spacing_mut().button_padding.x = 22.0;
+        ui.add_sized([ui.available_width(), 26.0], Button::new(label).truncate())
+    });
+    let button = button.inner;
     let (tip, colour) = (button.rect.right_center() + egui::vec2(-14.0, 3.0), theme::FAINT);
     ui.painter().add(egui::Shape::convex_polygon(
         vec![tip, tip + egui::vec2(-4.0, -5.0), tip + egui::vec2(4.0, -5.0)],

@@ -26,8 +26,11 @@ impl Session {
             [] if self.is_open => self.import(others),
             [] => self.start("Beginning a project", move |_| {
                 input::expand(&others)?;
-                let project =
-                    projects::create(&projects::unused_path(&projects_folder(), "Untitled find", EXTENSION)?)?;
+                let project = projects::create(&projects::unused_path(
+                    &projects_folder(),
+                    &projects::name_for(&others),
+                    EXTENSION,
+                )?)?;
                 Ok(Done::default().then(|session| session.enter(project)).then(|session| session.import(others)))
             }),
             [path] => {
@@ -79,8 +82,7 @@ impl Session {
     }
 
     pub fn ask_to_save_as(&mut self) {
-        let name = self.project.snapshot().path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.ask_to_save("Carry on in a copy", &project_kind(), &name, |session, path| {
+        self.ask_to_save("Carry on in a copy", &project_kind(), &self.name_of_copy(), |session, path| {
             session.start("Copying the project", move |work| {
                 let project = projects::copy(work.snapshot.path(), &path)?;
                 Ok(Done::default().then(|session| session.enter(project)))
@@ -90,13 +92,16 @@ impl Session {
 
     /// One file that holds everything, journal and all. Work goes on in the original.
     pub fn ask_to_send_copy(&mut self) {
-        let name = format!("{} (copy).{EXTENSION}", input::stem_of(self.project.snapshot().path()));
-        self.ask_to_save("Send a copy", &project_kind(), &name, |session, path| {
+        self.ask_to_save("Send a copy", &project_kind(), &self.name_of_copy(), |session, path| {
             session.start("Copying the project", move |work| {
                 projects::copy(work.snapshot.path(), &path)?;
                 Ok(Done::default().saying(format!("The copy is {}. It holds the whole history too", path.display())))
             });
         });
+    }
+
+    fn name_of_copy(&self) -> String {
+        format!("{} (copy).{EXTENSION}", input::stem_of(self.project.snapshot().path()))
     }
 
     /// After the first change, and then every few minutes while there are more.

@@ -20,7 +20,8 @@ pub use showpiece::{Playback, Showpiece};
 pub use signs::{hotspots, legend_of};
 pub use stage::{Prop, Setting, Shown, Stage, StageView};
 
-use crate::egui::{Key, Response, Ui};
+use crate::egui::{Key, Modifiers, Response, Ui};
+use crate::widgets;
 
 /// How much one point of scrolling zooms.
 const ZOOM_A_POINT: f32 = 0.0025;
@@ -32,5 +33,5 @@ pub fn zoom(ui: &Ui, response: &Response) -> f64 {
 }
 
 fn asks_to_frame(ui: &Ui) -> bool {
-    !ui.ctx().egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(Key::F) && input.modifiers.is_none())
+    widgets::is_pressed(ui, Modifiers::NONE, Key::F)
 }

@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<Id<Crite
         ui.spacing_mut().button_padding.x = 5.0;
         for (at, criterion) in assessment.evaluation.criteria.iter().enumerate() {
             let (detail, tip) = state(assessment, at);
+            let detail = if at == selected { detail.color(theme::TEXT) } else { detail };
             ui.horizontal(|ui| {
                 ui.add_space(INDENT * criterion.depth.min(8) as f32);
                 if widgets::list_item(ui, at == selected, &criterion.name, detail).on_hover_text(tip).clicked() {
@@ -69,6 +70,7 @@ fn editor(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<Id<Criteri
         [("Add one under it", "", true), ("Remove it", "With all that is under it", asked.at > 0)],
     );
     if !question.compares_criteria {
+        ui.label(RichText::new("Scored by").small().weak());
         widgets::wide_menu(ui, &evaluate::scoring_name(question.scoring), |ui| {
             for scoring in [Scoring::Compared, Scoring::Graded].into_iter().chain(measure::ALL.map(Scoring::Measured)) {
                 if ui.selectable_label(scoring == question.scoring, evaluate::scoring_name(scoring)).clicked() {
@@ -95,8 +97,7 @@ fn editor(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<Id<Criteri
             use_ready(session);
         }
         if ui.button("With a study or matrix…").on_hover_text("Undo brings these back").clicked() {
-            let kinds = [("AHP study or matrix", vec!["json", "csv", "tsv"])];
-            session.ask_to_open("Load a study or matrix", &kinds, Session::open_files);
+            ask_for_study(session);
         }
     });
     if remove {
@@ -105,6 +106,13 @@ fn editor(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<Id<Criteri
     let added = add.then(|| evaluate::add_criterion(&snapshot, id))?;
     let (edit, added) = added.map_err(|error| session.notices.error(error)).ok()?;
     session.apply(edit).then_some(added)
+}
+
+pub fn ask_for_study(session: &mut Session) {
+    let kinds = [("AHP study or matrix", vec!["json", "csv", "tsv"])];
+    session.ask_to_open("Load a study or matrix", &kinds, |session, paths| {
+        session.start_edit("Reading the study", move |work| evaluate::read_study(work, &paths[0]));
+    });
 }
 
 pub fn use_ready(session: &mut Session) {

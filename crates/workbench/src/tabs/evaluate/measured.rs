@@ -1,8 +1,8 @@
 //! What the program has measured under one indicator.
 
 use selvedge_project::records::Measure;
-use selvedge_workflow::drape;
 use selvedge_workflow::evaluate::{measure, prototype};
+use selvedge_workflow::{drape, wording};
 
 use super::{Asked, cards, charts, title};
 use crate::egui::{RichText, Ui};
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, asked: Asked, which: Measure) ->
                 ui.vertical_centered(|ui| {
                     ui.label(RichText::new((about.words)(reading.value)).size(19.0));
                     ui.label(format!("Merit {:.2} of 1", (about.merit)(reading.value)));
-                    widgets::remark(ui, &reading.detail);
+                    widgets::remark(ui, wording::capitalised(&reading.detail));
                 });
             }
         });

@@ -99,6 +99,9 @@ impl EvaluateTab {
             widgets::toolbar(ui, "evaluate", |ui| {
                 let pages = [(Page::Judge, "Judge"), (Page::Prototype, "Prototype"), (Page::Results, "Results")];
                 widgets::switch(ui, &mut self.page, pages);
+                if self.page == Page::Results {
+                    results::export_button(ui, session, assessment);
+                }
             });
             ui.push_id(self.page as u8, |ui| {
                 widgets::scrolling(ui, |ui| {
@@ -170,9 +173,12 @@ impl EvaluateTab {
 
 fn begin(ui: &mut Ui, session: &mut Session) {
     let advice = "Rival reconstructions are ranked under criteria that you weigh two at a time. Begin with shape, structure, \
-                  fabric and fit to the evidence, or drop a study (JSON) or a comparison matrix (CSV) here.";
+                  fabric and fit to the evidence, or with a study (JSON) or a comparison matrix (CSV) of your own.";
     if widgets::empty(ui, "No criteria yet", advice, Some("Begin with the ready criteria")) {
         hierarchy::use_ready(session);
+    }
+    if ui.vertical_centered(|ui| ui.button("Load a study or matrix…")).inner.clicked() {
+        hierarchy::ask_for_study(session);
     }
 }
 

@@ -86,7 +86,6 @@ fn picture(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
 
 fn dimensions(ui: &mut Ui, session: &mut Session, recorded: &Prototype) {
     widgets::section(ui, "Dimensions");
-
     let wanted_id = ui.id().with("wanted");
     let mut wanted: Vec<Gauge> = ui.data_mut(|data| data.get_temp(wanted_id)).unwrap_or(prototype::GAUGES.to_vec());
     wanted.extend(Vec::from_iter(
@@ -159,11 +158,7 @@ fn optional_number(ui: &mut Ui, name: &str, value: Option<f64>, unit: &str) -> O
     widgets::row(ui, name, |ui| {
         let is_cleared =
             ui.add_enabled(value.is_some(), egui::Button::new("×")).on_hover_text("It is not known").clicked();
-        let typed = widgets::settled(ui, name, value.unwrap_or(0.0), |ui, shown| {
-            let response = ui.add_sized([92.0, 22.0], widgets::number_field(shown, 0.01..=1e5, unit));
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::DragValue, true, name));
-            response
-        });
+        let typed = widgets::number_box(ui, name, value.unwrap_or(0.0), 0.01..=1e5, unit);
         typed.map(Some).or(is_cleared.then_some(None))
     })
 }

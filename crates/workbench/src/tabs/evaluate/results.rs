@@ -1,11 +1,13 @@
 //! The ranking, what it is made of, and how firm it is.
 
 use selvedge_workflow::evaluate::{self, Assessment, measure};
-use selvedge_workflow::wording;
+use selvedge_workflow::exhibit::Contents;
+use selvedge_workflow::{input, wording};
 
 use super::{Asked, charts, title};
-use crate::egui::{RichText, Ui};
+use crate::egui::{Button, RichText, Ui};
 use crate::session::{Lane, Session};
+use crate::tabs::exhibit::ask_to_export;
 use crate::{theme, widgets};
 
 /// For the side panel, where it is always in view.
@@ -29,6 +31,16 @@ pub fn summary(ui: &mut Ui, session: &mut Session, assessment: &Assessment, caut
     }
 }
 
+pub fn export_button(ui: &mut Ui, session: &mut Session, assessment: &Assessment) {
+    ui.separator();
+    let button = ui.add_enabled(!assessment.evaluation.ranking.is_empty(), Button::new("Export as CSV…"));
+    if button.on_hover_text("The ranking and its weights. The dossier, in the Exhibit tab, has everything").clicked() {
+        let name = format!("{} ranking.csv", input::stem_of(session.snapshot().path()));
+        let contents = Contents { is_of_evaluation: true, ..Contents::default() };
+        ask_to_export(session, &[("Table", vec!["csv"])], &name, contents);
+    }
+}
+
 pub fn show(ui: &mut Ui, Asked { assessment, at, .. }: Asked, cautions: &[String]) {
     let (evaluation, verdict) = (&assessment.evaluation, assessment.verdict());
     title(
@@ -42,15 +54,12 @@ pub fn show(ui: &mut Ui, Asked { assessment, at, .. }: Asked, cautions: &[String
     }
     cautions.iter().for_each(|caution| widgets::verdict(ui, theme::CAUTION, format!("{caution}.")));
     for (criterion, why) in evaluation.left_out() {
-        widgets::verdict(ui, theme::CAUTION, format!("“{}” is left out: {why}.", criterion.name));
+        widgets::verdict(ui, theme::CAUTION, format!("\"{}\" is left out: {why}.", criterion.name));
     }
     let chosen = evaluation.sensitivities.iter().find(|one| one.criterion == at);
     if let Some(shown) = chosen.or(evaluation.most_sensitive()).or(evaluation.sensitivities.first()) {
         widgets::section(ui, "How far a weight must move to change the winner");
-        widgets::remark(
-            ui,
-            "Each bar is a criterion's share among its siblings, from none to all, in the colour of the winner. The mark is where it stands.",
-        );
+        widgets::remark(ui, evaluate::charts::HOW_TO_READ_SENSITIVITY);
         charts::bars(ui, &evaluate::charts::sensitivity(assessment));
         widgets::section(
             ui,

@@ -2,14 +2,15 @@
 
 mod output;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use selvedge_formats::scan::show::Show;
-use selvedge_project::records::{Flattening, Fragment, Reconstruction};
+use selvedge_project::records::{Capture, Flattening, Fragment, Reconstruction};
 use selvedge_project::{Id, Snapshot};
 use selvedge_workflow::exhibit::{self, Contents, Disclosure, Staging, Variant};
 use selvedge_workflow::export::{self, ExportOptions};
-use selvedge_workflow::{Footprint, Work, WorkError, drape, wording};
+use selvedge_workflow::{Footprint, Work, WorkError, drape, evaluate, wording};
 
 use self::output::Output;
 use crate::egui::{self, Ui};
@@ -25,13 +26,30 @@ pub struct ExhibitTab {
     /// The one whose label is on show.
     hotspot: Option<usize>,
     /// Kept as exceptions, so that what is added to the find later is included.
-    left_out: Vec<Id<Fragment>>,
+    left_out: BTreeSet<Id<Fragment>>,
     hides_garment: bool,
     hides_support: bool,
     is_flattened: bool,
     keeps_coordinates: bool,
     is_apart: bool,
     output: Output,
+    survey: Survey,
+}
+
+/// What is too slow to work out at every frame.
+#[derive(Default)]
+struct Survey {
+    revision: Option<i64>,
+    /// The captures that stand for each fragment.
+    shown: Vec<(Id<Fragment>, Vec<Id<Capture>>)>,
+    leader: Option<Id<Reconstruction>>,
+}
+
+impl Survey {
+    fn of(snapshot: &Snapshot) -> Self {
+        let shown = snapshot.all::<Fragment>().map(|(id, _)| (id, exhibit::shown_captures(snapshot, id))).collect();
+        Self { revision: Some(snapshot.revision()), shown, leader: evaluate::leader(snapshot) }
+    }
 }
 
 /// The file as it would be written, read back.
@@ -72,6 +90,14 @@ fn tick_unless(ui: &mut Ui, is_hidden: &mut bool, label: &str) {
 impl ExhibitTab {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let snapshot = session.snapshot();
+        if self.survey.revision != Some(snapshot.revision()) {
+            self.survey = Survey::of(&snapshot);
+        }
+        if self.survey.shown.is_empty() && session.selection.reconstruction.is_none() {
+            let advice = "An exhibit shows fragments, a draped garment, or both. Add fragments in the Find tab, or begin a \
+                          reconstruction in the Garment tab.";
+            return widgets::middle(ui, |ui| _ = widgets::empty(ui, "Nothing to show yet", advice, None));
+        }
         widgets::left_panel(ui, "exhibit", |ui| self.choices(ui, session, &snapshot));
         let contents = self.contents(session, &snapshot);
         if contents.captures.is_empty() && contents.reconstruction.is_none() {
@@ -123,7 +149,7 @@ impl ExhibitTab {
         }
         let (variant, hotspot) =
             (show.variants.get(self.playback.variant(show)), self.hotspot.and_then(|at| show.hotspots.get(at)));
-        let card = egui::Frame::new().fill(theme::SHADE).corner_radius(4).inner_margin(8);
+        let card = egui::Frame::new().fill(theme::BAR).corner_radius(4).inner_margin(8);
         let corner =
             egui::Rect::from_min_size(shown.response.rect.min + egui::vec2(10.0, 10.0), egui::vec2(220.0, 500.0));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(corner));
@@ -138,16 +164,16 @@ impl ExhibitTab {
     }
 
     fn contents(&self, session: &Session, snapshot: &Snapshot) -> Contents {
-        let fragments = snapshot.all::<Fragment>().map(|(id, _)| id).filter(|id| !self.left_out.contains(id));
+        let ticked = self.survey.shown.iter().filter(|(id, _)| !self.left_out.contains(id));
         Contents {
-            captures: fragments.flat_map(|id| exhibit::shown_captures(snapshot, id)).collect(),
+            captures: ticked.flat_map(|(_, captures)| captures).copied().collect(),
             flattened: self.is_flattened,
             reconstruction: session
                 .selection
                 .reconstruction
                 .filter(|&rival| !self.hides_garment && drape::of(snapshot, rival).is_some()),
             with_support: !self.hides_support,
-            left_off: self.left_out.clone(),
+            left_off: self.left_out.iter().copied().collect(),
             set_out: !self.keeps_coordinates,
             assembled: !self.keeps_coordinates && !self.is_apart,
             ..Contents::default()
@@ -159,7 +185,11 @@ impl ExhibitTab {
         if session.selection.reconstruction.is_some() {
             widgets::section(ui, "Reconstruction");
             for (id, rival) in snapshot.all::<Reconstruction>() {
-                let state = if drape::of(snapshot, id).is_some() { "" } else { "not draped" };
+                let state = match drape::of(snapshot, id) {
+                    None => "not draped",
+                    Some(_) if self.survey.leader == Some(id) => "leads",
+                    Some(_) => "",
+                };
                 if widgets::list_item(ui, session.selection.reconstruction == Some(id), &rival.name, state).clicked() {
                     session.selection.reconstruction = Some(id);
                 }
@@ -190,10 +220,11 @@ impl ExhibitTab {
         });
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, fragments.len(), |ui, rows| {
             for &(id, fragment) in &fragments[rows] {
-                let mut is_left_out = self.left_out.contains(&id);
-                tick_unless(ui, &mut is_left_out, &fragment.name);
-                self.left_out.retain(|&other| other != id);
-                self.left_out.extend(is_left_out.then_some(id));
+                if ui.checkbox(&mut !self.left_out.contains(&id), &fragment.name).changed()
+                    && !self.left_out.remove(&id)
+                {
+                    self.left_out.insert(id);
+                }
             }
         });
     }

@@ -9,7 +9,7 @@ use selvedge_workflow::export::{self, ExportOptions};
 use selvedge_workflow::{input, wording};
 
 use super::{Preview, ask_to_export_with};
-use crate::egui::{CollapsingHeader, RichText, Ui};
+use crate::egui::{Checkbox, CollapsingHeader, RichText, Ui};
 use crate::session::{Done, FileKind, Session};
 use crate::{theme, widgets};
 
@@ -31,6 +31,8 @@ pub struct Output {
     has_own_viewer: bool,
     /// Whose label is being written. `None` is the find's.
     labelled: Option<Id<Fragment>>,
+    /// The kiosk waits for the preview to be current, so that it has the label that was still being typed.
+    is_about_to_present: bool,
 }
 
 impl Output {
@@ -56,8 +58,13 @@ impl Output {
             CollapsingHeader::new(heading).id_salt("warnings").default_open(warnings.len() < 3).show(ui, list);
         }
         self.files(ui, session, contents, shown);
+        if let Some(preview) = preview.filter(|_| std::mem::take(&mut self.is_about_to_present)) {
+            session.stage.to_present = Some(preview.piece.clone());
+            ui.ctx().request_repaint();
+        }
         if widgets::wide_button(ui, preview.is_some(), "Present full-screen").clicked() {
-            session.stage.to_present = preview.map(|preview| preview.piece.clone());
+            self.is_about_to_present = true;
+            ui.ctx().request_repaint();
         }
         self.labels(ui, session);
     }
@@ -87,9 +94,11 @@ impl Output {
                 widgets::pick(ui, "Variants", &self.variants, &name(self.variants), all.map(|one| (one, name(one))));
             self.variants = picked.unwrap_or(self.variants);
         }
-        ui.add_enabled_ui(preset != Preset::Ar, |ui| {
-            super::tick_unless(ui, &mut self.staging.is_without_animations, "Animations")
-        });
+        if preset == Preset::Ar {
+            ui.add_enabled(false, Checkbox::new(&mut false, "Animations"));
+        } else {
+            super::tick_unless(ui, &mut self.staging.is_without_animations, "Animations");
+        }
         let fact = |of: fn(&Preview) -> String| preview.map_or("Measuring…".to_owned(), of);
         widgets::fact(
             ui,
