@@ -10,12 +10,16 @@ use tempfile::TempDir;
 
 /// Only so that a broken window fails and does not hang. Software drawing on a busy machine is slow.
 const PATIENCE: Duration = Duration::from_secs(120);
-const PAUSE: Duration = Duration::from_millis(100);
+const PAUSE: Duration = Duration::from_millis(40);
+/// In the program's home folder.
+pub const CONTROLS: &str = "controls.json";
 
 pub struct Window {
-    child: Child,
+    pub child: Child,
     /// The program's home folder, which keeps the tests away from the user's own.
     pub home: TempDir,
+    /// When the pointer or the keyboard was last worked.
+    pub last_input: Instant,
 }
 
 fn xdotool(arguments: &[&str]) -> Option<String> {
@@ -23,22 +27,26 @@ fn xdotool(arguments: &[&str]) -> Option<String> {
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn start(home: &Path, files: &[&Path]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_selvedge"));
-    command
-        .args(files)
-        .env("HOME", home)
-        .env("SELVEDGE_CONTROLS", home.join("controls.json"))
-        .env("WINIT_X11_SCALE_FACTOR", "1");
+/// The program that was built with these tests.
+pub fn program() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_selvedge"))
+}
+
+fn start(command: &mut Command, home: &Path) -> Child {
+    command.env("HOME", home).env("SELVEDGE_CONTROLS", home.join(CONTROLS)).env("WINIT_X11_SCALE_FACTOR", "1");
     // Without a session bus there is no desktop portal, so dialogs are zenity's wherever this runs.
     command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env_remove("XDG_CONFIG_HOME").env_remove("WAYLAND_DISPLAY");
-    command.spawn().expect("the program starts")
+    command.env("XDG_RUNTIME_DIR", home).spawn().expect("the program starts")
 }
 
 impl Window {
     pub fn open(files: &[&Path]) -> Self {
+        Self::of(program().args(files))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let mut window = Self { child: start(home.path(), files), home };
+        let mut window = Self { last_input: Instant::now(), child: start(command, home.path()), home };
         window.take_focus();
         window
     }
@@ -46,8 +54,8 @@ impl Window {
     /// Kills the program, as a crash would, and starts it again.
     pub fn restart(&mut self, files: &[&Path]) {
         self.child.kill().and_then(|()| self.child.wait()).unwrap();
-        std::fs::remove_file(self.home.path().join("controls.json")).unwrap();
-        self.child = start(self.home.path(), files);
+        std::fs::remove_file(self.home.path().join(CONTROLS)).unwrap();
+        self.child = start(program().args(files), self.home.path());
         self.take_focus();
     }
 
@@ -71,8 +79,8 @@ impl Window {
         }
     }
 
-    fn state(&self) -> Value {
-        std::fs::read(self.home.path().join("controls.json"))
+    pub fn state(&self) -> Value {
+        std::fs::read(self.home.path().join(CONTROLS))
             .ok()
             .and_then(|text| serde_json::from_slice(&text).ok())
             .unwrap_or_default()
@@ -88,7 +96,7 @@ impl Window {
     }
 
     /// Left, top, right and bottom of the control with this label. One ending in `*` matches any that begin so.
-    fn place_of(&self, label: &str) -> Option<[i64; 4]> {
+    pub fn place_of(&self, label: &str) -> Option<[i64; 4]> {
         let state = self.state();
         let is_it = |control: &&Value| {
             let own = control["label"].as_str().unwrap_or_default();
@@ -104,8 +112,9 @@ impl Window {
     }
 
     /// Does something, and waits for the window to have drawn since.
-    fn send(&mut self, arguments: &[&str]) {
+    pub fn send(&mut self, arguments: &[&str]) {
         let before = self.state()["frame"].as_u64();
+        self.last_input = Instant::now();
         xdotool(arguments).unwrap();
         self.until("a frame", |window| {
             (window.state()["frame"].as_u64() > before.map(|frame| frame + 1)).then_some(())
@@ -113,8 +122,10 @@ impl Window {
     }
 
     /// At shares of the control's width and height. It follows the control until that holds still.
-    fn point_at(&mut self, label: &str, [across, down]: [f64; 2]) {
+    pub fn point_at(&mut self, label: &str, [across, down]: [f64; 2]) {
+        let began = Instant::now();
         loop {
+            assert!(began.elapsed() < PATIENCE, "{label} never holds still");
             let place @ [left, top, right, bottom] = self.find(label);
             let (x, y) = (left + ((right - left) as f64 * across) as i64, top + ((bottom - top) as f64 * down) as i64);
             self.send(&[

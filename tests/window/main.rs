@@ -28,8 +28,8 @@ fn first<T: selvedge_project::records::Kind>(project: &Project, test: impl Fn(&T
 /// A practice find, as `selvedge sample` makes it with these options.
 fn practice_find(options: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_selvedge"));
-    assert!(command.arg("sample").arg(folder.path()).args(options.split(' ')).output().unwrap().status.success());
+    let made = driver::program().arg("sample").arg(folder.path()).args(options.split(' ')).output().unwrap();
+    assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
     folder
 }
 
