@@ -3,7 +3,7 @@ use selvedge_ahp::Grade;
 use selvedge_geometry::Progress;
 use selvedge_imaging::render::{Lighting, View, render};
 use selvedge_imaging::{Picture, Scan, collage};
-use selvedge_pattern::{Draft, Spot};
+use selvedge_pattern::{Draft, Evidence, Spot, Standing};
 use selvedge_project::records::{
     Criterion, Fragment, Gauge, Join, MarkKind, Measure, Reconstruction, Scoring, Viewpoint,
 };
@@ -53,13 +53,19 @@ impl Bench {
         self.run(|work| Ok(drape::drape(work, rival, Beginning::Afresh, None)?.edit));
     }
 
-    /// Upright on the tunic's one piece, alone or with all that is joined to it.
+    /// Upright on the tunic's one piece, alone or with all that is joined to it, and vouched for.
     fn lay_at(&mut self, rival: Id<Reconstruction>, fragment: Id<Fragment>, is_alone: bool, at: [f64; 2]) {
         let piece = Draft::template("egyptian-tunic").unwrap().pattern().pieces[0].id;
         let bundle = Bundle::of(&self.work(), (rival, 0), fragment, is_alone).unwrap();
         let mut hold = bundle.fresh_at(&Spot { piece, point: at.into() });
         hold.piece_from_bundle = nalgebra::Matrix3::new_translation(&Point2::from(at).coords);
         self.run(|work| Ok(bundle.lay(&work.snapshot, &hold)));
+        self.vouch(rival, &bundle.fragments(), Standing::Inferred);
+    }
+
+    fn vouch(&mut self, rival: Id<Reconstruction>, fragments: &[Id<Fragment>], standing: Standing) {
+        let grounds = Evidence { standing, source: String::new() };
+        self.run(|work| Ok(laying::vouch(&work.snapshot, rival, fragments, &grounds)));
     }
 
     fn measure(&mut self) -> Assessment {
@@ -195,6 +201,51 @@ fn nothing_is_gained_by_shrinking_adding_cloth_or_leaving_evidence_off() {
 }
 
 #[test]
+fn a_guessed_place_wins_nothing_and_costs_the_others_nothing() {
+    let mut bench = with_ready_criteria();
+    let [hem, chest] =
+        [("hem.png", true), ("chest.png", false)].map(|(name, has_selvedge)| bench.add_patch(name, has_selvedge));
+    let [bold, wary] = ["Bold", "Wary"].map(|name| bench.add_tunic(name, TRUE));
+    for (rival, patch, y) in [(bold, hem, -0.63), (wary, hem, -0.63), (bold, chest, -0.4)] {
+        bench.lay_at(rival, patch, true, [0.0, y]);
+    }
+    let tenths = |bench: &mut Bench| {
+        bench.measure();
+        [Measure::AccountedFor, Measure::Contradicted]
+            .map(|which| Vec::from_iter(bench.values(which).iter().map(|value| (10.0 * value).round())))
+    };
+    assert_eq!(tenths(&mut bench), [[10.0, 5.0], [0.0, 5.0]]);
+
+    bench.vouch(bold, &[chest], Standing::Conjectured);
+    assert!(
+        [Measure::AccountedFor, Measure::Contradicted]
+            .iter()
+            .all(|&one| measure::stored(bench.snapshot(), one).is_err())
+    );
+    assert_eq!(tenths(&mut bench), [[5.0, 5.0], [0.0, 0.0]]);
+
+    // What both lay still speaks against the one that it does not fit.
+    bench.lay_at(wary, hem, true, [0.0, -0.4]);
+    [bold, wary].into_iter().for_each(|rival| bench.vouch(rival, &[hem], Standing::Conjectured));
+    assert!(why_left_out(&bench.measure(), "Find accounted for").contains("conjectured"));
+    assert_eq!(bench.values(Measure::Contradicted), [0.0, 1.0]);
+}
+
+#[test]
+fn a_study_says_what_it_replaces_and_whom_it_leaves_unjudged() {
+    let mut bench = with_ready_criteria();
+    let (rival, hang) =
+        (bench.add_tunic("Ours", TRUE), evaluate::named(bench.snapshot(), "Hang of the cloth").unwrap());
+    bench.change(|edit| evaluate::rate(edit, hang, None, rival, Some(Grade::Good)));
+    let (path, work) = (bench.path("study.json"), bench.work());
+    let study = r#"{"alternatives": ["A", "B"], "goal": {"name": "Best", "comparisons": [[1, 3], [null, 1]]}}"#;
+    std::fs::write(&path, study).unwrap();
+    evaluate::read_study(&work, &path).unwrap();
+    let warnings = work.take_warnings().join("\n");
+    assert!(warnings.contains("of 1 judgement") && warnings.contains("does not name Ours"), "{warnings}");
+}
+
+#[test]
 fn a_join_counts_only_where_it_is_believed_and_kept() {
     let mut bench = with_ready_criteria();
     let cloths = vec![ClothOptions { decoration: Decoration::Figures, ..ClothOptions::default() }];
@@ -218,6 +269,12 @@ fn a_join_counts_only_where_it_is_believed_and_kept() {
     bench.measure();
     let found = bench.values(Measure::Joins);
     assert!(found[0] > 0.85 && found[1] < found[0] - 0.25 && found[2] == found[1], "{found:?}");
+
+    // Once its place is a mere guess, leaving it off loses no join.
+    let rivals: Vec<_> = bench.snapshot().all::<Reconstruction>().map(|(id, _)| id).collect();
+    rivals.into_iter().for_each(|rival| bench.vouch(rival, &[first], Standing::Conjectured));
+    bench.measure();
+    assert_eq!(bench.values(Measure::Joins), [found[0]; 3]);
 
     let joins: Vec<_> = bench.snapshot().all::<Join>().map(|(id, _)| id).collect();
     bench.change(|edit| joins.iter().for_each(|&id| edit.update(id, |join| join.probability = Some(0.4))));

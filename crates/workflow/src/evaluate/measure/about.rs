@@ -82,7 +82,8 @@ pub fn about(measure: Measure) -> AboutMeasure {
         Measure::AccountedFor => AboutMeasure {
             key: "accounted_for",
             name: "the find accounted for",
-            method: "The share of the find's area that lies on the garment, neither over its edge nor on another fragment.",
+            method: "The share of the find's area that lies on the garment, neither over its edge nor on another fragment. \
+                     A fragment in a conjectured place counts for nothing.",
             merit: |share| share,
             words: |share| format!("{:.1}% of the find", 100.0 * share),
         },
@@ -90,7 +91,8 @@ pub fn about(measure: Measure) -> AboutMeasure {
             key: "contradicted",
             name: "evidence contradicted",
             method: "Of the cloth that any rival lays, the share that speaks against this one: a hem or selvedge in \
-                     mid-cloth, a fragment off the grain, overlapping or overhanging. A fragment that it leaves off counts in full.",
+                     mid-cloth, a fragment off the grain, overlapping or overhanging. A fragment that it leaves off counts in full, \
+                     unless the others lay it only by conjecture.",
             merit: |share| 1.0 - share,
             words: |share| format!("{:.1}% contradicted", 100.0 * share),
         },

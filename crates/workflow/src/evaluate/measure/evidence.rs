@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use selvedge_pattern::Standing;
 use selvedge_project::records::{Form, Fragment, MeasuredValue};
 
-use super::{Contest, Hindrance, Readings};
+use super::{Contest, Hindrance, Readings, guesses};
 use crate::laying::{Dressing, Laid, SLIGHT_OFFSET_M, SLIGHT_SHARE, SLIGHT_TURN_DEG};
 use crate::table::{Piece, Stock};
 use crate::{outfit, wording};
@@ -37,18 +38,34 @@ fn misplaced(laid: &Laid) -> f64 {
     shares.into_iter().filter(|&share| share > SLIGHT_SHARE).fold(0.0, |sum, share| (sum + share).min(1.0))
 }
 
+fn is_grounded(laid: &Laid) -> bool {
+    laid.evidence.standing != Standing::Conjectured
+}
+
+/// A fragment in a conjectured place is not accounted for.
 pub(super) fn accounted_for(contest: &Contest) -> Readings {
     let (dressings, stock) = (dressings(contest)?, Stock::of(contest.work)?);
+    if !dressings.iter().flat_map(|one| &one.laid).any(is_grounded) {
+        return Err("every fragment's place on a garment is conjectured. Say which are inferred or surviving".into());
+    }
     let layable: Vec<_> = stock.pieces.iter().filter(|piece| piece.form == Form::Flat && piece.is_scaled).collect();
     let find_m2: f64 = layable.iter().map(|piece| area_m2(piece)).sum();
     let uncounted = match contest.work.snapshot.all::<Fragment>().count().saturating_sub(layable.len()) {
         0 => String::new(),
         others => format!("; not counted, as unscaled or not flat: {others}"),
     };
-    let reading = |dressing: &Dressing| MeasuredValue {
-        value: dressing.laid.iter().fold(0.0, |sum, laid| sum + area_m2(&laid.fragment) * (1.0 - misplaced(laid)))
-            / find_m2,
-        detail: format!("{} of {} laid{uncounted}", dressing.laid.len(), wording::count(layable.len(), "fragment")),
+    let reading = |dressing: &Dressing| {
+        let grounded: Vec<_> = dressing.laid.iter().filter(|laid| is_grounded(laid)).collect();
+        let guessed = match dressing.laid.len() - grounded.len() {
+            0 => String::new(),
+            guessed => format!(", {guessed} by conjecture and so for nothing"),
+        };
+        let all = wording::count(layable.len(), "fragment");
+        MeasuredValue {
+            value: grounded.iter().fold(0.0, |sum, laid| sum + area_m2(&laid.fragment) * (1.0 - misplaced(laid)))
+                / find_m2,
+            detail: format!("{} of {all} laid{guessed}{uncounted}", dressing.laid.len()),
+        }
     };
     Ok(dressings.iter().map(reading).collect())
 }
@@ -61,11 +78,20 @@ fn agreement(laid: &Laid) -> f64 {
     marks.chain(turn).map(gravity).chain([misplaced(laid)]).map(|fault| 1.0 - fault).product()
 }
 
-/// A fragment that another rival lays counts in full against one that does not, so leaving it off never helps.
+/// A fragment that another rival lays counts in full against one that does not, so leaving evidence off never helps.
 pub(super) fn contradicted(contest: &Contest) -> Readings {
     let dressings = dressings(contest)?;
-    let at_issue: BTreeMap<_, _> =
+    let mut at_issue: BTreeMap<_, _> =
         dressings.iter().flat_map(|one| &one.laid).map(|laid| (laid.fragment.fragment(), laid)).collect();
+    let passed_over = guesses::passed_over(&contest.work.snapshot);
+    let guessed: Vec<_> = passed_over.iter().filter_map(|id| Some(at_issue.remove(id)?.name.clone())).collect();
+    if at_issue.is_empty() {
+        return Err("no fragment lies on every rival, or on any but by conjecture".into());
+    }
+    let aside = match guessed.is_empty() {
+        true => String::new(),
+        false => format!("; passed over, as only conjectured to belong: {}", wording::some_of(&guessed, MOST_NAMED)),
+    };
     let whole_m2: f64 = at_issue.values().map(|laid| laid.area_m2).sum();
     let reading = |dressing: &Dressing| {
         let own: BTreeMap<_, _> = dressing.laid.iter().map(|laid| (laid.fragment.fragment(), laid)).collect();
@@ -80,7 +106,7 @@ pub(super) fn contradicted(contest: &Contest) -> Readings {
         } else {
             wording::some_of(&objections, MOST_NAMED)
         };
-        MeasuredValue { value: against_m2 / whole_m2, detail }
+        MeasuredValue { value: against_m2 / whole_m2, detail: detail + &aside }
     };
     Ok(dressings.iter().map(reading).collect())
 }

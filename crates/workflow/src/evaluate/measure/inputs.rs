@@ -1,5 +1,7 @@
 //! What each measure reads, as a hash. Names and notes are no part of it, so renaming puts nothing out of date.
 
+use std::collections::BTreeSet;
+
 use selvedge_project::records::{
     Capture, Flattening, Fragment, Join, Kind, Laying, Mark, Measure, Outfit, Place, Reconstruction, Registration,
     Ruling, Weave,
@@ -7,6 +9,7 @@ use selvedge_project::records::{
 use selvedge_project::{Digest, Snapshot};
 use serde::Serialize;
 
+use super::guesses;
 use crate::drape;
 use crate::evaluate::prototype;
 
@@ -31,7 +34,18 @@ pub(super) fn digest(snapshot: &Snapshot, measure: Measure) -> Digest {
             Digest::of_value(&(laid_cloth(snapshot), joins, each(snapshot, |place: &Place| place.arrangement)))
         }
     };
+    let read = match measure {
+        Measure::AccountedFor => with_any(read, guesses::conjectured(snapshot)),
+        Measure::Contradicted | Measure::Joins => with_any(read, guesses::passed_over(snapshot)),
+        _ => read,
+    };
     Digest::of_value(&(each(snapshot, |_: &Reconstruction| ()), read))
+}
+
+/// Guesses enter the hash only where there are some. So what a project has stored from when they counted as evidence
+/// is out of date just where that made a difference.
+fn with_any(read: Digest, guesses: BTreeSet<impl Serialize>) -> Digest {
+    if guesses.is_empty() { read } else { Digest::of_value(&(read, guesses)) }
 }
 
 fn each<'a, T: Kind, Part: Serialize>(snapshot: &'a Snapshot, part: impl Fn(&'a T) -> Part) -> Digest {

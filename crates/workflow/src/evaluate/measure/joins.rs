@@ -3,7 +3,7 @@
 
 use selvedge_project::records::{Form, JoinStanding, MeasuredValue};
 
-use super::{Contest, Readings};
+use super::{Contest, Readings, guesses};
 use crate::laying::{self, Dressing, Laid};
 use crate::table::{Recorded, Stock, Table};
 use crate::wording;
@@ -13,7 +13,9 @@ const STILL_JOINED_M: f64 = 0.03;
 
 pub(super) fn read(contest: &Contest) -> Readings {
     let (work, dressings) = (contest.work, contest.dressings()?);
-    let (stock, is_any_laid) = (Stock::of(work)?, dressings.iter().any(|dressing| !dressing.laid.is_empty()));
+    let (stock, passed_over) = (Stock::of(work)?, guesses::passed_over(&work.snapshot));
+    let is_any_laid =
+        dressings.iter().flat_map(|one| &one.laid).any(|laid| !passed_over.contains(&laid.fragment.fragment()));
     let (mut readings, mut is_any_scored) = (Vec::new(), false);
     for (rival, dressing) in contest.rivals.iter().zip(dressings) {
         let flat = laying::table_of(work, rival.id)?;
@@ -25,8 +27,13 @@ pub(super) fn read(contest: &Contest) -> Readings {
                 return Err(format!("a join in \"{}\" is out of date", rival.name).into());
             }
             is_any_scored |= joins.iter().any(|one| one.is_scored);
-            let is_kept =
-                |one: &&Recorded| table.form == Form::Solid || !is_any_laid || lies_joined(table, dressing, one);
+            let is_passed_over = |at: usize| passed_over.contains(&table.items[at].piece.fragment());
+            let is_kept = |one: &&Recorded| {
+                let is_tested = table.form == Form::Flat
+                    && is_any_laid
+                    && ![one.join.a, one.join.b].into_iter().any(is_passed_over);
+                !is_tested || lies_joined(table, dressing, one)
+            };
             let honoured: Vec<_> = joins.iter().copied().filter(is_kept).collect();
             (needed, held, kept) =
                 (needed + table.items.len().saturating_sub(1), held + joins.len(), kept + honoured.len());

@@ -1,9 +1,10 @@
 //! Indicators that the program measures. Each is taken of all the reconstructions or of none, and each is so made that a
-//! garment gains nothing by being smaller, by leaving evidence out, or by adding cloth or joins that nothing supports.
+//! garment gains nothing by being smaller, by leaving evidence out, or by adding cloth, joins or places that nothing supports.
 
 mod about;
 mod cloth;
 mod evidence;
+mod guesses;
 mod inputs;
 mod joins;
 mod silhouette;
