@@ -12,6 +12,7 @@ use crate::{Result, Work};
 pub const SWATCH_EDGE_MM: f64 = 6.0;
 /// For a fabric that states no colour: that of undyed linen.
 const UNDYED: [u8; 3] = [222, 211, 186];
+const ALTERED: &str = ", altered";
 
 pub(crate) fn record_of(fabric: &cloth::Fabric) -> Fabric {
     let cloth::Fabric { name, mass_kg_m2, thickness_m, stretch_n_m, shear_n_m, bending_n_m, friction, colour, source } =
@@ -76,9 +77,10 @@ impl Measured {
         Self { weight_g_m2: 1000.0 * fabric.mass_kg_m2, thickness_mm: 1000.0 * fabric.thickness_m, bending_length_mm }
     }
 
-    /// A new fabric, in the colour of `like`.
+    /// `like` with these figures. It is named after that, since any figure that was not retyped is still its estimate.
     pub fn fabric(&self, like: &Fabric) -> Result<Fabric> {
-        let (name, bending_length_m) = ("measured cloth", self.bending_length_mm.map(|mm| mm / 1000.0));
+        let name = &format!("{}{ALTERED}", like.name.trim_end_matches(ALTERED));
+        let bending_length_m = self.bending_length_mm.map(|mm| mm / 1000.0);
         let made =
             cloth::Fabric::from_measures(name, self.weight_g_m2 / 1000.0, self.thickness_mm / 1000.0, bending_length_m);
         Ok(Fabric { colour: like.colour, ..record_of(&made.about("The fabric")?) })

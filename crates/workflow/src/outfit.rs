@@ -1,11 +1,12 @@
 //! Reconstructions, and the garments that each one wears.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use selvedge_formats as formats;
 use selvedge_geometry::Unit;
-use selvedge_pattern::{Dimension, Draft, Measure, Pattern};
+use selvedge_pattern::{Dimension, Draft, Measure, Pattern, PieceId};
 use selvedge_project::records::{Garment, Original, Outfit, Reconstruction, Tracing};
 use selvedge_project::{Edit, Id, Snapshot};
 
@@ -83,6 +84,22 @@ pub(crate) fn read_garment(work: &Work, path: &Path, bytes: Vec<u8>, unit: Optio
     doubts.retain(|doubt| !draft.pattern().warnings().contains(doubt));
     let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
     Ok(Garment { doubts, ..garment_of(work, &draft, Some(original))? })
+}
+
+/// The DXF or SVG file that it came from. Only these can leave their unit unsaid.
+pub fn drawing_of(garment: &Garment) -> Option<&Original> {
+    garment.original.as_ref().filter(|original| ["dxf", "svg"].contains(&&*formats::extension_of(&original.main)))
+}
+
+/// Takes the garment at `index` from its drawing afresh, in another unit.
+pub fn read_again(work: &Work, edit: &mut Edit, (rival, index): (Id<Reconstruction>, usize), unit: Unit) -> Result<()> {
+    let (id, outfit) = of(&work.snapshot, rival)?;
+    let Original { main, files } = outfit.garments.get(index).and_then(drawing_of).ok_or(WorkError::Gone)?;
+    let bytes = work.snapshot.load(files.get(main).ok_or_else(|| work.damaged("pattern"))?)?;
+    let again = read_garment(work, Path::new(main), bytes.to_vec(), Some(unit))?;
+    redraft(work, edit, rival, index, |_| draft(work, &again).map(Arc::unwrap_or_clone))?;
+    edit.update(id, |outfit| outfit.garments[index].doubts = again.doubts);
+    Ok(())
 }
 
 /// Gives the warnings, and returns them too.
@@ -207,7 +224,7 @@ pub fn take_off(snapshot: &Snapshot, rival: Id<Reconstruction>, index: usize) ->
     let (id, outfit) = of(snapshot, rival)?;
     let mut edit = Edit::new(snapshot, format!("Take off {}", outfit.garments.get(index).ok_or(WorkError::Gone)?.name));
     edit.update(id, |outfit| drop(outfit.garments.remove(index)));
-    crate::laying::follow_garments(&mut edit, rival, |old| (old != index).then(|| old - usize::from(old > index)));
+    crate::laying::follow_removal(&mut edit, rival, index);
     Ok(edit)
 }
 
@@ -222,6 +239,18 @@ pub(crate) fn layered(work: &Work, outfit: &Outfit, adjust: impl Fn(usize, &mut 
     worn.ok_or_else(|| {
         WorkError::about(work.get(outfit.reconstruction).map_or("", |rival| &rival.name), "it has no garment yet")
     })
+}
+
+/// For each piece of the [`layered`] pattern: its garment, and its id in that garment's own.
+pub(crate) fn owners(work: &Work, outfit: &Outfit) -> Result<BTreeMap<PieceId, (usize, PieceId)>> {
+    let (mut owners, mut under) = (BTreeMap::new(), 0_u32);
+    for (index, garment) in outfit.garments.iter().enumerate() {
+        let draft = draft(work, garment)?;
+        let own = draft.pattern().pieces.iter().map(|piece| piece.id);
+        owners.extend(own.map(|id| (PieceId(id.0.saturating_add(under)), (index, id))));
+        under = under.saturating_add(draft.pattern().ids.last);
+    }
+    Ok(owners)
 }
 
 /// Everything that the reconstruction wears, for a pattern file. A lone garment keeps its formulas.

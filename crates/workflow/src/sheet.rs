@@ -11,6 +11,12 @@ const GAP_M: f64 = 0.1;
 const ON_AN_EDGE_M: f64 = 1e-4;
 /// Along each step of a line, in looking for cloth under it.
 const TRIALS: u32 = 100;
+/// Where a piece's grain arrow and name may go, the best first, as shares of its size from its middle.
+const ARROW_PLACES: [[f64; 2]; 8] =
+    [[0.0, 0.0], [0.0, -0.25], [0.14, 0.0], [0.14, -0.25], [0.0, 0.25], [0.25, 0.0], [0.25, -0.25], [-0.25, 0.0]];
+/// As a share of a piece's narrower side: how far its name keeps from a fold or an opening, which a click would take.
+const CLEARANCE: f64 = 0.12;
+const MOST_HALVINGS: i32 = 8;
 
 pub type Line = Vec<Point2<f64>>;
 
@@ -155,22 +161,40 @@ impl LaidPiece {
         let (along, size) = (Vector2::new(piece.grain.cos(), piece.grain.sin()), high - low);
         let half_arrow = along * 0.22 * (size.x / along.x.abs()).min(size.y / along.y.abs());
         let middle = middle_of(&fill).unwrap_or(nalgebra::center(&low, &high));
-        // Off the middle, where a neck opening is likely to be.
-        let beside = middle - Vector2::y() * 0.25 * size.y;
-        let middle = if piece.holes.len() + piece.slits.len() > 0 && piece.covers(&beside) { beside } else { middle };
-        Self {
+        let fold = half.fold().map(|fold| [fold.start, fold.end]);
+        let mut laid = Self {
             id: piece.id,
             number,
             name: piece.name.clone(),
             offset,
             bounds: [low + offset, high + offset],
             cuts: std::iter::once(&piece.outline).chain(&piece.holes).map(|edges| line(edges)).chain(slits).collect(),
-            folds: folds.chain(half.fold().map(|fold| [fold.start, fold.end])).map(|ends| moved(&ends)).collect(),
+            folds: folds.chain(fold).map(|ends| moved(&ends)).collect(),
             marks: piece.marks.iter().map(|mark| moved(mark)).collect(),
             grain: [middle + offset - half_arrow, middle + offset + half_arrow],
             fill: fill.into_iter().map(|corners| corners.map(|corner| corner + offset)).collect(),
             holes: piece.holes.len(),
-        }
+        };
+        laid.grain = laid.room_for(half_arrow, fold.map(|ends| moved(&ends))).unwrap_or(laid.grain);
+        laid
+    }
+
+    /// A place for the grain arrow that is all on cloth. It is halved where that helps, and on a slanting
+    /// strip cut shorter still.
+    fn room_for(&self, half_arrow: Vector2<f64>, fold: Option<Line>) -> Option<[Point2<f64>; 2]> {
+        let (middle, size) = (nalgebra::center(&self.grain[0], &self.grain[1]), self.bounds[1] - self.bounds[0]);
+        let places = ARROW_PLACES.iter().map(|&shares| middle + size.component_mul(&Vector2::from(shares)));
+        let is_clear = |place: &Point2<f64>| {
+            self.cuts[1..].iter().chain(&fold).all(|line| distance_from(line, place) > CLEARANCE * size.min())
+        };
+        let arrows = |place: Point2<f64>| [half_arrow, half_arrow / 2.0].map(|half| [place - half, place + half]);
+        let is_on_cloth =
+            |[from, to]: &[Point2<f64>; 2]| (0..=8).all(|step| self.covers(&from.lerp(to, f64::from(step) / 8.0)));
+        places.filter(is_clear).flat_map(arrows).find(is_on_cloth).or_else(|| {
+            let widest = middle_of(&[*self.fill.iter().max_by(|a, b| area_of(a).total_cmp(&area_of(b)))?])?;
+            let halves = (1..MOST_HALVINGS).map(|times| half_arrow / 2_f64.powi(times));
+            halves.map(|half| [widest - half, widest + half]).find(is_on_cloth)
+        })
     }
 
     pub fn holes(&self) -> &[Line] {
@@ -182,9 +206,25 @@ impl LaidPiece {
     }
 }
 
+/// The nearest point of a straight step.
+pub(crate) fn foot([from, to]: &[Point2<f64>; 2], point: &Point2<f64>) -> Point2<f64> {
+    let share = (point - from).dot(&(to - from)) / (to - from).norm_squared().max(f64::MIN_POSITIVE);
+    from.lerp(to, share.clamp(0.0, 1.0))
+}
+
+/// A line may be one point, as a notch is.
+pub(crate) fn distance_from(line: &[Point2<f64>], point: &Point2<f64>) -> f64 {
+    let feet = line.array_windows().map(|step| foot(step, point)).chain(line.first().copied());
+    feet.map(|foot| (foot - point).norm()).fold(f64::INFINITY, f64::min)
+}
+
+pub(crate) fn area_of([a, b, c]: &[Point2<f64>; 3]) -> f64 {
+    (b - a).perp(&(c - a)).abs() / 2.0
+}
+
 fn middle_of(triangles: &[[Point2<f64>; 3]]) -> Option<Point2<f64>> {
-    let area = |[a, b, c]: &[Point2<f64>; 3]| (b - a).perp(&(c - a)).abs();
-    let moment = |corners: &[Point2<f64>; 3]| corners.iter().map(|at| at.coords).sum::<Vector2<f64>>() * area(corners);
-    let whole = triangles.iter().map(area).sum::<f64>();
+    let moment =
+        |corners: &[Point2<f64>; 3]| corners.iter().map(|at| at.coords).sum::<Vector2<f64>>() * area_of(corners);
+    let whole = triangles.iter().map(area_of).sum::<f64>();
     (whole > 0.0).then(|| (triangles.iter().map(moment).sum::<Vector2<f64>>() / (3.0 * whole)).into())
 }

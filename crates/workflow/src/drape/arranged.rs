@@ -7,6 +7,7 @@ use selvedge_mannequin::Figure;
 use selvedge_pattern::{PatternMesh, Site};
 use selvedge_project::records::Outfit;
 
+use crate::chart::Chart;
 use crate::error::About;
 use crate::{Result, Work, outfit, support, wording};
 
@@ -17,7 +18,8 @@ const STITCHES_A_THREAD: usize = 2;
 pub struct Arranged {
     /// As it stands to be dressed.
     pub figure: Figure,
-    pub cloth: Mesh,
+    /// `None` while no piece has a place.
+    pub chart: Option<Chart>,
     /// For each vertex, the number of its piece among all the outfit's.
     pub pieces: Vec<usize>,
     pub threads: Vec<[Point3<f64>; 2]>,
@@ -55,7 +57,13 @@ pub fn arranged(work: &Work, outfit: &Outfit) -> Result<Arranged> {
         }
     };
     let number = |id| all.pieces.iter().position(|piece| piece.id == id).unwrap_or(0);
+    let owners = outfit::owners(work, outfit)?;
+    let counted =
+        mesh.pieces.iter().map(|piece| (owners.get(&piece.id).copied(), [piece.vertices.len(), piece.triangles.len()]));
+    let mut cloth = Mesh::new(points.iter().map(|point| point.cast()).collect(), mesh.triangles.clone());
+    cloth.normals = cloth.vertex_normals();
     Ok(Arranged {
+        chart: Chart::new((cloth, mesh.flat.clone()), counted, &figure.mesh, EDGE_M),
         figure,
         pieces: mesh.pieces.iter().flat_map(|piece| vec![number(piece.id); piece.vertices.len()]).collect(),
         threads: mesh
@@ -63,7 +71,6 @@ pub fn arranged(work: &Work, outfit: &Outfit) -> Result<Arranged> {
             .step_by(STITCHES_A_THREAD)
             .map(|pair| pair.map(|vertex| points[vertex as usize]))
             .collect(),
-        cloth: Mesh::new(points.iter().map(|point| point.cast()).collect(), mesh.triangles),
     })
 }
 

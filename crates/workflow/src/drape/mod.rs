@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use selvedge_cloth::{self as cloth, DrapeOptions, Frame, Previous, Tug};
 use selvedge_geometry::Mesh;
 use selvedge_mannequin::{Figure, Mannequin, Pose};
-use selvedge_pattern::{PatternMesh, PieceId, PinnedTo, Spot, Standing};
+use selvedge_pattern::{PatternMesh, PinnedTo, Spot, Standing};
 use selvedge_project::records::{Drape, Fabric, Reconstruction, Support};
 use selvedge_project::{Edit, Id, Snapshot};
 
@@ -75,11 +75,8 @@ pub fn drape(work: &Work, rival: Id<Reconstruction>, beginning: Beginning, watch
 pub fn tug(work: &Work, worn: tailoring::Worn, spot: Spot, hand: &Hand, watcher: Option<Watcher>) -> Result<Edit> {
     let (rival, outfit) = (worn.0, outfit::of(&work.snapshot, worn.0)?.1);
     required(work, rival)?;
-    let mut piece = spot.piece.0;
-    for under in outfit.garments.iter().take(worn.1) {
-        piece = piece.saturating_add(outfit::draft(work, under)?.pattern().ids.last);
-    }
-    let tug = Tug { spot: Spot { piece: PieceId(piece), ..spot }, hand };
+    let layered = outfit::owners(work, outfit)?.into_iter().find(|(_, owner)| *owner == (worn.1, spot.piece));
+    let tug = Tug { spot: Spot { piece: layered.ok_or(WorkError::Gone)?.0, ..spot }, hand };
     let mut edit = hang(work, rival, Beginning::LastDrape, Some(tug), watcher)?.edit;
     edit.set_summary(if hand.pin().is_some() { "Tug at the cloth and pin it" } else { "Tug at the cloth" });
     if let Some(at) = hand.pin() {

@@ -11,7 +11,7 @@ use selvedge_imaging::{Material, Scan};
 use selvedge_pattern::PieceId;
 use selvedge_project::records::{Drape, DrapedPiece, Fabric, Outfit, Support};
 
-use crate::{Result, Work, exhibit};
+use crate::{Result, Work, exhibit, sheet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Map {
@@ -35,10 +35,7 @@ pub(super) fn record_of(
 ) -> Result<Drape> {
     let points = |points: &[Point3<f32>]| work.store_array(points.iter().map(|&point| <[f32; 3]>::from(point)));
     let fabric = |piece: usize| fabrics.get(piece).unwrap_or(&outfit.garments[0].fabric);
-    let flat_area = |triangle: &[u32; 3]| {
-        let [a, b, c] = triangle.map(|vertex| hung.flat[vertex as usize]);
-        (b - a).perp(&(c - a)).abs() / 2.0
-    };
+    let flat_area = |triangle: &[u32; 3]| sheet::area_of(&triangle.map(|vertex| hung.flat[vertex as usize]));
     let pieces = || hung.pieces.iter().enumerate();
     let mass = |(index, piece): (usize, &cloth::DrapedPiece)| {
         fabric(index).mass_kg_m2 * hung.triangles[piece.triangles.clone()].iter().map(flat_area).sum::<f64>()

@@ -1,5 +1,6 @@
 //! A fragment and all that is joined to it, in hand to be laid on a garment.
 
+use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use nalgebra::{Matrix3, Point2, vector};
@@ -39,8 +40,8 @@ impl Footprint for Bundle {
 }
 
 /// The flat fragments, joined as the reconstruction has them or else as the find does.
-pub fn table_of(work: &Work, rival: Id<Reconstruction>) -> Result<Table> {
-    Ok(Table::new(&work.snapshot, &Stock::of(work)?, arrangement_for(&work.snapshot, Some(rival)), Form::Flat))
+pub fn table_of(work: &Work, rival: impl Into<Option<Id<Reconstruction>>>) -> Result<Table> {
+    Ok(Table::new(&work.snapshot, &Stock::of(work)?, arrangement_for(&work.snapshot, rival.into()), Form::Flat))
 }
 
 impl Bundle {
@@ -119,6 +120,12 @@ impl Bundle {
             edit.put_or_insert(old.map(|(id, _)| id), laying);
         }
         edit
+    }
+
+    /// The way that its warp runs, anticlockwise from the x axis, and whether that is known to be the warp. If not, it
+    /// is the more upright system of threads. `None` where nothing shows how they run.
+    pub(crate) fn grain(&self) -> Option<(f64, bool)> {
+        Some((FRAC_PI_2 - self.clues.turn_to(FRAC_PI_2)?, self.clues.is_warp_known()))
     }
 
     pub fn fragments(&self) -> Vec<Id<Fragment>> {

@@ -8,7 +8,7 @@ use selvedge_project::records::MarkKind;
 use super::ground::{Plot, RimStep};
 use crate::table::Piece;
 use crate::weave::Reading;
-use crate::{Result, Work, marks};
+use crate::{Result, Work, marks, sheet};
 
 /// In whatever frame the fragment is given in.
 #[derive(Clone, Debug, Default)]
@@ -36,15 +36,13 @@ impl Clues {
             reading.systems.iter().enumerate().map(threads).collect()
         };
         let drawn = piece.recipe.as_ref().map(|recipe| marks::seen_from(work, piece.capture, recipe)).transpose()?;
-        let edges: Vec<_> = (drawn.into_iter().flatten())
-            .filter(|mark| matches!(mark.kind, MarkKind::Hem | MarkKind::Selvedge | MarkKind::Seam))
-            .map(|mark| (mark.kind, mark.points))
-            .collect();
+        let mut edges: Vec<_> = drawn.into_iter().flatten().map(|mark| (mark.kind, mark.points)).collect();
         let mut threads = reading.map(of_reading).unwrap_or_default();
         // A selvedge runs with the warp.
-        let selvedges = edges.iter().filter(|(kind, _)| *kind == MarkKind::Selvedge);
-        let along = selvedges.filter_map(|(_, line)| Some(line.last()? - line.first()?));
+        let warps = edges.iter().filter(|(kind, _)| matches!(kind, MarkKind::Selvedge | MarkKind::Warp));
+        let along = warps.filter_map(|(_, line)| Some(line.last()? - line.first()?));
         threads.extend(along.map(|along| Threads { along, is_warp: Some(true) }));
+        edges.retain(|(kind, _)| matches!(kind, MarkKind::Hem | MarkKind::Selvedge | MarkKind::Seam));
         Ok(Self { threads, edges })
     }
 
@@ -60,10 +58,14 @@ impl Clues {
         }
     }
 
+    pub fn is_warp_known(&self) -> bool {
+        self.threads.iter().any(|one| one.is_warp.is_some())
+    }
+
     /// The least turn, anticlockwise, that brings the threads on to this grain. Where the warp is not known, either
     /// system may be it.
     pub fn turn_to(&self, grain: f64) -> Option<f64> {
-        let is_warp_known = self.threads.iter().any(|one| one.is_warp.is_some());
+        let is_warp_known = self.is_warp_known();
         let repeats = if is_warp_known { 2.0 } else { 4.0 };
         let vote = |one: &Threads| {
             let wanted = grain + if one.is_warp == Some(false) { FRAC_PI_2 } else { 0.0 };
@@ -79,10 +81,7 @@ impl Clues {
 /// A hem is a free edge and a seam a sewn one, and a selvedge may be either.
 pub(super) fn nearest_edge(plot: &Plot, kind: MarkKind, point: &Point2<f64>) -> Option<(Point2<f64>, Vector2<f64>)> {
     let suits = |step: &&RimStep| kind == MarkKind::Selvedge || step.is_sewn == (kind == MarkKind::Seam);
-    let nearest = |&RimStep { ends: [from, to], .. }: &RimStep| {
-        let share = (point - from).dot(&(to - from)) / (to - from).norm_squared().max(f64::MIN_POSITIVE);
-        (from.lerp(&to, share.clamp(0.0, 1.0)), to - from)
-    };
+    let nearest = |RimStep { ends, .. }: &RimStep| (sheet::foot(ends, point), ends[1] - ends[0]);
     let places = plot.rim.iter().filter(suits).map(nearest);
     places.min_by(|a, b| (a.0 - point).norm_squared().total_cmp(&(b.0 - point).norm_squared()))
 }

@@ -4,7 +4,8 @@ use nalgebra::Point2;
 use selvedge_project::records::MarkKind;
 
 use super::clues::nearest_edge;
-use super::laid::{Laid, area_of};
+use super::laid::Laid;
+use crate::sheet::area_of;
 use crate::{marks, wording};
 
 /// Overlap is counted on a grid of so many places a side.
@@ -34,7 +35,7 @@ pub(super) fn of(laid: &Laid, all: &[Laid]) -> Faults {
     let on_piece = laid.clues.moved(&main.piece_from_pixels);
     let turn = laid.ground.pieces.get(&main.piece).and_then(|plot| on_piece.turn_to(plot.grain));
     Faults {
-        overhang_m2: area_of(&laid.overhang) * laid.fragment.size().powi(2),
+        overhang_m2: laid.overhang.iter().map(area_of).sum::<f64>() * laid.fragment.size().powi(2),
         overlap_m2: laid.area_m2 * overlapped_share(laid, all),
         off_grain_deg: turn.map(|turn| turn.abs().to_degrees()),
         marks_off_m: laid

@@ -13,7 +13,13 @@ use super::of;
 const RIGID_M: f64 = 1e-5;
 
 /// Keeps fragments on the cloth that they lay on, when the pattern of the garment at `index` changes.
-pub fn follow_pattern(edit: &mut Edit, rival: Id<Reconstruction>, index: usize, before: &Pattern, after: &Pattern) {
+pub(crate) fn follow_pattern(
+    edit: &mut Edit,
+    rival: Id<Reconstruction>,
+    index: usize,
+    before: &Pattern,
+    after: &Pattern,
+) {
     let (snapshot, before, after) = (edit.preview(), before.opened_out(), after.opened_out());
     for (id, laying) in of(&snapshot, rival).filter(|(_, laying)| laying.garment == index) {
         let Some(old) = before.piece(PieceId(laying.piece)) else { continue };
@@ -43,13 +49,10 @@ fn motion_between(old: &Piece, new: &Piece) -> Option<Matrix3<f64>> {
     fitted(&pairs).filter(|motion| pairs.iter().all(|[from, to]| (motion.transform_point(from) - to).norm() < RIGID_M))
 }
 
-/// Keeps fragments on their garments when those are reordered or removed. `now_at` takes a garment's old index.
-pub fn follow_garments(edit: &mut Edit, rival: Id<Reconstruction>, now_at: impl Fn(usize) -> Option<usize>) {
-    for (id, laying) in of(&edit.preview(), rival) {
-        match now_at(laying.garment) {
-            Some(garment) => edit.update(id, |laying| laying.garment = garment),
-            None => edit.remove(id),
-        }
+/// When the garment at `index` is taken off, its fragments go with it, and those over it keep theirs.
+pub(crate) fn follow_removal(edit: &mut Edit, rival: Id<Reconstruction>, index: usize) {
+    for (id, laying) in of(&edit.preview(), rival).filter(|(_, laying)| laying.garment >= index) {
+        if laying.garment == index { edit.remove(id) } else { edit.update(id, |laying| laying.garment -= 1) }
     }
 }
 

@@ -12,10 +12,14 @@ use super::clues::Clues;
 use super::faults::{self, Faults};
 use super::fit::inverse;
 use super::ground::{Ground, Way};
-use super::region::Region;
+use super::region::{Region, bounds_of};
 use super::{of, overlay};
+use crate::sheet::area_of;
 use crate::table::{Piece, Stock};
 use crate::{Footprint, Result, Work, evidence, outfit, weave};
+
+/// A hole or a crumb that is less than this share of its fragment across is not outlined.
+const LEAST_OUTLINED: f64 = 0.1;
 
 #[derive(Default)]
 pub struct Dressing {
@@ -37,7 +41,7 @@ pub struct Laid {
     pub parts: Vec<Part>,
     /// What lies on no piece, in the pixels of its flat picture.
     pub overhang: Vec<[Point2<f64>; 3]>,
-    /// Its edges in pixels, in runs, each with the part that it lies on or hangs over from.
+    /// Its [`main_rings`] in pixels, in runs, each with the part that it lies on or hangs over from.
     pub outline: Vec<(usize, Vec<Point2<f64>>)>,
     pub area_m2: f64,
     pub faults: Faults,
@@ -144,7 +148,7 @@ impl Laid {
         let (mut parts, mut overhang, mut area): (Vec<_>, _, _) = (ways.iter().map(part).collect(), Vec::new(), 0.0);
         for corners in &cut.corners {
             let triangle = corners.map(|corner| cut.points[corner]);
-            area += area_of(&[triangle]);
+            area += area_of(&triangle);
             let holder = ground.holding(&ways, &cut.middle(corners));
             holder.map_or(&mut overhang, |part| &mut parts[part].triangles).push(triangle);
         }
@@ -155,7 +159,7 @@ impl Laid {
                 .map(|run| (run[0].0, run.iter().map(|one| one.1).collect()))
                 .collect::<Vec<_>>()
         };
-        let outline = fragment.shape.rings.iter().flat_map(runs).collect();
+        let outline = main_rings(&fragment).flat_map(runs).collect();
         let evidence = Evidence { standing: evidence::of_record(laying.standing), source: laying.source.clone() };
         let (garment, area_m2, faults) = (laying.garment, area * fragment.size().powi(2), Faults::default());
         Self { id, garment, fragment, name, evidence, parts, overhang, outline, area_m2, faults, region, clues, ground }
@@ -190,9 +194,14 @@ impl Laid {
     }
 }
 
-/// In the triangles' own units.
-pub(super) fn area_of(triangles: &[[Point2<f64>; 3]]) -> f64 {
-    triangles.iter().map(|[a, b, c]| (b - a).perp(&(c - a)).abs() / 2.0).sum()
+/// Those that are worth outlining. A line round every hole of worn cloth would hide the cloth.
+pub fn main_rings(fragment: &Piece) -> impl Iterator<Item = &Vec<Point2<f64>>> {
+    let across = |ring: &Vec<Point2<f64>>| {
+        let [low, high] = bounds_of(ring);
+        (high - low).max()
+    };
+    let least = LEAST_OUTLINED * fragment.shape.rings.iter().map(across).fold(0.0, f64::max);
+    fragment.shape.rings.iter().filter(move |ring| across(ring) >= least)
 }
 
 /// A picture has y down and a piece has it up, so a fragment that lies face up is mirrored by this.

@@ -11,7 +11,7 @@ use selvedge_pattern::Spot;
 use super::fit::inverse;
 use super::laid::{Laid, Part};
 use super::overlay;
-use super::region::Region;
+use super::region::{Region, bounds_of};
 use crate::chart::{Chart, OnCloth};
 use crate::error::About;
 use crate::{Footprint, Result, Work, WorkError};
@@ -60,13 +60,15 @@ impl Laid {
     /// Each part is cut by itself, since two pieces' meshes cross a little at their seam.
     fn add_part(&self, worn: &mut Worn, chart: &Chart, part: &Part, region: &Region) {
         let Some(piece) = chart.piece(self.garment, part.piece) else { return };
-        let edges =
-            chart.cloth.triangles[piece.triangles.clone()].iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-        let (mut edges, back): (Vec<_>, _) =
-            (edges.map(|[a, b]| [a.min(b), a.max(b)]).collect(), inverse(&part.piece_from_pixels));
+        let back = inverse(&part.piece_from_pixels);
+        let pixel = |vertex: u32| back.transform_point(&chart.flat[vertex as usize]);
+        let is_near = |corners: &&[u32; 3]| region.may_touch(&bounds_of(&corners.map(pixel)));
+        let near = chart.cloth.triangles[piece.triangles.clone()].iter().filter(is_near);
+        let mut edges: Vec<_> =
+            near.flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).map(|[a, b]| [a.min(b), a.max(b)]).collect();
         edges.sort_unstable();
         edges.dedup();
-        let lines = edges.into_iter().map(|ends| ends.map(|end| back.transform_point(&chart.flat[end as usize])));
+        let lines = edges.into_iter().map(|ends| ends.map(pixel));
         let (cut, mut numbers) = (overlay::cut(region, lines), HashMap::new());
         for corners in &cut.corners {
             let holder = self.holding(chart, &cut.middle(corners)).filter(|(holder, _)| std::ptr::eq(*holder, part));

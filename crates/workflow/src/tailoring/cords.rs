@@ -16,7 +16,7 @@ const SIDES: u32 = 6;
 /// A line of one point is a bead, this many times as thick as a cord.
 const BEAD: f64 = 2.0;
 const SEAM_RADIUS_M: f64 = 0.006;
-const MARK_RADIUS_M: f64 = 0.004;
+const MARK_RADIUS_M: f64 = 0.0025;
 const SELECTED_RADIUS_M: f64 = 0.007;
 const INK: [u8; 3] = [35, 35, 35];
 
@@ -39,11 +39,8 @@ pub fn lines_on_drape(
         let draft = outfit::draft(work, garment)?;
         let (pattern, sheet) = (draft.pattern(), Sheet::new(draft.pattern(), 0));
         let mut lay = |piece: PieceId, line: &[Point2<f64>], radius_m, colour| {
-            let offset = sheet.offset_of(piece).unwrap_or_default();
-            let lifted = |place: Point2<f64>| chart.locate(index, &Spot { piece, point: place - offset });
-            let points: Vec<_> = in_steps(line).map(|place| lifted(place).map(|on| chart.point(&on))).collect();
-            let runs = points.split(Option::is_none).filter(|run| run.len() >= line.len().clamp(1, 2));
-            cords.extend(runs.map(|run| Cord { points: run.iter().flatten().copied().collect(), radius_m, colour }));
+            let runs = lifted(&chart, (index, &sheet), piece, line).into_iter();
+            cords.extend(runs.map(|points| Cord { points, radius_m, colour }));
         };
         for piece in &sheet.pieces {
             piece.marks.iter().filter(|mark| mark.len() > 1).for_each(|mark| lay(piece.id, mark, MARK_RADIUS_M, INK));
@@ -61,6 +58,20 @@ pub fn lines_on_drape(
         }
     }
     Ok(cords)
+}
+
+/// A line on a garment's sheet as it runs on the cloth, broken where it leaves that.
+pub fn lifted(
+    chart: &Chart,
+    (garment, sheet): (usize, &Sheet),
+    piece: PieceId,
+    line: &[Point2<f64>],
+) -> Vec<Vec<Point3<f64>>> {
+    let offset = sheet.offset_of(piece).unwrap_or_default();
+    let lift = |place: Point2<f64>| chart.locate(garment, &Spot { piece, point: place - offset });
+    let points: Vec<_> = in_steps(line).map(|place| lift(place).map(|on| chart.point(&on))).collect();
+    let runs = points.split(Option::is_none).filter(|run| run.len() >= line.len().clamp(1, 2));
+    runs.map(|run| run.iter().flatten().copied().collect()).collect()
 }
 
 fn in_steps(line: &[Point2<f64>]) -> impl Iterator<Item = Point2<f64>> + '_ {

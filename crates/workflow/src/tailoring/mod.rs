@@ -14,7 +14,7 @@ use selvedge_pattern::{Draft, Edited, Evidence, Pattern, Piece, Pin, PinnedTo, S
 use selvedge_project::records::Reconstruction;
 use selvedge_project::{Edit, Id};
 
-pub use cords::{Cord, cords, lines_on_drape};
+pub use cords::{Cord, cords, lifted, lines_on_drape};
 pub use dragging::Drag;
 pub use pointing::{Aim, OnEdge, Part};
 pub use sewing::Picked;

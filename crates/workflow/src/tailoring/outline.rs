@@ -3,12 +3,13 @@
 use nalgebra::{Point2, Vector2};
 use selvedge_imaging::Mask;
 use selvedge_pattern::{Evidence, PieceId, Standing};
-use selvedge_project::records::{Form, Fragment, JoinStanding, Reconstruction};
+use selvedge_project::records::{Fragment, JoinStanding, Reconstruction};
 use selvedge_project::{Edit, Id};
 
 use super::{Worn, alter};
-use crate::table::{Stock, Table};
-use crate::{Footprint, Result, Work, WorkError, laying, wording};
+use crate::laying::{Bundle, table_of};
+use crate::table::Table;
+use crate::{Footprint, Result, Work, WorkError, wording};
 
 /// The assembly is drawn this many pixels across. Cracks of twice the second number are closed, and the outline is
 /// followed to the third, which leaves few enough corners to edit.
@@ -25,13 +26,6 @@ impl Footprint for Assemblies {
     }
 }
 
-fn table_of(work: &Work, rival: Option<Id<Reconstruction>>) -> Result<Table> {
-    match rival {
-        Some(rival) => laying::table_of(work, rival),
-        None => Ok(Table::new(&work.snapshot, &Stock::of(work)?, None, Form::Flat)),
-    }
-}
-
 fn name_of(table: &Table, group: &[usize]) -> String {
     wording::some_of(&group.iter().map(|&member| table.name(member).to_owned()).collect::<Vec<_>>(), 3)
 }
@@ -45,10 +39,12 @@ pub fn assemblies(work: &Work, rival: Option<Id<Reconstruction>>) -> Result<Asse
     ))
 }
 
-/// Adds the outline of the fragment and all that is joined to it, turned as it lies on the table. It counts as
-/// surviving, unless it rests on a join that nobody has confirmed or on a picture that the program made.
+/// Adds the outline of the fragment and all that is joined to it, turned as it lies on the table, with the grain of its
+/// threads. It counts as surviving, unless it rests on a join that nobody has confirmed, on a doubtful cut-out or on a
+/// picture that the program made.
 pub fn add(work: &Work, edit: &mut Edit, worn: Worn, fragment: Id<Fragment>) -> Result<PieceId> {
-    let table = table_of(&work.after(edit), Some(worn.0))?;
+    let after = work.after(edit);
+    let table = table_of(&after, worn.0)?;
     let group = table.group_of(table.index_of(fragment).ok_or(WorkError::Gone)?);
     let name = name_of(&table, group);
     if group.iter().any(|&member| !table.items[member].piece.is_scaled) {
@@ -57,14 +53,24 @@ pub fn add(work: &Work, edit: &mut Edit, worn: Worn, fragment: Id<Fragment>) -> 
     let corners =
         outline_of(&table, group).ok_or_else(|| WorkError::about(&name, "it is too thin to have an outline"))?;
     let mut joins = table.joins.iter().filter(|one| one.holds() && group.contains(&one.join.a));
-    let is_sure =
-        joins.all(|one| one.standing == JoinStanding::Confirmed) && !group.iter().any(|&at| table.is_opened_out(at));
+    let is_doubtful = |&member: &usize| {
+        let recipe = table.items[member].piece.recipe.as_ref();
+        table.is_opened_out(member) || recipe.is_some_and(|recipe| recipe.source.doubt.is_some())
+    };
+    let is_sure = joins.all(|one| one.standing == JoinStanding::Confirmed) && !group.iter().any(is_doubtful);
     let standing = if is_sure { Standing::Surviving } else { Standing::Inferred };
+    let grain = Bundle::of(&after, worn, fragment, false)?.grain();
+    let source = match grain {
+        Some((_, true)) => format!("the outline of {name}"),
+        Some((_, false)) => format!("the outline of {name}; its more upright threads are assumed to be the warp"),
+        None => format!("the outline of {name}; its grain is assumed"),
+    };
     edit.set_summary(format!("Make a piece of the outline of {name}"));
     alter(work, edit, worn, |pattern| {
         let id = pattern.add_piece(&name, &corners)?;
         let piece = pattern.piece_mut(id)?;
-        (piece.on_sheet, piece.evidence) = (None, Evidence { standing, source: format!("the outline of {name}") });
+        (piece.on_sheet, piece.evidence) = (None, Evidence { standing, source });
+        piece.grain = grain.map_or(piece.grain, |(grain, _)| grain);
         Ok(id)
     })
 }

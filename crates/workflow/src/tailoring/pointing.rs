@@ -3,7 +3,7 @@
 use nalgebra::Point2;
 use selvedge_pattern::{Corner, EdgeId, EditError, Edited, Pattern, PieceId, SeamId, Stretch, encloses};
 
-use crate::sheet::{LaidEdge, Line, Sheet};
+use crate::sheet::{LaidEdge, Line, Sheet, distance_from};
 
 /// Something in a pattern that can be selected.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl Aim {
         let piece = self.piece.or_else(|| sheet.piece_at(&self.place)).and_then(|id| sheet.piece(id));
         let on_face = || {
             let (laid, piece) = (piece?, pattern.piece(piece?.id)?);
-            let is_mark = |line: &Line| line.array_windows().any(|&[a, b]| self.is_near(&foot(a, b, self.place)));
+            let is_mark = |line: &Line| distance_from(line, &self.place) <= self.reach_m;
             let mark =
                 laid.marks.iter().position(is_mark).map(|at| Part::Marks(vec![(laid.id, at % piece.marks.len())]));
             let hole = laid.holes().iter().position(|hole| encloses(hole, &self.place));
@@ -92,10 +92,6 @@ impl Aim {
             false => Part::Edge(on.whole(), pattern.seam_at(on.edge, on.mirrored, on.share).map(|seam| seam.id)),
         }
     }
-}
-
-fn foot(start: Point2<f64>, end: Point2<f64>, point: Point2<f64>) -> Point2<f64> {
-    start.lerp(&end, ((point - start).dot(&(end - start)) / (end - start).norm_squared()).clamp(0.0, 1.0))
 }
 
 impl Part {

@@ -98,6 +98,9 @@ pub fn correct(work: &Work, id: Id<Capture>, correction: &Correction) -> Result<
         let points = points.iter().map(|point| redrawings[part].place_of(point).coords.push(0.0).into()).collect();
         edit.insert(Mark { capture: new, kind, name, points, radius: 0.0, drawn_on: original.clone() });
     }
+    flat::follow_onto(work, &mut edit, [id, new], |at| {
+        redrawings[parts.iter().position(|part| part.covers(*at)).unwrap_or(0)].place_of(at)
+    })?;
     Ok(Corrected { edit, capture: new, followed })
 }
 

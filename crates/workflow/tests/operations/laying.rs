@@ -6,6 +6,7 @@ use selvedge_project::records::{Capture, Laying, MarkKind, Reconstruction};
 use selvedge_workflow::chart::Chart;
 use selvedge_workflow::drape::{self, Beginning};
 use selvedge_workflow::laying::{self, Bundle, Dressing, Hold, Laid, Motion, Snap};
+use selvedge_workflow::unfolding::{self, Correction};
 use selvedge_workflow::{outfit, scale};
 
 use crate::bench::Bench;
@@ -227,4 +228,20 @@ fn a_fragment_follows_its_piece_and_lapses_with_its_scale() {
         pattern.pieces.remove(0);
     });
     assert!(fitting.bench.snapshot().all::<Laying>().map(|(_, laying)| laying.reconstruction == rival).eq([false]));
+}
+
+#[test]
+fn a_fragment_keeps_its_place_when_its_shrinkage_is_undone() {
+    let mut fitting = Fitting::new(None);
+    let hold = fitting.hold_at([0.2, 0.3]);
+    let before = fitting.lay(hold.turned(0.5, &hold.middle()));
+    let (capture, correction) = (fitting.capture, Correction { shrinkage: [0.2; 2], ..Default::default() });
+    fitting.bench.run(|work| Ok(unfolding::correct(work, capture, &correction)?.edit));
+    let after = fitting.dressing().laid.pop().unwrap();
+    let [then, now] = [&before, &after].map(|laid| {
+        let way = laid.parts[0].piece_from_pixels;
+        (way.transform_point(&laid.fragment.shape.centre.xy()), way.transform_vector(&Vector2::x()))
+    });
+    assert!((now.0 - then.0).norm() < 0.002 && now.1.angle(&then.1) < 0.01, "{then:?} {now:?}");
+    assert!((after.area_m2 / before.area_m2 * 0.64 - 1.0).abs() < 0.04, "{}", after.area_m2);
 }

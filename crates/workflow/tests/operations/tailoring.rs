@@ -1,9 +1,10 @@
 use std::path::Path;
 
 use nalgebra::{Point2, Point3, Vector2, Vector3};
+use selvedge_geometry::Unit;
 use selvedge_imaging::Picture;
-use selvedge_pattern::{BodyPlace, Cutting, Edited, Pattern, Place, Site, Spot, Standing};
-use selvedge_project::records::Drape;
+use selvedge_pattern::{BodyPlace, Cutting, Edited, Pattern, PatternMesh, Place, Site, Spot, Standing};
+use selvedge_project::records::{Drape, MarkKind};
 use selvedge_workflow::chart::Chart;
 use selvedge_workflow::drape::{self, Beginning, Hand};
 use selvedge_workflow::outfit;
@@ -13,6 +14,7 @@ use selvedge_workflow::tailoring::{self, Aim, Drag, Picked, Snapping, Worn, outl
 use crate::bench::Bench;
 
 const REACH_M: f64 = 0.02;
+const IN_MM: &str = r#"width="1200mm" height="1600mm""#;
 
 struct Workroom {
     bench: Bench,
@@ -33,6 +35,15 @@ impl Workroom {
 
     fn tunic() -> Self {
         Self::with(Bench::new(), Path::new("egyptian-tunic"))
+    }
+
+    /// From the shapes of an SVG whose size is given so.
+    fn drawn(size: &str, shapes: &str) -> Self {
+        let bench = Bench::new();
+        let path = bench.path("tunic.svg");
+        let head = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 1200 1600">"#);
+        std::fs::write(&path, format!(r#"{head}<g fill="none" stroke="black">{shapes}</g></svg>"#)).unwrap();
+        Self::with(bench, &path)
     }
 
     fn pattern(&self) -> Pattern {
@@ -78,14 +89,8 @@ impl Workroom {
 
 #[test]
 fn pieces_from_an_svg_are_placed_and_sewn_by_pointing_and_become_a_draped_tunic() {
-    let bench = Bench::new();
     let shapes = r#"<rect x="10" y="10" width="600" height="1500"/><rect x="700" y="10" width="440" height="300"/>"#;
-    let svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="1200mm" height="1600mm" viewBox="0 0 1200 1600"><g fill="none" stroke="black">{shapes}</g></svg>"#
-    );
-    let path = bench.path("tunic.svg");
-    std::fs::write(&path, svg).unwrap();
-    let mut room = Workroom::with(bench, &path);
+    let mut room = Workroom::drawn(IN_MM, shapes);
     let unfinished = |room: &Workroom| {
         drape::unfinished(&room.bench.work(), outfit::of(room.bench.snapshot(), room.worn.0).unwrap().1).unwrap()
     };
@@ -181,13 +186,100 @@ fn a_drawing_is_scaled_by_two_points_and_a_fragment_gives_a_piece_of_its_size() 
 
     let capture = room.bench.add_cloth("scrap.png", &picture);
     let fragment = room.bench.capture(capture).fragment;
-    room.bench.run(|work| {
-        let mut edit = work.edit("");
-        outline::add(work, &mut edit, room.worn, fragment).map(|_| edit)
-    });
-    let piece = room.pattern().pieces.pop().unwrap();
+    let outlined = |room: &mut Workroom| {
+        room.bench.run(|work| {
+            let mut edit = work.edit("");
+            outline::add(work, &mut edit, room.worn, fragment).map(|_| edit)
+        });
+        room.pattern().pieces.pop().unwrap()
+    };
+    let piece = outlined(&mut room);
     assert!(
         (piece.area() / (0.04 * 0.03) - 1.0).abs() < 0.02 && piece.evidence.standing == Standing::Surviving,
         "{piece:?}"
     );
+    assert!(piece.evidence.source.ends_with("its grain is assumed"));
+
+    // The picture has y downwards, so this warp rises to the right.
+    room.bench.mark(capture, MarkKind::Warp, &[[50.0, 200.0], [250.0, 100.0]]);
+    room.bench.run(|work| {
+        let mut edit = work.edit("");
+        edit.update(capture, |capture| capture.source.doubt = Some("its outline is a guess".into()));
+        Ok(edit)
+    });
+    let piece = outlined(&mut room);
+    assert!((piece.grain - 0.5_f64.atan()).abs() < 1e-6 && piece.evidence.standing == Standing::Inferred, "{piece:?}");
+}
+
+#[test]
+fn a_click_takes_a_curve_from_corner_to_corner_however_many_edges_draw_it() {
+    let mut pattern = Pattern::new("collar");
+    let body = pattern.add_polygon("body", &[[0.0, 0.0], [0.3, 0.0], [0.6, 0.0], [0.6, 0.6], [0.0, 0.6]]).id;
+    pattern.add_oval(body, [Point2::new(0.2, 0.2), Point2::new(0.4, 0.4)]).unwrap();
+    pattern.add_polygon("band", &[[0.0, 0.0], [0.63, 0.0], [0.63, 0.05], [0.0, 0.05]]);
+    pattern.add_polygon("tab", &[[0.0, 0.0], [0.2, 0.0], [0.2, 0.05], [0.0, 0.05]]);
+    let sheet = Sheet::new(&pattern, 0);
+    let click = |pattern: &Pattern, piece: usize, at: [f64; 2]| {
+        let aim = Aim { place: Point2::from(at) + sheet.pieces[piece].offset, reach_m: 0.005, piece: None };
+        Picked::clicked(pattern, None, aim.edge(&sheet).unwrap()).unwrap()
+    };
+    let (neck, girth_m) = (click(&pattern, 0, [0.37, 0.37]), 0.2 * std::f64::consts::PI);
+    assert!((pattern.sewn_length(&neck.side) - girth_m).abs() < 1e-3);
+    assert!((pattern.sewn_length(&click(&pattern, 0, [0.1, 0.0]).side) - 0.3).abs() < 1e-9);
+    let mut collared = pattern.clone();
+    collared.join(&neck.side, &click(&pattern, 1, [0.3, 0.0]).side);
+    assert_eq!(PatternMesh::new(&collared, 0.02).unwrap().seams.len(), 1);
+
+    // What is left runs both ways from the click, and a short side is matched about the click.
+    let tab = click(&pattern, 2, [0.1, 0.0]);
+    let [one, other] = neck.pair(&tab, &pattern, true, 0.005);
+    pattern.join(&one, &other);
+    let rest = click(&pattern, 0, [0.3, 0.2]);
+    assert!((pattern.sewn_length(&rest.side) - (girth_m - 0.2)).abs() < 1e-3);
+    let [part, _] = rest.pair(&tab, &pattern, true, 0.005);
+    let middle = sheet.line_of(&pattern.part_of(&part, 0.1, 0.2).stretches[0])[0] - sheet.pieces[0].offset;
+    assert!((middle - Point2::new(0.3, 0.2)).norm() < 0.002, "{middle}");
+}
+
+#[test]
+fn an_edge_is_pointed_at_from_beside_the_cloth_whether_it_hangs_or_waits_and_never_through_the_body() {
+    let mut room = Workroom::tunic();
+    let hanging = Chart::of(&room.bench.work(), &room.drape()).unwrap();
+    let waiting = drape::arranged(&room.bench.work(), &room.stored().made_from).unwrap().chart.unwrap();
+    let (hem, away) = (Spot { piece: room.pattern().pieces[0].id, point: Point2::new(0.0, -0.67) }, -Vector3::z());
+    for chart in [&*hanging, &waiting] {
+        let eye = chart.point(&chart.locate(0, &hem).unwrap()) + Vector3::new(0.0, -0.008, 2.0);
+        assert!(chart.along(&eye, &away).and_then(|on| chart.spot(&on)).is_none_or(|(_, spot)| spot.point.y > 0.0));
+        let (_, spot) = chart.spot(&chart.edge_along(0, (&eye, &away), REACH_M).unwrap()).unwrap();
+        assert!((spot.point - hem.point).norm() < 0.02, "{spot:?}");
+        assert_eq!(chart.edge_along(0, (&(eye + Vector3::y() * 0.15), &away), REACH_M), None);
+    }
+    let in_the_chest = Point3::new(0.0, hanging.point(&hanging.locate(0, &hem).unwrap()).y + 0.45, 0.0);
+    assert_eq!(hanging.along(&in_the_chest, &away), None);
+}
+
+#[test]
+fn a_drawing_of_no_stated_size_is_read_again_in_another_unit() {
+    let mut room = Workroom::drawn("", r#"<rect x="10" y="10" width="600" height="1500"/>"#);
+    let doubts = |room: &Workroom| outfit::of(room.bench.snapshot(), room.worn.0).unwrap().1.garments[0].doubts.len();
+    assert!(room.pattern().area() < 0.1 && doubts(&room) == 1);
+    room.bench.run(|work| {
+        let mut edit = work.edit("");
+        outfit::read_again(work, &mut edit, room.worn, Unit::Millimetre).map(|()| edit)
+    });
+    assert!((room.pattern().area() - 0.9).abs() < 1e-6 && doubts(&room) == 0);
+}
+
+#[test]
+fn every_template_has_its_grain_arrows_on_cloth() {
+    for name in selvedge_pattern::Draft::TEMPLATES {
+        for piece in Sheet::new(selvedge_pattern::Draft::template(name).unwrap().pattern(), 0).pieces {
+            let [from, to] = piece.grain;
+            assert!(
+                (0..=20).all(|step| piece.covers(&from.lerp(&to, f64::from(step) / 20.0))),
+                "{name} {}",
+                piece.name
+            );
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! The ways to begin a garment, and to add to one.
 
+use selvedge_geometry::Unit;
 use selvedge_pattern::Draft;
 use selvedge_project::records::{Join, Place, Reconstruction};
 use selvedge_project::{Edit, Id};
@@ -11,7 +12,7 @@ use selvedge_workflow::{Result, Work, outfit};
 use super::{Chosen, drape_if_wanted};
 use crate::egui::{ScrollArea, Ui};
 use crate::session::{Done, Session};
-use crate::widgets;
+use crate::{theme, widgets};
 
 /// Where a drawing or an outline goes.
 #[derive(Clone, Copy)]
@@ -114,4 +115,22 @@ pub(super) fn ask_for_pattern(session: &mut Session, reconstruction: Option<Id<R
             session.import_with(paths, ImportOptions { reconstruction, ..ImportOptions::default() });
         },
     );
+}
+
+/// What was guessed in reading the garment's file and, until sewing has begun, the way to correct a drawing's unit.
+pub(super) fn doubts(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
+    let Some(garment) = chosen.outfit.garments.get(chosen.index).filter(|one| !one.doubts.is_empty()) else { return };
+    for doubt in &garment.doubts {
+        widgets::verdict(ui, theme::CAUTION, format!("In reading its file: {doubt}"));
+    }
+    let is_unsewn = chosen.pattern().is_some_and(|pattern| pattern.seams.is_empty());
+    let Some(drawing) = outfit::drawing_of(garment).filter(|_| is_unsewn) else { return };
+    widgets::wide_menu(ui, "Read it again in another unit", |ui| {
+        for unit in Unit::ALL {
+            if ui.button(unit.symbol()).on_hover_text("What you have done to its pieces is lost").clicked() {
+                let (summary, worn) = (format!("Read {} again in {unit}", drawing.main), chosen.worn());
+                chosen.change_later(session, summary, move |work, edit| outfit::read_again(work, edit, worn, unit));
+            }
+        }
+    });
 }

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use nalgebra::Point3;
 use selvedge_pattern::Spot;
 use selvedge_project::records::{Drape, Support};
 use selvedge_workflow::chart::Chart;
 use selvedge_workflow::tailoring::{self, Aim};
 use selvedge_workflow::{Footprint, drape, evidence};
 
-use super::editor::{Editor, Pointer, REACH};
-use super::pen::{INK, paint_evidence_legend};
+use super::editor::{Basting, Editor, Pointer, REACH};
+use super::pen::{INK, paint_beside, paint_evidence_legend};
 use super::{Chosen, Colouring, draping, laying, placing};
 use crate::egui::{self, Align2, Color32, FontId, Pos2, Stroke, Ui, vec2};
 use crate::session::{Fetched, Lane, Session};
@@ -19,6 +20,8 @@ use crate::view::{Model, Prop, Ruler, Shown, StageView};
 
 /// A point with other cloth further than this in front of it is hidden.
 const HIDDEN_M: f64 = 0.01;
+/// However close the view, a curved edge may lie this far from the mesh's straight one.
+const LEAST_REACH_M: f64 = 0.01;
 
 struct Charted(Arc<Chart>);
 
@@ -28,13 +31,14 @@ impl Footprint for Charted {
     }
 }
 
+/// Unless it `is_alone`, the pattern beside it has the legend.
 pub(super) fn show(
     ui: &mut Ui,
     session: &mut Session,
     chosen: &Chosen,
     view: &mut StageView,
     editor: &mut Editor,
-    colouring: Colouring,
+    (colouring, is_alone): (Colouring, bool),
 ) {
     let snapshot = session.snapshot();
     let is_current = drape::hangs(&snapshot, chosen.rival);
@@ -71,51 +75,95 @@ pub(super) fn show(
     view.first_look = Some(if is_lying { [0.0, 1.1] } else { [0.25, 0.08] });
     (view.leaves_dragging, view.holds_still) = (editor.takes_dragging(chosen, true), editor.is_tugging());
     let shown = view.show(ui, &mut session.stage, egui::Id::new(is_lying), props, Ruler::METRES);
-    point(ui, session, chosen, editor, &shown, chart.as_ref().map(|chart| &*chart.0));
+    let unsewn = waiting_pieces.as_deref().filter(|_| is_ready);
+    let charts = [chart.as_ref().map(|chart| &*chart.0), unsewn.and_then(|all| all.chart.as_ref())];
+    point(ui, session, chosen, editor, &shown, charts);
     waiting_pieces.iter().for_each(|all| placing::offer(ui, session, chosen, &shown, all, editor.part.as_ref()));
 
     let state = match (draping::trouble(session, chosen), stored) {
         _ if live.is_some() => "Falling into place…".to_owned(),
         (Some(trouble), _) => trouble,
         (None, Some(_)) => if is_current { "" } else { "Out of date" }.to_owned(),
-        (None, None) => "Not draped yet".to_owned(),
+        (None, None) => {
+            let advice = unsewn.and_then(|all| all.unfinished.as_ref());
+            advice.map_or("Not draped yet".to_owned(), |advice| format!("Not draped: {advice}."))
+        }
     };
     paint_state(ui, &shown, &state);
     laying::paint_doubt(&shown, session, chosen);
-    if colouring == Colouring::Evidence && stored.is_some() {
+    if colouring == Colouring::Evidence && is_alone && stored.is_some() {
         paint_evidence_legend(&shown.painter);
     }
     hanging.iter().filter(|_| live.is_none()).for_each(|model| paint_waiting(&shown.painter, model));
     waiting.iter().filter(|_| live.is_none()).for_each(|pieces| paint_waiting(&shown.painter, pieces));
 }
 
-/// Hands the pointer to the tool, and shows where it is on the drape when it is over the pattern.
-fn point(ui: &Ui, session: &mut Session, chosen: &Chosen, editor: &mut Editor, shown: &Shown, chart: Option<&Chart>) {
+/// Hands the pointer to the tool, and shows where it is on the cloth when it is over the pattern. The cloth either hangs
+/// or waits to be sewn, and has no chart while it moves.
+fn point(
+    ui: &Ui,
+    session: &mut Session,
+    chosen: &Chosen,
+    editor: &mut Editor,
+    shown: &Shown,
+    [hanging, unsewn]: [Option<&Chart>; 2],
+) {
+    let (chart, wants_edges) = (hanging.or(unsewn), editor.wants_edges());
     let reach_m = f64::from(REACH) * shown.orbit.units_per_point;
     let aim_at = |at: Pos2| {
-        let (from, way) = shown.ray_at(at);
-        let (_, spot) = chart?.spot(&chart?.along(&from, &way)?).filter(|(garment, _)| *garment == chosen.index)?;
-        Some(Aim { place: chosen.sheet.place_of(&spot)?, reach_m, piece: Some(spot.piece) })
+        let (chart, (from, way)) = (chart?, shown.ray_at(at));
+        let edge = wants_edges.then(|| chart.edge_along(chosen.index, (&from, &way), reach_m)).flatten();
+        let (garment, spot) = chart.spot(&edge.or_else(|| chart.along(&from, &way))?)?;
+        let place = chosen.sheet.place_of(&spot).filter(|_| garment == chosen.index)?;
+        Some(Aim { place, reach_m: reach_m.max(LEAST_REACH_M), piece: Some(spot.piece) })
     };
-    let pointer = Pointer { response: &shown.response, aim_at: &aim_at, on_drape: Some((shown, chart)) };
+    let on_drape = Some((shown, hanging));
+    let pointer = Pointer { response: &shown.response, aim_at: &aim_at, on_drape, drift: egui::Vec2::ZERO };
     editor.follow(&pointer);
-    match (editor.fragments(), chart) {
+    match (editor.fragments(), hanging) {
         (Some(tool), Some(chart)) => tool.on_drape(ui, shown, session, chosen, chart),
         (Some(_), None) => {}
         (None, _) => editor.act(ui, session, chosen, &pointer),
     }
+    let Some(chart) = chart else { return };
+    if let Some(basting) = chosen.pattern().and_then(|pattern| editor.basting(pattern, &chosen.sheet)) {
+        paint_basting(shown, chart, chosen, &basting);
+    }
     let spot = editor.aim().filter(|aim| aim.piece.is_none()).and_then(|aim| chosen.sheet.spot_at(&aim.place));
-    chart.zip(spot).into_iter().for_each(|(chart, spot)| paint_link(shown, chart, chosen.index, &spot));
+    spot.into_iter().for_each(|spot| paint_link(shown, chart, chosen.index, &spot));
+}
+
+fn is_hidden(shown: &Shown, chart: &Chart, point: &Point3<f64>) -> bool {
+    let (from, way) = shown.ray_at(Pos2::ZERO);
+    chart.cover_m(point, (&from, &way)) > HIDDEN_M
+}
+
+/// Thin where it is out of sight, and with a dot where each side starts.
+fn paint_basting(shown: &Shown, chart: &Chart, chosen: &Chosen, Basting { sides, colour, words }: &Basting) {
+    let sheet = &*chosen.sheet;
+    for side in sides {
+        let edges = side.stretches.iter().filter_map(|stretch| Some((sheet.edge_of(stretch)?.piece, stretch)));
+        let lift = |(piece, stretch)| tailoring::lifted(chart, (chosen.index, sheet), piece, &sheet.line_of(stretch));
+        let points: Vec<_> = edges.flat_map(lift).flatten().collect();
+        for [from, to] in points.array_windows() {
+            let width = if is_hidden(shown, chart, from) { 1.0 } else { 3.5 };
+            shown.painter.line_segment([shown.place_of(from), shown.place_of(to)], Stroke::new(width, *colour));
+        }
+        if let Some(start) = points.first() {
+            shown.painter.circle(shown.place_of(start), 4.5, *colour, Stroke::new(1.0, INK));
+        }
+    }
+    if let Some(at) = shown.response.hover_pos().filter(|_| !words.is_empty()) {
+        paint_beside(&shown.painter, at, words, *colour);
+    }
 }
 
 /// A ring where the point is on the far side, or in a fold.
 fn paint_link(shown: &Shown, chart: &Chart, garment: usize, spot: &Spot) {
     let Some(point) = chart.locate(garment, spot).map(|place| chart.point(&place)) else { return };
-    let at = shown.place_of(&point);
-    let (from, way) = shown.ray_at(at);
-    match chart.along(&from, &way).is_some_and(|first| (chart.point(&first) - point).norm() > HIDDEN_M) {
-        true => shown.painter.circle_stroke(at, 5.0, Stroke::new(2.0, theme::ACCENT)),
-        false => shown.painter.circle(at, 5.0, theme::MARK, Stroke::new(1.0, INK)),
+    match is_hidden(shown, chart, &point) {
+        true => shown.painter.circle_stroke(shown.place_of(&point), 5.0, Stroke::new(2.0, theme::ACCENT)),
+        false => shown.painter.circle(shown.place_of(&point), 5.0, theme::MARK, Stroke::new(1.0, INK)),
     };
 }
 

@@ -90,8 +90,8 @@ impl GarmentTab {
                 self.editor.toggle(part);
             }
         };
-        let folder =
-            |count, noun| CollapsingHeader::new(RichText::new(wording::count(count, noun)).size(15.0)).id_salt(noun);
+        let titled = |title: String, noun| CollapsingHeader::new(RichText::new(title).size(15.0)).id_salt(noun);
+        let folder = |count, noun| titled(wording::count(count, noun), noun);
         let doubt = |text: &str| RichText::new(text).color(theme::CAUTION);
         ui.separator();
         folder(pattern.pieces.len(), "piece").default_open(true).show_unindented(ui, |ui| {
@@ -103,7 +103,11 @@ impl GarmentTab {
             }
             adding::piece_menu(ui, session, chosen);
         });
-        folder(pattern.seams.len(), "seam").show_unindented(ui, |ui| {
+        let uneven = match pattern.seams.iter().filter(|seam| pattern.is_uneven(seam)).count() {
+            0 => String::new(),
+            count => format!(", {count} uneven"),
+        };
+        titled(wording::count(pattern.seams.len(), "seam") + &uneven, "seam").show_unindented(ui, |ui| {
             for seam in &pattern.seams {
                 let length = wording::length(pattern.sewn_length(&seam.sides[0]));
                 let detail = if pattern.is_uneven(seam) { doubt("uneven") } else { length.into() };

@@ -63,6 +63,8 @@ pub struct GarmentTab {
     /// Counted from the innermost. `None` is the outermost.
     garment: Option<usize>,
     subject: Option<Worn>,
+    /// What the subject was shown on in the last frame.
+    support: Option<Support>,
     loaded: chosen::Loaded,
     editor: Editor,
     colouring: Colouring,
@@ -78,6 +80,11 @@ impl GarmentTab {
         let chosen = self.loaded.choose(session, &snapshot, self.garment);
         let subject = chosen.as_ref().map(Chosen::worn);
         let is_new = std::mem::replace(&mut self.subject, subject) != subject;
+        let support = chosen.as_ref().map(|chosen| chosen.outfit.support.clone());
+        // Rivals on one figure share a view, so that they can be compared.
+        if std::mem::replace(&mut self.support, support) != self.support && is_new {
+            self.stage_view.frame();
+        }
         chosen.iter().for_each(|chosen| self.editor.begin_frame(session, chosen, is_new));
         widgets::left_panel(ui, "garment", |ui| widgets::scrolling(ui, |ui| self.lists(ui, session, chosen.as_ref())));
         let Some(chosen) = chosen else {
@@ -102,9 +109,7 @@ impl GarmentTab {
         widgets::section(ui, "Reconstruction");
         session.text_field(ui, "Name", chosen.rival, |rival| &mut rival.name);
         draping::panel(ui, session, chosen);
-        for doubt in chosen.outfit.garments.get(chosen.index).iter().flat_map(|garment| &garment.doubts) {
-            widgets::verdict(ui, crate::theme::CAUTION, format!("In reading its file: {doubt}"));
-        }
+        adding::doubts(ui, session, chosen);
         ui.separator();
         let folder = |ui: &mut Ui, title: &str, is_open, contents: &mut dyn FnMut(&mut Ui)| {
             CollapsingHeader::new(RichText::new(title).size(15.0)).default_open(is_open).show_unindented(ui, contents);
@@ -165,6 +170,7 @@ impl GarmentTab {
             }
             Views::Drape => {}
         }
-        drape_view::show(ui, session, chosen, &mut self.stage_view, &mut self.editor, self.colouring);
+        let look = (self.colouring, self.views == Views::Drape);
+        drape_view::show(ui, session, chosen, &mut self.stage_view, &mut self.editor, look);
     }
 }

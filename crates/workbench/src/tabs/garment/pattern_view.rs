@@ -8,6 +8,7 @@ use selvedge_workflow::{evidence, fabric};
 use super::editor::{Editor, Pointer, REACH};
 use super::pen::{INK, Pen, on_canvas, paint_evidence_legend, rgb};
 use super::{Chosen, Colouring, laying};
+use crate::egui::text::{LayoutJob, TextWrapping};
 use crate::egui::{self, Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
 use crate::session::Session;
 use crate::theme;
@@ -18,6 +19,10 @@ const STITCH: Color32 = Color32::from_rgb(170, 48, 36);
 const EMPTY_SHEET: f32 = 2.4;
 /// How much of a drawing that is being traced shows through the pieces.
 const SHEER: f32 = 0.55;
+/// In metres: how far a name may stand out beyond its piece, both sides together, short of the next piece's.
+const NAME_OVERHANG: f32 = 0.07;
+/// In points: less of a name than this says nothing.
+const SHORTEST_NAME: f32 = 44.0;
 
 #[derive(Default)]
 pub(super) struct PatternView {
@@ -50,7 +55,8 @@ impl PatternView {
         let pen = Pen(&canvas);
         let reach_m = f64::from(REACH / canvas.screen_from_subject.scaling);
         let aim_at = |at: Pos2| Some(Aim { place: pen.place_at(at), reach_m, piece: None });
-        let pointer = Pointer { response: &canvas.response, aim_at: &aim_at, on_drape: None };
+        let drift = if self.view.leaves_dragging { egui::Vec2::ZERO } else { canvas.response.drag_delta() };
+        let pointer = Pointer { response: &canvas.response, aim_at: &aim_at, on_drape: None, drift };
         editor.follow(&pointer);
         drawing.iter().for_each(|drawing| editor.paint_tracing(pen, session, drawing));
         let preview = editor.preview(chosen);
@@ -137,11 +143,13 @@ fn paint_fastenings(pen: Pen, pattern: &Pattern, sheet: &Sheet, colouring: Colou
     pins.for_each(|place| pen.dot(&place, 4.0, Color32::WHITE));
 }
 
-/// Where there is room for it. A screen reader is told of the piece in any case.
+/// As much as there is room for. A screen reader is told of the piece in any case.
 fn paint_name(ui: &Ui, pen: Pen, piece: &LaidPiece) {
     let room = Rect::from_points(&pen.points(&piece.bounds));
-    let galley = pen.0.painter.layout_no_wrap(piece.name.clone(), FontId::proportional(12.0), INK);
-    if galley.size().x < 0.9 * room.width() {
+    let mut job = LayoutJob::simple_singleline(piece.name.clone(), FontId::proportional(12.0), INK);
+    job.wrap = TextWrapping::truncate_at_width(room.width() + NAME_OVERHANG * pen.0.screen_from_subject.scaling);
+    let galley = pen.0.painter.layout_job(job);
+    if !galley.elided || galley.size().x > SHORTEST_NAME {
         let rect = Rect::from_center_size(pen.at(&nalgebra::center(&piece.grain[0], &piece.grain[1])), galley.size());
         pen.0.painter.rect_filled(rect.expand2(vec2(2.0, 0.0)), 2.0, Color32::from_white_alpha(150));
         pen.0.painter.galley(rect.min, galley, INK);

@@ -6,6 +6,7 @@ use selvedge_workflow::evidence;
 use selvedge_workflow::sheet::Sheet;
 
 use crate::egui::emath::Rot2;
+use crate::egui::text::LayoutJob;
 use crate::egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 use crate::theme;
 use crate::view::Canvas;
@@ -62,15 +63,7 @@ impl Pen<'_> {
     }
 
     pub fn tag(self, place: &Point2<f64>, text: &str, colour: Color32) {
-        let (at, view) = (self.at(place), self.0.response.rect);
-        let mut job =
-            crate::egui::text::LayoutJob::simple(text.into(), FontId::proportional(12.0), colour, 0.7 * view.width());
-        job.wrap.max_rows = 4;
-        let galley = self.0.painter.layout_job(job);
-        let corner = (at + vec2(16.0, 16.0)).min(view.max - galley.size() - vec2(8.0, 8.0));
-        let ground = Rect::from_min_size(corner, galley.size()).expand2(vec2(4.0, 2.0));
-        self.0.painter.rect_filled(ground, 3.0, Color32::from_black_alpha(200));
-        self.0.painter.galley(corner, galley, colour);
+        paint_beside(&self.0.painter, self.at(place), text, colour);
     }
 
     pub fn barbs(self, tip: Pos2, way: Vec2, length: f32, stroke: Stroke) {
@@ -109,6 +102,18 @@ impl Pen<'_> {
             (0..2).for_each(|end| self.dashes(&[one[end], other[end]], colour));
         }
     }
+}
+
+/// Words by the pointer, kept within the view.
+pub fn paint_beside(painter: &Painter, at: Pos2, text: &str, colour: Color32) {
+    let view = painter.clip_rect();
+    let mut job = LayoutJob::simple(text.into(), FontId::proportional(12.0), colour, 0.7 * view.width());
+    job.wrap.max_rows = 4;
+    let galley = painter.layout_job(job);
+    let corner = (at + vec2(16.0, 16.0)).min(view.max - galley.size() - vec2(8.0, 8.0));
+    let ground = Rect::from_min_size(corner, galley.size()).expand2(vec2(4.0, 2.0));
+    painter.rect_filled(ground, 3.0, Color32::from_black_alpha(200));
+    painter.galley(corner, galley, colour);
 }
 
 /// In a view's top left corner.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::Point3;
 use selvedge_pattern::{BodyPlace, Level, Piece, Place, Site};
+use selvedge_workflow::chart::Chart;
 use selvedge_workflow::tailoring::{self, Cord, Part};
 use selvedge_workflow::{Footprint, drape, support};
 
@@ -34,27 +35,35 @@ const THREAD_RADIUS_M: f64 = 0.002;
 
 pub(super) struct Waiting {
     pub models: Vec<Arc<Model>>,
+    pub chart: Option<Chart>,
+    /// What must be done before the garment can be draped, as far as that shows without trying.
+    pub unfinished: Option<String>,
     sites: Vec<(Site, Point3<f64>)>,
 }
 
 impl Footprint for Waiting {
     fn bytes(&self) -> usize {
-        self.models.iter().map(|model| model.bytes()).sum()
+        self.models.iter().map(|model| model.bytes()).chain(self.chart.as_ref().map(Chart::bytes)).sum()
     }
 }
 
 pub(super) fn fetch(session: &mut Session, chosen: &Chosen) -> Fetched<Waiting> {
     let outfit = chosen.outfit.clone();
     session.fetch(chosen.rival, chosen.outfit, move |work| {
-        let drape::Arranged { figure, cloth, pieces, threads } = drape::arranged(work, &outfit)?;
+        let drape::Arranged { figure, chart, pieces, threads } = drape::arranged(work, &outfit)?;
         let thread = |ends: [_; 2]| Cord { points: ends.into(), radius_m: THREAD_RADIUS_M, colour: THREAD };
         let threads = tailoring::cords(&threads.into_iter().map(thread).collect::<Vec<_>>());
         let mut models = vec![Model::plain(&figure.mesh, support::COLOUR)];
-        models.extend(
-            (!pieces.is_empty()).then(|| Model::painted(&cloth, pieces.into_iter().map(theme::piece_tint).collect())),
-        );
+        let tints = pieces.into_iter().map(theme::piece_tint).collect();
+        models.extend(chart.as_ref().map(|chart| Model::painted(&chart.cloth, tints)));
         models.extend((!threads.triangles.is_empty()).then(|| Model::of(&threads.into())));
-        Ok(Waiting { models: models.into_iter().map(Arc::new).collect(), sites: drape::sites(&figure) })
+        let unfinished = if outfit.garments.is_empty() { None } else { drape::unfinished(work, &outfit)? };
+        Ok(Waiting {
+            models: models.into_iter().map(Arc::new).collect(),
+            chart,
+            unfinished,
+            sites: drape::sites(&figure),
+        })
     })
 }
 

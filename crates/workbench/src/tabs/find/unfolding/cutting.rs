@@ -30,8 +30,11 @@ impl Default for Cutting {
 impl Cutting {
     /// As the scan was last unfolded.
     pub fn of(snapshot: &Snapshot, id: Id<Capture>) -> Self {
-        let last = flatten::of(snapshot, id).and_then(|(_, flattening)| flattening.sewing.as_ref()?.stance);
-        Self { stance: last.unwrap_or(Self::default().stance), ..Self::default() }
+        let Some(sewing) = flatten::of(snapshot, id).and_then(|(_, flattening)| flattening.sewing.as_ref()) else {
+            return Self::default();
+        };
+        let usual = Self::default();
+        Self { is_garment: sewing.stance.is_some(), stance: sewing.stance.unwrap_or(usual.stance), ..usual }
     }
 
     /// Stands the scan as it is said to stand, so that a wrong choice shows.

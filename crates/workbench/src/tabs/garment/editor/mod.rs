@@ -17,10 +17,11 @@ use selvedge_workflow::tailoring::{Aim, Drag, OnEdge, Part, Picked, Snapping};
 use super::laying::LayingTool;
 use super::pen::Pen;
 use super::{Chosen, part};
-use crate::egui::{Color32, Key, Modifiers, PointerButton, Pos2, Response, Ui};
+use crate::egui::{Color32, Key, Modifiers, PointerButton, Pos2, Response, Ui, Vec2};
 use crate::session::Session;
 use crate::view::Shown;
 use crate::{theme, widgets};
+pub use sewing::Basting;
 use tools::{Options, Tool};
 
 /// In points: how near to a thing the pointer counts as on it.
@@ -30,8 +31,10 @@ pub const REACH: f32 = 8.0;
 pub struct Pointer<'a> {
     pub response: &'a Response,
     pub aim_at: &'a dyn Fn(Pos2) -> Option<Aim>,
-    /// The chart is missing while the cloth moves.
+    /// The chart is missing unless the garment hangs at rest.
     pub on_drape: Option<(&'a Shown, Option<&'a Chart>)>,
+    /// How far the view has been dragged along in this frame.
+    pub drift: Vec2,
 }
 
 impl Pointer<'_> {
@@ -43,10 +46,10 @@ impl Pointer<'_> {
         self.at().filter(|_| self.response.clicked()).and_then(self.aim_at)
     }
 
-    /// Where the button went down, in the frame in which that turns out to be a drag.
+    /// Where the place that the button went down on is now, in the frame in which that turns out to be a drag.
     fn drag_start(&self) -> Option<Pos2> {
         let pressed = self.response.ctx.input(|input| input.pointer.press_origin().filter(|_| !input.modifiers.shift));
-        pressed.filter(|_| self.response.drag_started_by(PointerButton::Primary))
+        pressed.filter(|_| self.response.drag_started_by(PointerButton::Primary)).map(|at| at + self.drift)
     }
 
     fn has_let_go(&self) -> bool {
@@ -168,6 +171,11 @@ impl Editor {
         (self.tool == Tool::Fragments).then_some(&mut self.laying)
     }
 
+    /// Whether the tool is for edges alone, so that one is meant even where the pointer is beside the cloth.
+    pub fn wants_edges(&self) -> bool {
+        matches!(self.tool, Tool::Sew | Tool::Gore)
+    }
+
     /// Whether the pattern must hold still under the pointer.
     pub fn is_at_work(&self) -> bool {
         self.tool != Tool::Select || self.gesture.drag.is_some()
@@ -219,15 +227,13 @@ impl Editor {
     /// The lines of the sheet that are to stand out on the drape.
     pub fn highlighted(&self, chosen: &Chosen) -> Vec<(PieceId, Line)> {
         let sheet = &chosen.sheet;
-        let picked = self.gesture.first_side.iter().flat_map(|first| &first.side.stretches);
-        let picked = picked.filter_map(|stretch| Some((sheet.edge_of(stretch)?.piece, sheet.line_of(stretch))));
         let pinned = self.gesture.first_spot.and_then(|spot| Some((spot.piece, vec![sheet.place_of(&spot)?])));
         let selected = self.part.iter().zip(chosen.pattern()).flat_map(|(part, pattern)| part.lines(pattern, sheet));
-        selected.chain(picked).chain(pinned).collect()
+        selected.chain(pinned).collect()
     }
 
     /// All that [`Self::highlighted`] depends on, besides the pattern.
     pub fn highlight_key(&self) -> impl std::fmt::Debug {
-        (&self.part, &self.gesture.first_side, self.gesture.first_spot)
+        (&self.part, self.gesture.first_spot)
     }
 }

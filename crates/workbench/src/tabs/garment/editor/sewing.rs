@@ -5,7 +5,8 @@ use selvedge_workflow::sheet::Sheet;
 use selvedge_workflow::tailoring::{Aim, Part, Picked};
 use selvedge_workflow::wording;
 
-use super::{Editor, Pointer};
+use super::{Editor, Pointer, Tool};
+use crate::egui::Color32;
 use crate::session::Session;
 use crate::tabs::garment::Chosen;
 use crate::tabs::garment::pen::Pen;
@@ -13,6 +14,15 @@ use crate::theme;
 
 /// In reaches: how far a drag may stray from its edge.
 const STRAYING: f64 = 6.0;
+
+/// What both views show of the seam in hand.
+pub struct Basting {
+    /// Once there are two, each runs as it would be sewn.
+    pub sides: Vec<Side>,
+    pub colour: Color32,
+    /// To go by the pointer. Empty where it is on no free edge.
+    pub words: String,
+}
 
 impl Editor {
     /// What a click, or the end of the drag, would pick.
@@ -56,31 +66,32 @@ impl Editor {
         };
     }
 
-    pub(super) fn paint_sewing(&self, pen: Pen, pattern: &Pattern, sheet: &Sheet) {
+    /// `None` with another tool.
+    pub fn basting(&self, pattern: &Pattern, sheet: &Sheet) -> Option<Basting> {
+        let first = (self.tool == Tool::Sew).then_some(&self.gesture.first_side)?;
         let offered = self.aim().and_then(|aim| Some((self.offered(pattern, sheet, &aim)?, aim)));
         let length = |side: &Side| wording::length(pattern.sewn_length(side));
-        match offered.as_ref().and_then(|(second, aim)| Some((self.sides(pattern, second, aim)?, aim))) {
-            Some(([one, other], aim)) => {
-                let [one, other] = pattern.as_joined(&one, &other);
-                let seam = Seam::new(SeamId(0), one, other);
-                let (colour, doubt) = match (pattern.crosses_the_body(&seam), pattern.is_uneven(&seam)) {
-                    (true, _) => (theme::CAUTION, ", on opposite sides of the wearer"),
-                    (_, true) => (theme::CAUTION, ": the longer is gathered"),
-                    _ => (theme::GOOD, ""),
-                };
-                pen.seam(sheet, &seam.sides, colour);
-                pen.tag(
-                    &aim.place,
-                    &format!("{} to {}{doubt}", length(&seam.sides[0]), length(&seam.sides[1])),
-                    colour,
-                );
-            }
-            None => {
-                for picked in self.gesture.first_side.iter().chain(offered.as_ref().map(|(picked, _)| picked)) {
-                    pen.seam(sheet, std::slice::from_ref(&picked.side), theme::GOOD);
-                }
-                offered.iter().for_each(|(picked, aim)| pen.tag(&aim.place, &length(&picked.side), theme::TEXT));
-            }
+        let Some([one, other]) = offered.as_ref().and_then(|(second, aim)| self.sides(pattern, second, aim)) else {
+            let words = offered.as_ref().map(|(picked, _)| length(&picked.side)).unwrap_or_default();
+            let only = first.clone().or(offered.map(|(picked, _)| picked));
+            return Some(Basting { sides: vec![only?.side], colour: theme::GOOD, words });
+        };
+        let [one, other] = pattern.as_joined(&one, &other);
+        let seam = Seam::new(SeamId(0), one, other);
+        let (colour, doubt) = match (pattern.crosses_the_body(&seam), pattern.is_uneven(&seam)) {
+            (true, _) => (theme::CAUTION, ", on opposite sides of the wearer"),
+            (_, true) => (theme::CAUTION, ": the longer is gathered"),
+            _ => (theme::GOOD, ""),
+        };
+        let words = format!("{} to {}{doubt}", length(&seam.sides[0]), length(&seam.sides[1]));
+        Some(Basting { sides: seam.sides.into(), colour, words })
+    }
+
+    pub(super) fn paint_sewing(&self, pen: Pen, pattern: &Pattern, sheet: &Sheet) {
+        let Some(Basting { sides, colour, words }) = self.basting(pattern, sheet) else { return };
+        pen.seam(sheet, &sides, colour);
+        if let Some(aim) = self.aim().filter(|aim| aim.piece.is_none() && !words.is_empty()) {
+            pen.tag(&aim.place, &words, colour);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::{Matrix3, Point2, Vector2};
 use selvedge_pattern::{PieceId, Spot, Standing};
-use selvedge_workflow::laying::{Laid, Motion};
+use selvedge_workflow::laying::{Laid, Motion, main_rings};
 use selvedge_workflow::table::Piece;
 use selvedge_workflow::table::pictures::{self, Seeing};
 use selvedge_workflow::{evidence, still};
@@ -12,8 +12,9 @@ use selvedge_workflow::{evidence, still};
 use super::hand::Gesture;
 use super::{Chosen, LayingTool, Look, dressing, selected};
 use crate::egui::epaint::Vertex;
-use crate::egui::{self, Align2, Color32, Pos2, Shape, Stroke, Ui, vec2};
+use crate::egui::{self, Color32, Pos2, Shape, Stroke, Ui};
 use crate::session::Session;
+use crate::tabs::garment::pen::{paint_beside, rgb};
 use crate::tabs::thumbnail::Texture;
 use crate::theme;
 use crate::view::Canvas;
@@ -48,8 +49,7 @@ impl Offsets<'_> {
 pub fn paint(canvas: &Canvas, session: &mut Session, chosen: &Chosen, offsets: &Offsets, look: Look) {
     let Some(dressing) = dressing(session, chosen) else { return };
     for laid in dressing.laid.iter().filter(|laid| laid.garment == chosen.index) {
-        let [red, green, blue] = evidence::colour(laid.evidence.standing);
-        let standing = Color32::from_rgb(red, green, blue);
+        let standing = rgb(evidence::colour(laid.evidence.standing));
         let texture = (look == Look::AsFound).then(|| texture_of(canvas, session, &laid.fragment)).flatten();
         let tint = if look == Look::AsFound { Color32::WHITE } else { standing };
         let parts = laid.parts.iter().map(|part| (part, &part.triangles, tint));
@@ -135,17 +135,11 @@ impl LayingTool {
                 let corners = [0, 1, 2, 0, 2, 3].map(|corner| member.shape.corners[corner]);
                 paint_triangles(canvas, (member, Some(&texture)), &corners, &on_screen, Color32::from_white_alpha(220));
             }
-            let rings = member.shape.rings.iter().map(|ring| ring.iter().map(&on_screen).collect());
+            let rings = main_rings(member).map(|ring| ring.iter().map(&on_screen).collect());
             canvas.painter.extend(rings.map(|ring| Shape::closed_line(ring, Stroke::new(1.0, theme::MARK))));
         }
         if let Some(pointer) = canvas.response.hover_pos().filter(|_| !ghost.snaps.is_empty()) {
-            theme::paint_tag(
-                &canvas.painter,
-                pointer + vec2(18.0, 18.0),
-                Align2::LEFT_TOP,
-                &ghost.words(),
-                theme::GOOD,
-            );
+            paint_beside(&canvas.painter, pointer, &ghost.words(), theme::GOOD);
         }
     }
 

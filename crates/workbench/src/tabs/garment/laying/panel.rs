@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use selvedge_pattern::{Evidence, Standing};
+use selvedge_pattern::Evidence;
 use selvedge_project::records::{Join, Place};
 use selvedge_workflow::laying::{self, Dressing, Laid, Motion};
 use selvedge_workflow::table::{Stock, Table};
@@ -12,6 +12,7 @@ use super::hand::Gesture;
 use super::{Chosen, LayingTool, dressing, selected};
 use crate::egui::{self, Ui};
 use crate::session::Session;
+use crate::tabs::garment::part::pick_standing;
 use crate::{theme, widgets};
 
 /// More would push the buttons out of view.
@@ -62,6 +63,9 @@ impl LayingTool {
         let Tray { table, unflattened } = &*tray;
         let advice = match self.gesture {
             _ if table.items.is_empty() && unflattened.is_empty() => "There are none yet. Add them in the Find tab.",
+            _ if unflattened.is_empty() && table.items.iter().all(|item| !item.piece.is_scaled) => {
+                "A fragment needs a scale first. Set it in the Find tab, under Prepare."
+            }
             Some(gesture) if gesture.is_fresh() => "Click the pattern or the drape to lay it there. Esc puts it back.",
             _ => "Pick one to lay it. Drag a laid one to move it, and its ring to turn it.",
         };
@@ -136,8 +140,7 @@ impl LayingTool {
         }
 
         let Evidence { standing, source } = &laid.evidence;
-        let standings = Standing::ALL.map(|standing| (standing, standing.word()));
-        if let Some(standing) = widgets::pick(ui, "Its place is", standing, standing.word(), standings) {
+        if let Some(standing) = pick_standing(ui, "Its place is", *standing) {
             session.apply(laying::vouch(&snapshot, rival, &fragments, &Evidence { standing, source: source.clone() }));
         }
         let ids: Vec<_> = laying::of(&snapshot, rival)

@@ -4,12 +4,13 @@ use nalgebra::Point2;
 use selvedge_pattern::{Spot, Standing};
 use selvedge_project::records::Drape;
 use selvedge_workflow::chart::Chart;
-use selvedge_workflow::laying::Dressing;
+use selvedge_workflow::laying::{Dressing, main_rings};
 use selvedge_workflow::{Work, WorkError, evidence, wording};
 
 use super::{Chosen, LayingTool, Look, dressing, selected};
 use crate::egui::{Align2, Pos2, Stroke, Ui, vec2};
 use crate::session::Session;
+use crate::tabs::garment::pen::paint_beside;
 use crate::theme;
 use crate::view::{Model, Prop, Shown};
 
@@ -68,21 +69,15 @@ impl LayingTool {
             for (member, bundle_from_pixels) in &ghost.bundle.members {
                 let (piece, way) = (ghost.hold.piece, ghost.hold.piece_from_bundle * bundle_from_pixels);
                 let spot_of = |pixel: &_| Some(Spot { piece, point: way.transform_point(pixel) });
-                member.shape.rings.iter().for_each(|ring| outline(ring, &spot_of));
+                main_rings(member).for_each(|ring| outline(ring, &spot_of));
             }
             if let Some(pointer) = pointer.filter(|_| !ghost.snaps.is_empty()) {
-                theme::paint_tag(
-                    &shown.painter,
-                    pointer + vec2(18.0, 18.0),
-                    Align2::LEFT_TOP,
-                    &ghost.words(),
-                    theme::GOOD,
-                );
+                paint_beside(&shown.painter, pointer, &ghost.words(), theme::GOOD);
             }
         } else {
             let dressing = dressing(session, chosen);
             if let Some(laid) = selected(session, chosen, dressing.as_deref()) {
-                laid.fragment.shape.rings.iter().for_each(|ring| outline(ring, &|pixel| laid.spot_of(pixel)));
+                main_rings(&laid.fragment).for_each(|ring| outline(ring, &|pixel| laid.spot_of(pixel)));
             }
         }
     }

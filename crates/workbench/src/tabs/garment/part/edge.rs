@@ -12,12 +12,11 @@ impl Panel<'_> {
     pub(super) fn edge(&mut self, ui: &mut Ui, id: EdgeId) {
         let Some((piece, edge)) = self.pattern.edge(id) else { return };
         let (is_outline, is_slit) = (piece.outline.contains(edge), piece.chain_of(id).is_none());
-        let kind = if is_slit {
-            "Slit"
-        } else if piece.on_fold == Some(id) {
-            "Fold"
-        } else {
-            "Edge"
+        let is_fold = piece.on_fold == Some(id);
+        let kind = match (is_slit, is_fold) {
+            (true, _) => "Slit",
+            (_, true) => "Fold",
+            _ => "Edge",
         };
         widgets::section(ui, &format!("{kind} of {}", piece.name));
         if let Some(length) = centimetres(ui, "Length", edge.length(), 0.1) {
@@ -31,9 +30,9 @@ impl Panel<'_> {
                 (
                     "Two handles",
                     "For a curve that turns both ways",
-                    !matches!(edge.curve, Curve::Cubic(..) | Curve::Through(_)),
+                    !is_fold && !matches!(edge.curve, Curve::Cubic(..) | Curve::Through(_)),
                 ),
-                ("Add a corner", "In the middle. Double-click the edge to add one anywhere", true),
+                ("Add a corner", "In the middle. Double-click the edge to add one anywhere", !is_fold),
             ],
         );
         if straightens {
