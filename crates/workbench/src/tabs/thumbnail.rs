@@ -71,14 +71,20 @@ pub fn show(
     }
 }
 
-/// As much of a name's end as fits. The names of one find mostly begin alike.
-pub fn short_name(painter: &egui::Painter, name: &str, size: f32, width: f32) -> String {
+/// As much of a name as fits. The names of one find are much alike, so it loses the end that it shares with its `fellow`.
+pub fn short_name(painter: &egui::Painter, [name, fellow]: [&str; 2], size: f32, width: f32) -> String {
     let fits = |text: String| painter.layout_no_wrap(text, FontId::proportional(size), theme::TEXT).size().x <= width;
     if fits(name.to_owned()) {
         return name.to_owned();
     }
-    let ends: Vec<_> = name.char_indices().map(|(at, _)| &name[at..]).collect();
-    format!("…{}", ends.get(ends.partition_point(|end| !fits(format!("…{end}")))).unwrap_or(&""))
+    let begins_alike = name.chars().zip(fellow.chars()).take_while(|(a, b)| a == b).count()
+        > name.chars().rev().zip(fellow.chars().rev()).take_while(|(a, b)| a == b).count();
+    let mut cuts: Vec<_> = name.char_indices().map(|(at, _)| at).collect();
+    if !begins_alike {
+        cuts.reverse();
+    }
+    let cut = |&at: &usize| if begins_alike { format!("…{}", &name[at..]) } else { format!("{}…", &name[..at]) };
+    cuts.get(cuts.partition_point(|at| !fits(cut(at)))).map_or("…".into(), cut)
 }
 
 fn caption(ui: &Ui, rect: Rect, text: &str) {

@@ -9,7 +9,7 @@ use selvedge_workflow::export::{ExportOptions, export};
 use selvedge_workflow::flat::Anchors;
 use selvedge_workflow::table::assemble::{Options, assemble};
 use selvedge_workflow::table::{self, Join, Solver, Stock, Table, handling, verdicts};
-use selvedge_workflow::{captures, crop, flatten, photograph, scale, split, ties};
+use selvedge_workflow::{captures, crop, flatten, marks, photograph, scale, split, ties};
 
 use crate::bench::Bench;
 
@@ -319,7 +319,7 @@ fn a_laying_follows_a_corrected_tilt_either_way_up() {
 }
 
 #[test]
-fn a_join_follows_a_scan_that_is_cropped_and_laid_flat_again() {
+fn a_join_follows_a_scan_that_is_cropped_and_laid_flat_again_and_a_part_split_off_keeps_its_place() {
     let mut bench = Bench::new();
     let curved = |u: f64, v: f64| Point3::new(100.0 * u.sin(), 60.0 * v, 100.0 * u.cos());
     let ids = ["cuff.ply", "hem.ply"].map(|name| bench.add(bench.scan_file(name, shapes::sheet(30, 15, curved))));
@@ -336,12 +336,20 @@ fn a_join_follows_a_scan_that_is_cropped_and_laid_flat_again() {
     bench.run(|work| Ok(flatten::flatten(work, ids[0], false)?.edit));
     let after = table_of(&bench);
     assert_eq!(after.group_of(0), [0, 1]);
-    let lies_at = |table: &Table, anchor: Point3<f64>| {
-        let item = &table.items[0];
+    let lies_at = |bench: &Bench, item: &table::Item, anchor: Point3<f64>| {
         let anchors = Anchors::of(&bench.work(), item.piece.recipe.as_ref().unwrap()).unwrap();
         item.piece.plane_matrix(&item.pose.unwrap()).transform_point(&anchors.pixel_of(&anchor.into()))
     };
-    for anchor in [curved(0.6, 0.1), curved(0.95, 0.9)] {
-        assert!((lies_at(&after, anchor) - lies_at(&before, anchor)).norm() < 0.5);
-    }
+    let stays = |bench: &Bench, item: &table::Item, anchor| {
+        (lies_at(bench, item, anchor) - lies_at(bench, &before.items[0], anchor)).norm() < 0.5
+    };
+    assert!([curved(0.6, 0.1), curved(0.95, 0.9)].into_iter().all(|anchor| stays(&bench, &after.items[0], anchor)));
+
+    let ring = [[0.8, -0.1], [1.05, -0.1], [1.05, 1.1], [0.8, 1.1]].map(|[u, v]| curved(u, v));
+    let (edit, region) = marks::add(bench.snapshot(), ids[0], MarkKind::Region, ring.into(), 0.0).unwrap();
+    bench.run(|_| Ok(edit));
+    bench.run(|work| Ok(split::split_off(work, region)?.0));
+    let parted = table_of(&bench);
+    assert_eq!(parted.group_of(0), [0, 1]);
+    assert!(stays(&bench, &parted.items[0], curved(0.6, 0.5)) && stays(&bench, &parted.items[2], curved(0.9, 0.5)));
 }

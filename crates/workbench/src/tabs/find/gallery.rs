@@ -60,12 +60,10 @@ fn card(ui: &mut Ui, session: &mut Session, id: Id<Fragment>, listed: &[Id<Fragm
         Some(metres_per_unit) => RichText::new(scale::size_at(&first.source, metres_per_unit)).weak(),
         None => RichText::new("Scale unknown").color(theme::CAUTION),
     };
-    let name = thumbnail::short_name(
-        ui.painter(),
-        &fragment.name,
-        egui::TextStyle::Body.resolve(ui.style()).size,
-        CARD.x - 14.0,
-    );
+    let fellow = listed.iter().find(|other| **other != id).and_then(|&other| snapshot.get(other));
+    let names = [fragment.name.as_str(), fellow.map_or("", |fellow| &fellow.name)];
+    let name =
+        thumbnail::short_name(ui.painter(), names, egui::TextStyle::Body.resolve(ui.style()).size, CARD.x - 14.0);
     for (text, drop) in [(RichText::new(name), 4.0), (size.small(), 23.0)] {
         ui.place(
             Rect::from_min_size(picture.left_bottom() + vec2(6.0, drop), vec2(CARD.x - 12.0, 19.0)),

@@ -87,6 +87,6 @@ impl LightTable {
 fn short_names(ui: &Ui, scene: &Scene, join: &Join, width: f32) -> String {
     let wide = |text: &str| ui.painter().layout_no_wrap(text.into(), FontId::proportional(14.0), theme::TEXT).size().x;
     let ([a, b], room) = ([join.a, join.b].map(|piece| scene.table.name(piece)), width - wide(" and ") - 3.0);
-    let a = thumbnail::short_name(ui.painter(), a, 14.0, (room - wide(b)).max(room / 2.0));
-    format!("{a} and {}", thumbnail::short_name(ui.painter(), b, 14.0, room - wide(&a)))
+    let first = thumbnail::short_name(ui.painter(), [a, b], 14.0, (room - wide(b)).max(room / 2.0));
+    format!("{first} and {}", thumbnail::short_name(ui.painter(), [b, a], 14.0, room - wide(&first)))
 }

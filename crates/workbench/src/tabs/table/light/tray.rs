@@ -158,7 +158,8 @@ fn card(ui: &mut Ui, session: &mut Session, scene: &Scene, at: usize) {
     ui.painter().rect_filled(picture, 3.0, theme::STAGE);
     thumbnail::of_capture(ui, session, piece.capture, &capture.source, picture.shrink(2.0));
     let line = rect.with_min_y(picture.max.y).shrink2(vec2(5.0, 3.0));
-    let name = thumbnail::short_name(ui.painter(), table.name(at), 13.0, line.width() - 1.0);
+    let fellow = table.name(at.checked_sub(1).unwrap_or(table.items.len() - 1));
+    let name = thumbnail::short_name(ui.painter(), [table.name(at), fellow], 13.0, line.width() - 1.0);
     theme::paint_line(ui.painter(), line, &name, 13.0, theme::TEXT);
     let response = if name == table.name(at) { response } else { response.on_hover_text(table.name(at)) };
     response.dnd_set_drag_payload(FromTray(piece.fragment()));
