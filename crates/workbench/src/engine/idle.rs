@@ -26,6 +26,23 @@ impl egui::Plugin for QuietModifiers {
     }
 }
 
+/// A new letter or picture may reach the graphics card a frame after egui first draws it. Were the window to sleep then,
+/// it would show words with letters missing.
+#[derive(Default)]
+pub struct LateTextures;
+
+impl egui::Plugin for LateTextures {
+    fn debug_name(&self) -> &'static str {
+        "late textures"
+    }
+
+    fn output_hook(&mut self, context: &egui::Context, output: &mut egui::FullOutput) {
+        if !output.textures_delta.set.is_empty() {
+            context.request_repaint();
+        }
+    }
+}
+
 /// Set by the renderer when it has made a pipeline or still waits for one. Until then, meshes are left undrawn.
 #[derive(Resource, Clone, Default)]
 pub struct PipelinesPending(Arc<AtomicBool>);

@@ -86,6 +86,7 @@ fn spawn_interface_camera(mut commands: Commands, mut settings: ResMut<EguiGloba
 fn show_interface(mut contexts: EguiContexts, mut workbench: NonSendMut<Workbench>) -> Result {
     let context = contexts.ctx_mut()?;
     context.plugin_or_default::<idle::QuietModifiers>();
+    context.plugin_or_default::<idle::LateTextures>();
     workbench.show(context);
     Ok(())
 }

@@ -48,11 +48,12 @@ pub(super) fn fit(
     if faces == 1 {
         return fitted(&[support, loose].concat(), Some(left));
     }
-    // The loose fragments are cut in the same proportion as the support, which then takes all that they leave.
-    let share = left as f64 / others_cost(usize::MAX).max(1) as f64;
-    let most_loose = left.saturating_sub(count(support, LEAST_TRIANGLES)) / faces;
-    let for_loose = ((count(loose, usize::MAX) as f64 * share) as usize).max(count(loose, LEAST_TRIANGLES));
-    let loose = fitted(loose, Some(for_loose.min(most_loose)))?;
+    // The loose fragments are cut in the same proportion as the support, though small ones are spared. The support then
+    // takes all that they leave.
+    let in_proportion = count(loose, usize::MAX) as f64 * left as f64 / others_cost(usize::MAX).max(1) as f64;
+    let spared = count(loose, TRIANGLES_A_NODE).min(left / 2 / faces).max(count(loose, LEAST_TRIANGLES));
+    let room = left.saturating_sub(count(support, LEAST_TRIANGLES)) / faces;
+    let loose = fitted(loose, Some((in_proportion as usize).max(spared).min(room)))?;
     Ok([fitted(support, Some(left.saturating_sub(faces * count(&loose, usize::MAX))))?, loose].concat())
 }
 

@@ -46,7 +46,7 @@ fn is_grounded(laid: &Laid) -> bool {
 pub(super) fn accounted_for(contest: &Contest) -> Readings {
     let (dressings, stock) = (dressings(contest)?, Stock::of(contest.work)?);
     if !dressings.iter().flat_map(|one| &one.laid).any(is_grounded) {
-        return Err("every fragment's place on a garment is conjectured. Say which are inferred or surviving".into());
+        return Err("the fragments' places are all conjectured, and a guess is not evidence".into());
     }
     let layable: Vec<_> = stock.pieces.iter().filter(|piece| piece.form == Form::Flat && piece.is_scaled).collect();
     let find_m2: f64 = layable.iter().map(|piece| area_m2(piece)).sum();
@@ -86,7 +86,7 @@ pub(super) fn contradicted(contest: &Contest) -> Readings {
     let passed_over = guesses::passed_over(&contest.work.snapshot);
     let guessed: Vec<_> = passed_over.iter().filter_map(|id| Some(at_issue.remove(id)?.name.clone())).collect();
     if at_issue.is_empty() {
-        return Err("no fragment lies on every rival, or on any but by conjecture".into());
+        return Err("the fragments' places are all conjectured, and none of them is laid on every rival".into());
     }
     let aside = match guessed.is_empty() {
         true => String::new(),
