@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 /// Only so that a broken window fails and does not hang. Software drawing on a busy machine is slow.
 const PATIENCE: Duration = Duration::from_secs(120);
-const PAUSE: Duration = Duration::from_millis(40);
+const PAUSE: Duration = Duration::from_millis(100);
 /// In the program's home folder.
 pub const CONTROLS: &str = "controls.json";
 
