@@ -75,7 +75,8 @@ fn sources(ui: &mut Ui, session: &mut Session, target: Target) {
         if all.0.is_empty() {
             widgets::remark(ui, "The find has no flat fragments yet.");
         }
-        ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
+        // The menu was sized while it was still looking, and would otherwise stay that small.
+        ScrollArea::vertical().min_scrolled_height(400.0).max_height(400.0).show(ui, |ui| {
             for &(fragment, _) in all.0.iter().filter(|(_, name)| ui.button(name).clicked()) {
                 add(session, target, move |work, edit, worn| outline::add(work, edit, worn, fragment).map(drop));
             }
