@@ -71,6 +71,22 @@ pub fn show(
     }
 }
 
+/// As much of a name as fits. The names of one find are much alike, so it loses the end that it shares with its `fellow`.
+pub fn short_name(painter: &egui::Painter, [name, fellow]: [&str; 2], size: f32, width: f32) -> String {
+    let fits = |text: String| painter.layout_no_wrap(text, FontId::proportional(size), theme::TEXT).size().x <= width;
+    if fits(name.to_owned()) {
+        return name.to_owned();
+    }
+    let begins_alike = name.chars().zip(fellow.chars()).take_while(|(a, b)| a == b).count()
+        > name.chars().rev().zip(fellow.chars().rev()).take_while(|(a, b)| a == b).count();
+    let mut cuts: Vec<_> = name.char_indices().map(|(at, _)| at).collect();
+    if !begins_alike {
+        cuts.reverse();
+    }
+    let cut = |&at: &usize| if begins_alike { format!("…{}", &name[at..]) } else { format!("{}…", &name[..at]) };
+    cuts.get(cuts.partition_point(|at| !fits(cut(at)))).map_or("…".into(), cut)
+}
+
 fn caption(ui: &Ui, rect: Rect, text: &str) {
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(13.0), theme::TEXT);
 }
