@@ -8,6 +8,7 @@ pub mod flat;
 mod join;
 mod matcher;
 pub mod network;
+mod ranking;
 pub mod solid;
 pub mod tiles;
 mod verdict;

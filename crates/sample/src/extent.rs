@@ -1,6 +1,7 @@
 //! What is left of a piece, as a grid of depths below its worn edge. Pictures of any pixel size are drawn from it.
 
 use nalgebra::{Point2, Vector2, vector};
+use selvedge_geometry::extremes;
 
 use crate::Piece;
 use crate::noise::cell_of;
@@ -17,7 +18,7 @@ pub struct Extent {
 impl Extent {
     pub fn of(piece: &Piece) -> Self {
         let cell_m = piece.whole.piece_m / STEPS;
-        let bounds = piece.outline.iter().fold([piece.middle; 2], |[low, high], at| [low.inf(at), high.sup(at)]);
+        let bounds = extremes(piece.outline.iter().copied()).unwrap_or_default();
         let corner = bounds[0] - Vector2::repeat(3.0 * cell_m);
         let size = ((bounds[1] - corner) / cell_m).map(|cells| cells as usize + 5);
         let mut extent = Self { corner, cell_m, size, depths: Vec::new() };
@@ -68,7 +69,8 @@ impl Extent {
         for (index, (from, to)) in piece.outline.iter().zip(piece.outline.iter().cycle().skip(1)).enumerate() {
             let [a, b] = [from, to].map(|place| ((place - self.corner) / self.cell_m).cast::<f32>());
             let is_selvedge = piece.is_on_selvedge(from) && piece.is_on_selvedge(to);
-            let lost = if is_selvedge { -fray } else { (piece.ageing.lost_along(&piece.outline, index) / self.cell_m) as f32 };
+            let lost =
+                if is_selvedge { -fray } else { (piece.ageing.lost_along(&piece.outline, index) / self.cell_m) as f32 };
             let (step, per_length) = (b - a, (b - a).norm_squared().max(1e-6).recip());
             let [columns, rows] = self.near((a + b) / 2.0, lost + fray + 1.5 + step.norm());
             for row in rows {

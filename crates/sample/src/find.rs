@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use nalgebra::Point2;
 use rayon::prelude::*;
 use selvedge_geometry::Progress;
+use selvedge_geometry::polygon::encloses;
 
 use crate::noise::{Dice, Noise};
 use crate::options::within;
@@ -43,7 +43,7 @@ impl Find {
             let torn = Torn::new(&cloth, count, &options.tearing, &mut dice.noise().dice(), progress)?;
             let mut kept: Vec<_> = (0..torn.rings.len()).collect();
             dice.0.shuffle(&mut kept);
-            let holds = |index: usize, place| winds_round(&torn.outline(index), place);
+            let holds = |index: usize, place| encloses(&torn.outline(index), place);
             kept.sort_by_cached_key(|&index| options.lost_at.iter().rev().rposition(|place| holds(index, place)));
             for index in kept.into_iter().take(options.surviving_of(label)) {
                 let [least, most] = options.px_per_cm;
@@ -59,11 +59,6 @@ impl Find {
         let (pieces, rings): (Vec<_>, Vec<_>) = ringed.into_iter().unzip();
         Ok(Self { cloths, joins: joins(&pieces, &rings), pieces })
     }
-}
-
-fn winds_round(outline: &[Point2<f64>], place: &Point2<f64>) -> bool {
-    let steps = outline.iter().zip(outline.iter().cycle().skip(1)).map(|(from, to)| (from - place, to - place));
-    steps.map(|(from, to)| from.perp(&to).atan2(from.dot(&to))).sum::<f64>() > std::f64::consts::PI
 }
 
 /// A cloth to be torn into `count` pieces.

@@ -114,7 +114,8 @@ impl FindOptions {
         within("the turn in degrees", self.askew_deg, 0.0..=180.0)?;
         within("pixels a centimetre", self.px_per_cm[0], 1.0..=5000.0)?;
         within("the most pixels a centimetre", self.px_per_cm[1], self.px_per_cm[0]..=5000.0)?;
-        let Tearing { ragged, smooth, along_threads, cut, roughness, forks, crossings, inequality, border } = self.tearing;
+        let Tearing { ragged, smooth, along_threads, cut, roughness, forks, crossings, inequality, border } =
+            self.tearing;
         [ragged, smooth, along_threads, cut]
             .into_iter()
             .try_for_each(|odds| within("a tear's odds", odds, 0.0..=1e6))?;

@@ -51,8 +51,11 @@ impl Class {
     fn example(&self, lesson: Lesson, is_kept: bool, kept: f32) -> Option<Example> {
         let error = self.truth.error(&lesson.join);
         let wrong_kept = kept * self.share * self.matcher.crowding_among(self.matcher.count()).exp() as f32;
-        (error <= 1.0 || (error > NEARLY_RIGHT && is_kept))
-            .then(|| Example { wrong_kept, profile: lesson.profile, ..Example::new(lesson.inputs, error <= 1.0) })
+        (error <= 1.0 || (error > NEARLY_RIGHT && is_kept)).then(|| Example {
+            wrong_kept,
+            profile: lesson.profile,
+            ..Example::new(lesson.inputs, error <= 1.0)
+        })
     }
 
     /// For the sieve, and for the gauge.
@@ -95,10 +98,12 @@ impl Class {
 
 /// The sieve and the gauge.
 pub fn first_scorers(seeds: Range<u64>) -> Scorers {
-    let (fits, gaps): (Vec<_>, Vec<_>) = seeds.into_par_iter().filter_map(Class::new).map(Class::first_examples).unzip();
+    let (fits, gaps): (Vec<_>, Vec<_>) =
+        seeds.into_par_iter().filter_map(Class::new).map(Class::first_examples).unzip();
     let sieve = Schooling { hidden: vec![40, 16], epochs: 8, decay: 0.15, noise: 0.15, ..Default::default() };
     let gauge = Schooling { hidden: vec![12], epochs: 10, decay: 0.5, noise: 0.3, ..Default::default() };
-    let (sieve, gauge) = rayon::join(|| Network::learn(&fits.concat(), &sieve), || Network::learn(&gaps.concat(), &gauge));
+    let (sieve, gauge) =
+        rayon::join(|| Network::learn(&fits.concat(), &sieve), || Network::learn(&gaps.concat(), &gauge));
     Scorers { sieve, gauge, judge: Network::default() }
 }
 
@@ -109,5 +114,5 @@ pub fn examples_for_judge(seeds: Range<u64>, first: &Scorers) -> Vec<Example> {
 
 pub fn judge(examples: &[Example]) -> Network {
     let (hidden, reading) = (vec![64, 24], vec![24, 32, 32]);
-    Network::learn(examples, &Schooling { hidden, reading, members: 2, epochs: 12, decay: 0.15, noise: 0.15 })
+    Network::learn(examples, &Schooling { hidden, reading, members: 2, epochs: 14, decay: 0.15, noise: 0.5 })
 }

@@ -38,7 +38,9 @@ fn bare_ground(random: &mut Rng) -> (Picture, [u8; 3]) {
 /// A few long strokes and blots on a faintly mottled ground.
 pub fn sparse_leaves(random: &mut Rng) -> Picture {
     let (mut picture, ground) = bare_ground(random);
-    for (radius, slenderness) in [(between(random, 25.0, 90.0), between(random, 20.0, 300.0)), (between(random, 6.0, 30.0), 3.0)] {
+    for (radius, slenderness) in
+        [(between(random, 25.0, 90.0), between(random, 20.0, 300.0)), (between(random, 6.0, 30.0), 3.0)]
+    {
         let (depth, colourfulness) = (between(random, 0.02, 0.2), between(random, 0.2, 0.9));
         let marks = Fall::varied(random, [radius, 2.0 * radius]);
         Fall { depth, slenderness, colourfulness, shading: 0.1, ..marks }.cover(&mut picture, random, |_| ground);

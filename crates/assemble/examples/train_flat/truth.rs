@@ -41,11 +41,15 @@ impl Case {
     /// `None` if wear has left too little of a piece.
     pub fn described(self, back: Back) -> Option<(Vec<Piece>, Truth)> {
         let Self { views, gap, neighbours } = self;
-        let describe = |(_, view): &(usize, View)| Piece::describe(&Source { back, ..Source::new(&view.picture, &view.mask) });
+        let describe =
+            |(_, view): &(usize, View)| Piece::describe(&Source { back, ..Source::new(&view.picture, &view.mask) });
         let pieces = views.par_iter().map(describe).collect::<Result<_, _>>().ok()?;
         let (cloths, cloth_from_pixels) = views.iter().map(|(cloth, view)| (cloth, view.cloth_from_pixels)).unzip();
         let area = views.iter().map(|(_, view)| view.mask.area()).sum::<u64>() as f64 / views.len() as f64;
-        Some((pieces, Truth { cloths, neighbours, cloth_from_pixels, tolerance: area.sqrt() * (MOST_SHIFT + 0.8 * gap) }))
+        Some((
+            pieces,
+            Truth { cloths, neighbours, cloth_from_pixels, tolerance: area.sqrt() * (MOST_SHIFT + 0.8 * gap) },
+        ))
     }
 }
 

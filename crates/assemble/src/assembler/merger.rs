@@ -88,8 +88,9 @@ impl Bench<'_> {
             true => seam.0.log_odds(),
             false => self.matcher.support(&seam.0),
         };
+        let strain_cost = if self.matcher.is_pliable() { PLIABLE_STRAIN_COST } else { STRAIN_COST };
         let strain: f64 = seams.iter().map(strain).sum();
-        let log_odds = seams.iter().enumerate().map(worth).sum::<f64>() + doubt - STRAIN_COST * strain;
+        let log_odds = seams.iter().enumerate().map(worth).sum::<f64>() + doubt - strain_cost * strain;
         Some(Merger { motion, joins: seams.into_iter().map(|seam| seam.0).collect(), log_odds, bends: Vec::new() })
     }
 
@@ -146,6 +147,8 @@ fn meeting_balls(fixed: Vec<Ball>, moving: Vec<Ball>) -> Vec<[usize; 2]> {
 
 /// The log odds lost by a seam that the others pull a whole tolerance from its seat.
 pub const STRAIN_COST: f64 = 2.5;
+/// Cloth has stretched, and its worn seams seat less surely.
+const PLIABLE_STRAIN_COST: f64 = 1.2;
 
 /// The pose of a meeting's second piece in the frame of its first.
 pub fn at([(_, fixed), (_, moving)]: &Meeting, motion: &Pose) -> Pose {

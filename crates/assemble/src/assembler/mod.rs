@@ -4,6 +4,7 @@ mod bend;
 mod layout;
 mod loops;
 mod merger;
+mod obey;
 mod relax;
 mod rings;
 mod rivals;
@@ -103,8 +104,7 @@ impl<M: Matcher> Assembler<M> {
                 }
             }
         }
-        let suggestions =
-            suggest::ranked(&mut run, options.suggestions_each, options.least_probability <= 1.0, progress)?;
+        let suggestions = suggest::ranked(&mut run, options.suggestions_each, progress)?;
         let (places, joins) = run.layout.finished();
         Ok(Assembly { places, joins, suggestions, unmet })
     }

@@ -15,6 +15,8 @@ const LEAST_SHARED: f64 = 0.55;
 /// Two poses of a pair that are this near are the same join, found twice.
 const TWINS_IN_TOLERANCES: f64 = 1.5;
 const ROUNDS: usize = 14;
+/// Fewer are not worth a thread.
+const BIDS_A_TASK: usize = 1000;
 
 /// For each piece, places spread over all of its edge that any proposal touches. A set of them is a mask of bits.
 pub struct Sites(Vec<Vec<Point3<f64>>>);
@@ -107,7 +109,7 @@ impl Contest {
             // Half steps, or strong rivals would take turns to crush each other.
             let step =
                 |(sides, before): (&[_; 2], &[f64; 2])| [0, 1].map(|side| (crowd(&sides[side]) * before[side]).sqrt());
-            crowding = self.rivals.iter().zip(&crowding).map(step).collect();
+            crowding = self.rivals.par_iter().zip(&crowding).with_min_len(BIDS_A_TASK).map(step).collect();
         }
         odds.iter().zip(&crowding).map(|(odds, [one, other])| odds.ln() - one.ln() - other.ln()).collect()
     }

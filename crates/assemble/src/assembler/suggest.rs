@@ -15,12 +15,7 @@ const ALWAYS_SHOWN: f64 = 0.1;
 /// One that would rearrange its own group is rarer still.
 const OVERRULED_LOG_ODDS: f64 = -4.0;
 
-/// The share of the rivalry that is not given back then.
-const PASSED_OVER: f64 = 0.35;
-
-pub fn ranked(run: &mut Run, each: usize, has_merged: bool, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
-    // When the likely joins have been made, the edges that are left have partners less often.
-    let passed_over = if has_merged { PASSED_OVER * run.bench.matcher.rivalry() } else { 0.0 };
+pub fn ranked(run: &mut Run, each: usize, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
     let mut all = Vec::new();
     for (index, log_odds) in run.ranking(true, progress)? {
         let Some(merger) = run.merger(index) else { continue };
@@ -28,7 +23,7 @@ pub fn ranked(run: &mut Run, each: usize, has_merged: bool, progress: &Progress)
             let bent = |piece: usize| merger.bends.iter().find(|one| one.0 == piece).copied();
             let placed = |piece: usize| bent(piece).unwrap_or((piece, run.layout.poses[piece]));
             let a_from_b = at(&[join.a, join.b].map(placed), &merger.motion);
-            Join { a_from_b, probability: probability(log_odds - passed_over), ..join }
+            Join { a_from_b, probability: probability(log_odds), ..join }
         }));
     }
     for (index, join) in run.bench.proposals.iter().enumerate() {

@@ -7,7 +7,8 @@ use super::motion::{Planar, cross, dot, length, unit};
 use super::pair::Pair;
 use super::plane::add;
 use super::shape::{Touches, colour_features};
-use super::tally::{Tally, log};
+use super::tally::Tally;
+use crate::network::log;
 
 /// Threads that agree by this many deviations are seldom chance, and move the piece into step.
 pub const SURE_THREADS: f32 = 4.0;

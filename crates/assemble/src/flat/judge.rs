@@ -9,8 +9,8 @@ use super::pair::Pair;
 use super::propose::Candidate;
 use super::shape::{self, Touches};
 use super::sides::Pairing;
-use super::tally::{Tally, log, sorted};
-use crate::network::{Network, Profile};
+use super::tally::{Tally, sorted};
+use crate::network::{Network, Profile, log};
 use crate::{Cue, CueKind};
 
 /// The networks learnt on finds of about this many pieces. In a larger one any given pair is less likely to join, though
@@ -129,12 +129,6 @@ impl FlatMatcher {
 
 pub fn crowding_among(count: usize) -> f32 {
     CROWDING * (count.max(4) as f32 / USUAL_COUNT).ln()
-}
-
-/// The sieve's log odds, read back from a join's cues.
-pub fn outline_log_odds(cues: &[Cue]) -> f64 {
-    let strength = cues.iter().find(|cue| cue.kind == CueKind::Outline).map_or(0.0, |cue| cue.strength);
-    f64::from(IDLE_OUTLINE + OUTLINE_SPAN * strength)
 }
 
 /// The correlation of the relief's normals across the seam, and the log odds that it adds. Creases made before the cloth

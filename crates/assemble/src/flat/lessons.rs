@@ -47,7 +47,8 @@ impl FlatMatcher {
 
     /// From a fit that passed the sieve.
     pub fn lesson_for_judge(&self, Lesson { pairing, seat, .. }: &Lesson) -> Option<Lesson> {
-        let Candidate { seat: judged, log_odds, .. } = self.judged(*pairing, &self.pair(*pairing), seat.clone(), 0.0)?;
+        let Candidate { seat: judged, log_odds, .. } =
+            self.judged(*pairing, &self.pair(*pairing), seat.clone(), 0.0)?;
         let lesson = self.lesson(*pairing, &judged.seat, log_odds + self.crowding(), judged.features);
         Some(Lesson { profile: judged.profile, ..lesson })
     }

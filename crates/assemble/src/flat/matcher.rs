@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use nalgebra::{Point3, Vector3};
 use rayon::prelude::*;
-use selvedge_geometry::{Cancelled, Progress};
+use selvedge_geometry::{Cancelled, Progress, median};
 
-use super::face::Face;
-use super::fit::{Seat, Touch, WIDEST_GAP, touch};
-use super::judge::{self, Judged, Scorers, outline_log_odds};
-use super::motion::{Motion, Planar};
+use super::fit::{Seat, WIDEST_GAP, touch};
+use super::judge::{self, Judged, Scorers};
+use super::motion::{Motion, Planar, in_space};
 use super::pair::Pair;
 use super::piece::Piece;
 use super::propose::{Candidate, Effort, PROPOSED_A_PIECE, fits, leaders};
-use super::shape;
 use super::sides::{Pairing, Sides};
 use super::survey::Condition;
+use super::{pressing, shape};
 use crate::join::probability;
 use crate::{Ball, Cue, Join, Matcher, Pose, Push, Spot};
 
@@ -25,7 +24,6 @@ const SPOTS: usize = 12;
 /// contacts of right and wrong mergers in generated finds.
 const SUPPORT: [f64; 3] = [4.4, 0.55, 0.012];
 const LEAST_SUPPORT: f64 = -1.5;
-const BEYOND_OUTLINE: f64 = 1.5;
 /// Most edges have a partner, so each of a join's two is usually contested about fourfold.
 const RIVALRY: f64 = 2.8;
 /// A cloth's opposite edges are both straight and share their threads, so a seam like that loses these log odds.
@@ -33,14 +31,6 @@ const SELVEDGE_COST: f32 = 3.0;
 /// How far a snap may carry a piece, in units and radians.
 const SNAP_REACH: f32 = 25.0;
 const SNAP_TURN: f32 = 0.55;
-/// Pieces overlap when more than this area, in square units, lies deeper than loose threads and stretch explain.
-const OVERLAP_AREA: f32 = 25.0;
-const OVERLAP_DEPTH: f32 = 3.0;
-
-/// One in so many points of a rim pushes, with this weight, so that a seam of usual length is about as stiff as a join.
-const POINTS_A_PUSH: usize = 3;
-const PUSH_WEIGHT: f32 = 0.7;
-const FAINTEST_PUSH: f32 = 0.03;
 
 /// A piece's frame is its picture's pixel coordinates, with x to the right and y down, times its `pixel_size`.
 pub struct FlatMatcher {
@@ -144,10 +134,6 @@ pub fn pixel_sizes(pieces: &[Piece]) -> Vec<f64> {
     pieces.iter().map(|piece| piece.metres_per_pixel.unwrap_or(usual)).collect()
 }
 
-pub fn in_space(step: Planar) -> Vector3<f64> {
-    Vector3::new(step.re.into(), step.im.into(), 0.0)
-}
-
 impl Matcher for FlatMatcher {
     fn count(&self) -> usize {
         self.sides.len()
@@ -188,8 +174,7 @@ impl Matcher for FlatMatcher {
         let touches = other.face.rim.points.iter().filter_map(|&point| touch(&one.face.rim, motion, point));
         let mut gaps: Vec<_> =
             touches.filter(|at| at.coherence > 0.6 && at.distance < reach).map(|at| at.distance).collect();
-        gaps.sort_unstable_by(f32::total_cmp);
-        let gap = gaps.get(gaps.len() / 2).filter(|_| gaps.len() > 3)?.max(0.0);
+        let gap = (gaps.len() > 3).then(|| median(&mut gaps).max(0.0))?;
         let pair = self.pair(pairing);
         let seat = Seat::anywhere(&pair, motion, gap);
         self.judged(pairing, &pair, seat, self.tolerance_in_units() / 3.0).map(|judged| self.proposal(judged))
@@ -197,29 +182,14 @@ impl Matcher for FlatMatcher {
 
     fn pushes(&self, a: usize, b: usize, a_from_b: &Pose, reach: f64) -> Vec<Push> {
         let Some((pairing, motion)) = self.facing(a, b, a_from_b) else { return Vec::new() };
-        let ([one, other], reach) = (pairing.sides(&self.sides), (reach / self.unit) as f32);
-        let push = |touch: Touch| {
-            let short = self.condition.gap - touch.distance;
-            let drawn = touch.weight() / (1.0 + (short / reach).powi(2)).powi(2);
-            let weight = if touch.distance < 0.0 { drawn.max(1.0) } else { drawn };
-            let place = one.piece_from_face * Point3::from(in_space(touch.place) * self.unit);
-            let spot = Spot { place, normal: one.piece_from_face * in_space(touch.normal) };
-            (weight > FAINTEST_PUSH).then(|| Push {
-                spot,
-                length: f64::from(short) * self.unit,
-                weight: f64::from(weight * PUSH_WEIGHT),
-            })
-        };
-        let points = other.face.rim.points.iter().step_by(POINTS_A_PUSH);
-        points.filter_map(|&point| push(touch(&one.face.rim, motion, point)?)).collect()
+        pressing::pushes(pairing.sides(&self.sides), motion, self.condition.gap, (reach / self.unit) as f32, self.unit)
     }
 
-    /// Once one seam is made, the grain and the threads of the next agree whether it is right or not, so it counts for
-    /// little more than its outline does.
+    /// Once one seam is made, the grain and the threads of the next agree whether it is right or not, so only about
+    /// half of its log odds count.
     fn support(&self, contact: &Join) -> f64 {
         let length: f64 = contact.seam.windows(2).map(|pair| (pair[1].place - pair[0].place).norm() / self.unit).sum();
-        let log_odds =
-            (contact.log_odds() + f64::from(self.crowding())).min(outline_log_odds(&contact.cues) + BEYOND_OUTLINE);
+        let log_odds = contact.log_odds() + f64::from(self.crowding());
         let support = (SUPPORT[0] + SUPPORT[1] * log_odds + SUPPORT[2] * length).max(LEAST_SUPPORT);
         // Along one straight edge every further piece meets too, as it does between a cloth's opposite edges.
         let places: Vec<_> =
@@ -242,19 +212,6 @@ impl Matcher for FlatMatcher {
 
     fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {
         // By the fronts alone, since the expert may turn over any piece.
-        let [a, b] = [a, b].map(|piece| &self.sides[piece].front);
-        let pose = a.piece_from_face.inv_mul(&(a_from_b * b.piece_from_face));
-        let (motion, is_over) = (Motion::of(&pose, self.unit), (pose * Vector3::z()).z < 0.0);
-        let mirrored = |place: Planar| if is_over { place.conj() } else { place };
-        intrudes(&a.face, &b.face, |place| motion * mirrored(place))
-            || intrudes(&b.face, &a.face, |place| mirrored(motion.inverse() * place))
+        pressing::overlap([a, b].map(|piece| &self.sides[piece].front), a_from_b, self.unit)
     }
-}
-
-/// The centre is tried as well as the rim, which catches two outlines that coincide.
-fn intrudes(host: &Face, guest: &Face, host_from_guest: impl Fn(Planar) -> Planar) -> bool {
-    let depth = |place: Planar| (-host.rim.distance(host_from_guest(place)) - OVERLAP_DEPTH).max(0.0);
-    let on_rim: f32 = guest.rim.points.iter().step_by(2).map(|point| depth(point.place)).sum();
-    on_rim * 2.0 * guest.rim.step > OVERLAP_AREA
-        || (guest.rim.distance(Planar::ZERO) < 0.0 && depth(Planar::ZERO) > 0.0)
 }

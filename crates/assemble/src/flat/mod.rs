@@ -19,6 +19,7 @@ mod motion;
 mod pair;
 mod piece;
 mod plane;
+mod pressing;
 mod profile;
 mod propose;
 pub mod reference;

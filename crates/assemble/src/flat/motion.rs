@@ -27,6 +27,10 @@ pub fn unit(step: Planar) -> Planar {
     if length > 1e-12 { step / length } else { Planar::ONE }
 }
 
+pub fn in_space(step: Planar) -> Vector3<f64> {
+    Vector3::new(step.re.into(), step.im.into(), 0.0)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
     pub turn: Planar,
@@ -51,8 +55,7 @@ impl Motion {
 
     /// With lengths multiplied by `scale`.
     pub fn pose(self, scale: f64) -> Pose {
-        let shift = Vector3::new(f64::from(self.shift.re), f64::from(self.shift.im), 0.0) * scale;
-        Pose::new(shift, Vector3::z() * f64::from(self.turn.arg()))
+        Pose::new(in_space(self.shift) * scale, Vector3::z() * f64::from(self.turn.arg()))
     }
 
     /// What a pose does to the plane, with lengths divided by `scale`.

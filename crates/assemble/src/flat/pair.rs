@@ -3,7 +3,8 @@
 use super::face::Face;
 use super::motion::Planar;
 use super::spectrum::{DEGREES, FINEST_PERIOD, HARMONICS, RINGS_AN_OCTAVE, Ring, Spectrum, WAVES, summit};
-use super::tally::{Tally, log, norm, sorted};
+use super::tally::{Tally, norm, sorted};
+use crate::network::log;
 
 /// The finest period compared, in units, and how many rings go up from it.
 const FIRST_PERIOD: f32 = 0.5;

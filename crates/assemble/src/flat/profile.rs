@@ -8,8 +8,8 @@ use super::fit::{Seat, touch, unevenness};
 use super::motion::{Motion, Planar, dot, unit};
 use super::pair::Pair;
 use super::shape::Touches;
-use super::tally::{log, norm};
-use crate::network::Profile;
+use super::tally::norm;
+use crate::network::{Profile, log};
 
 const MEASURES: usize = 14;
 /// There is one at every second point of a rim, so they reach about 90 units either way from the seam's middle.

@@ -10,6 +10,7 @@ use super::judge::Judged;
 use super::pair::Pair;
 use super::search::{Guess, all_guesses, keep_best};
 use super::sides::Pairing;
+use crate::ranking::{Quota, best_first, distinct};
 
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -56,7 +57,9 @@ impl FlatMatcher {
             let (pairing, pair) = (of_pair[0].pairing, self.pair(of_pair[0].pairing));
             let judged =
                 of_pair.iter().filter_map(|candidate| self.judged(pairing, &pair, candidate.seat.clone(), 0.0));
-            Ok(distinct(judged.collect(), usize::MAX, |one, other| one.seat.is_near(&other.seat, &pair)))
+            Ok(distinct(by_log_odds(judged.collect()), usize::MAX, |one, other| {
+                one.seat.seat.is_near(&other.seat.seat, &pair)
+            }))
         };
         let judged = sifted.par_chunk_by(|one, other| one.pairing == other.pairing).map(judge);
         Ok(judged.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
@@ -84,7 +87,7 @@ impl FlatMatcher {
                 }
             };
             let scored = fits(&pair, effort, line, |_| true).into_iter().map(score).collect();
-            Ok(distinct(scored, effort.sifted, |one, other| one.is_near(other, &pair)))
+            Ok(distinct(by_log_odds(scored), effort.sifted, |one, other| one.seat.is_near(&other.seat, &pair)))
         };
         Ok(pairings.par_iter().map(best).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
@@ -104,25 +107,12 @@ pub fn fits(pair: &Pair, effort: Effort, line: Option<Line>, passes: impl Fn(&Gu
     best.iter().filter_map(fit).collect()
 }
 
-/// The best first, without those that repeat a better one.
-fn distinct<S>(mut all: Vec<Candidate<S>>, most: usize, are_alike: impl Fn(&S, &S) -> bool) -> Vec<Candidate<S>> {
-    all.sort_by(|one, other| other.log_odds.total_cmp(&one.log_odds));
-    let mut kept = Vec::<Candidate<S>>::new();
-    for candidate in all {
-        if kept.len() < most && !kept.iter().any(|known| are_alike(&known.seat, &candidate.seat)) {
-            kept.push(candidate);
-        }
-    }
-    kept
+fn by_log_odds<S>(all: Vec<Candidate<S>>) -> Vec<Candidate<S>> {
+    best_first(all, |one| one.log_odds.into())
 }
 
 /// Those that are among the best few of either of their pieces, the best first.
-pub fn leaders<S>(mut all: Vec<Candidate<S>>, pieces: usize, each: usize) -> Vec<Candidate<S>> {
-    all.sort_by(|one, other| other.log_odds.total_cmp(&one.log_odds));
-    let mut counts = vec![0; pieces];
-    all.retain(|Candidate { pairing, .. }| {
-        pairing.pieces.iter().for_each(|&piece| counts[piece] += 1);
-        pairing.pieces.iter().any(|&piece| counts[piece] <= each)
-    });
-    all
+pub fn leaders<S>(all: Vec<Candidate<S>>, pieces: usize, each: usize) -> Vec<Candidate<S>> {
+    let mut quota = Quota::new(pieces, each);
+    by_log_odds(all).into_iter().filter(|one| quota.admits(one.pairing.pieces)).collect()
 }

@@ -4,7 +4,8 @@ use super::face::Face;
 use super::fit::{Seat, Touch, touch, unevenness};
 use super::motion::{Planar, cross, dot, length, unit};
 use super::pair::Pair;
-use super::tally::{Tally, log, sorted};
+use super::tally::{Tally, sorted};
+use crate::network::log;
 
 /// A seam's points on `b`'s rim, and where they meet `a`. There are always several.
 pub type Touches = [(isize, Touch)];

@@ -11,8 +11,9 @@ use super::pair::Pair;
 use super::propose::{Candidate, Effort, leaders};
 use super::shape::{misfit, sharpness};
 use super::sides::Pairing;
-use super::tally::{log, norm};
+use super::tally::norm;
 use crate::join::probability;
+use crate::network::log;
 
 /// So many pieces are searched for their best joins, each with so many partners.
 const PILOTS: usize = 20;

@@ -1,5 +1,7 @@
 //! Running sums for comparing the two sides of a seam.
 
+use crate::network::log;
+
 pub fn norm<const N: usize>(values: [f32; N]) -> f32 {
     values.iter().map(|value| value * value).sum::<f32>().sqrt()
 }
@@ -7,11 +9,6 @@ pub fn norm<const N: usize>(values: [f32; N]) -> f32 {
 /// The lesser first, so that a feature does not depend on which piece is which.
 pub fn sorted([one, other]: [f32; 2]) -> [f32; 2] {
     [one.min(other), one.max(other)]
-}
-
-/// A logarithm that levels off below `floor`.
-pub fn log(value: f32, floor: f32) -> f32 {
-    (value.max(0.0) + floor).ln()
 }
 
 #[derive(Clone, Copy)]

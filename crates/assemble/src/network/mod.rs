@@ -15,6 +15,11 @@ pub use self::reader::Profile;
 /// Inputs are cut off at this many standard deviations, so that a find unlike any in training is not judged wildly.
 const WIDEST_INPUT: f32 = 4.0;
 
+/// Makes an input of a size: a logarithm that levels off below `floor`.
+pub(crate) fn log(value: f32, floor: f32) -> f32 {
+    (value.max(0.0) + floor).ln()
+}
+
 /// It is stored as text, by `Display` and [`Network::parse`]. The default one gives even odds to everything.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Network {

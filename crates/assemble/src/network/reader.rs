@@ -29,7 +29,9 @@ impl Profile {
         let count = self.values.len().checked_div(self.channels).unwrap_or(0);
         for place in (0..count).map(|place| if variant & 1 == 0 { place } else { count - 1 - place }) {
             for side in [variant >> 1 & 1, !variant >> 1 & 1] {
-                out.extend(self.values[(2 * place + side) * half..][..half].iter().map(|&byte| f32::from(byte) / PARTS));
+                out.extend(
+                    self.values[(2 * place + side) * half..][..half].iter().map(|&byte| f32::from(byte) / PARTS),
+                );
             }
         }
     }

@@ -7,7 +7,7 @@ use super::crease::{creases, margins};
 use super::edge::Survey;
 use super::level::{Level, bumps};
 use super::nearby::{NearestTable, Neighbours, thinned};
-use super::piece::Piece;
+use super::piece::{Piece, common_unit};
 use super::rim::Rim;
 use super::surfel::{Motion, Place, Surface, Surfel, area_of, merged};
 use super::wall::Wall;
@@ -84,6 +84,11 @@ impl Body {
             wall,
             rim,
         }
+    }
+
+    /// At the scale that suits the piece itself.
+    pub fn alone(piece: &Piece) -> Self {
+        Self::new(piece, common_unit(&[piece]).unwrap_or(piece.size))
     }
 
     pub fn in_scan(&self, place: &Place) -> Point3<f64> {

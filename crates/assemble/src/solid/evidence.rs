@@ -5,6 +5,7 @@ use super::contact::{Contact, closeness};
 use super::continuity::{Continuity, Mean};
 use super::meeting::{Faces, Touch};
 use super::surfel::Motion;
+use crate::network::log;
 use crate::{Cue, CueKind};
 
 /// A hull point is inside the other body when it is deeper than these: by noise and wear, and beyond them.
@@ -38,10 +39,6 @@ pub fn touches(faces: Faces, motion: &Motion) -> Vec<Touch> {
     let mut touches = Vec::with_capacity(faces.probes.len());
     faces.for_each_touch(motion, |touch| touches.push(touch));
     touches
-}
-
-fn log(value: f32, floor: f32) -> f32 {
-    (value + floor).ln()
 }
 
 fn contact_inputs(contact: &Contact) -> impl Iterator<Item = f32> {

@@ -8,8 +8,10 @@ use super::body::{Body, Couple};
 use super::fit::Fit;
 use super::piece::{Piece, common_unit};
 use super::search::{Effort, Trial};
+use super::shortlist::Pairs;
 use super::surfel::{Motion, Place};
 use crate::join::probability;
+use crate::ranking::{Quota, best_first};
 use crate::{Ball, Join, Matcher, Pose};
 
 /// Two poses that put a seam within this many units are one join.
@@ -89,16 +91,13 @@ impl Matcher for SolidMatcher {
         let fits = |pair: [usize; 2], couple: Couple, trials: &[Trial]| {
             couple.fits(trials, &effort).iter().map(|fit| self.in_this_find(couple.join(pair, fit))).collect::<Vec<_>>()
         };
-        let found = self.over_pairs(&self.shortlist(progress)?, &effort, "Matching breaks", progress, fits)?;
-        let mut joins: Vec<Join> = found.into_iter().flatten().collect();
-        joins.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        let mut offered = vec![0; count];
-        joins.retain(|join| {
-            let is_needed = offered[join.a].min(offered[join.b]) < FEWEST_FOR_A_PIECE;
-            [join.a, join.b].into_iter().for_each(|piece| offered[piece] += 1);
-            is_needed || join.log_odds() > LEAST_LOG_ODDS
-        });
-        Ok(joins)
+        let search = |pairs: &Pairs| Ok(self.over_pairs(pairs, &effort, "Matching breaks", progress, fits)?.concat());
+        let joins = best_first(self.over_likely_pairs(progress, search)?, |join| join.probability);
+        let mut quota = Quota::new(count, FEWEST_FOR_A_PIECE);
+        Ok(joins
+            .into_iter()
+            .filter(|join| quota.admits([join.a, join.b]) || join.log_odds() > LEAST_LOG_ODDS)
+            .collect())
     }
 
     fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 use selvedge_align::Grid;
-use selvedge_geometry::grouped;
+use selvedge_geometry::{extremes, grouped};
 
 use super::surfel::Place;
 
@@ -72,8 +72,7 @@ pub struct NearestTable {
 impl NearestTable {
     /// Each point reaches over a cube of `SPAN` cells. Points beyond the first million are left out.
     pub fn new<const SPAN: usize>(places: impl Iterator<Item = Place> + Clone, cell: f32) -> Self {
-        let (low, high) =
-            places.clone().map(|at| (at, at)).reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1))).unwrap_or_default();
+        let [low, high] = extremes(places.clone()).unwrap_or_default();
         let cell = cell.max(((high - low).add_scalar(cell * SPAN as f32).product() / MOST_CELLS).cbrt());
         let size: [usize; 3] = ((high - low) / cell).map(|cells| cells as usize + SPAN + 2).into();
         let half = SPAN as f32 / 2.0;

@@ -11,6 +11,7 @@ use super::scorer::SCORERS;
 use super::surfel::{Motion, Place};
 use super::vote::{Table, Voters, agree};
 use crate::network::Network;
+use crate::ranking::{best_first, distinct};
 
 /// The ICP's scales: to close in on a voted pose, and to settle it.
 const CLOSING: [f32; 2] = [2.5, 1.5];
@@ -116,7 +117,7 @@ impl Couple<'_> {
 
     /// The best of the trials, finished, the likeliest first.
     pub fn fits(self, trials: &[Trial], effort: &Effort) -> Vec<Fit> {
-        best_first(self.finished(trials, effort), |fit| (fit.log_odds, fit.motion, fit.place))
+        best_poses(self.finished(trials, effort), |fit| (fit.log_odds, fit.motion, fit.place))
     }
 
     pub fn finished(self, trials: &[Trial], effort: &Effort) -> Vec<Fit> {
@@ -127,18 +128,13 @@ impl Couple<'_> {
 
 pub fn ranked(mut trials: Vec<Trial>, ranker: &Network) -> Vec<Trial> {
     trials.iter_mut().for_each(|trial| trial.promise = ranker.log_odds(&trial.outline.inputs()));
-    best_first(trials, |trial| (trial.promise, trial.motion, trial.place))
+    best_poses(trials, |trial| (trial.promise, trial.motion, trial.place))
 }
 
 /// Sorts by score, and keeps the best of those that are the same pose.
-pub fn best_first<T>(mut all: Vec<T>, about: impl Fn(&T) -> (f32, Motion, Place)) -> Vec<T> {
-    all.sort_by(|a, b| about(b).0.total_cmp(&about(a).0));
-    let mut different: Vec<T> = Vec::new();
-    for one in all {
-        let (_, motion, place) = about(&one);
-        if !different.iter().any(|known| agree(&about(known).1, &motion, &place, SAME_POSE)) {
-            different.push(one);
-        }
-    }
-    different
+pub fn best_poses<T>(all: Vec<T>, about: impl Fn(&T) -> (f32, Motion, Place)) -> Vec<T> {
+    distinct(best_first(all, |one| about(one).0.into()), usize::MAX, |known, one| {
+        let (_, motion, place) = about(one);
+        agree(&about(known).1, &motion, &place, SAME_POSE)
+    })
 }

@@ -1,36 +1,72 @@
 //! Goes through pairs of pieces, and in a large find chooses those that are worth a full search.
+//!
+//! Even a glance at every pair grows with the square of the find. So each piece is first tried against those most like
+//! it, and only the pieces that then join little or nothing are tried against the rest.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use nalgebra::{Vector3, Vector6};
 use rayon::prelude::*;
-use selvedge_geometry::{Cancelled, Progress};
+use selvedge_geometry::{Cancelled, DisjointSets, Progress};
 
-use super::body::Couple;
+use super::body::{Body, Couple};
 use super::matcher::SolidMatcher;
 use super::search::{Effort, Trial, tables, voters};
+use crate::Join;
+use crate::ranking::{Quota, best_first};
 
 /// Up to this many pieces, a glance at every pair would save less than it costs.
 const MOST_UNLISTED: usize = 64;
 /// Each piece is searched against this many of its most promising partners.
 const PARTNERS: usize = 20;
 
+/// At first each piece glances at so many, the most like it.
+const ALIKE: usize = 48;
+/// Of the wall's thickness, which tells the most; of the share that is wall; of wear; and of red, green and blue.
+const TRAIT_WEIGHTS: [f32; 6] = [4.0, 1.0, 1.0, 0.5, 0.5, 0.5];
+/// A group smaller than this may be missing the very pair that would tie it to its object.
+const SMALLEST_SETTLED_GROUP: usize = 5;
+
+/// For each piece, the smaller ones that are to be set against it.
+pub type Pairs = Vec<Vec<usize>>;
+
 impl SolidMatcher {
-    /// For each piece, the smaller ones that are to be set against it.
-    pub(super) fn shortlist(&self, progress: &Progress) -> Result<Vec<Vec<usize>>, Cancelled> {
+    /// `search` gives the joins of some pairs.
+    pub(super) fn over_likely_pairs(
+        &self,
+        progress: &Progress,
+        search: impl Fn(&Pairs) -> Result<Vec<Join>, Cancelled>,
+    ) -> Result<Vec<Join>, Cancelled> {
         let count = self.bodies.len();
-        let all: Vec<Vec<usize>> = (0..count).map(|a| (0..count).filter(|&b| self.moves(b, a)).collect()).collect();
         if count <= MOST_UNLISTED {
-            return Ok(all);
+            return search(&self.pairs(|_, _| true));
         }
+        let alike = most_alike(&self.bodies);
+        let are_alike = |a: usize, b: usize| alike[a].contains(&b) || alike[b].contains(&a);
+        let mut joins = search(&self.shortlist(&self.pairs(are_alike), |_| true, progress)?)?;
+
+        let likely = joins.iter().filter(|join| join.probability > 0.9).map(|join| [join.a, join.b]);
+        let (firsts, mut sizes) = (DisjointSets::firsts_under(count, likely), vec![0; count]);
+        firsts.iter().for_each(|&first| sizes[first] += 1);
+        let is_loose = |piece: usize| sizes[firsts[piece]] < SMALLEST_SETTLED_GROUP;
+        let rest = self.pairs(|a, b| (is_loose(a) || is_loose(b)) && !are_alike(a, b));
+        joins.extend(search(&self.shortlist(&rest, is_loose, progress)?)?);
+        Ok(joins)
+    }
+
+    fn pairs(&self, is_wanted: impl Fn(usize, usize) -> bool) -> Pairs {
+        let all = 0..self.bodies.len();
+        all.clone().map(|a| all.clone().filter(|&b| self.moves(b, a) && is_wanted(a, b)).collect()).collect()
+    }
+
+    /// The most promising few for each piece that `asks`.
+    fn shortlist(&self, pairs: &Pairs, asks: impl Fn(usize) -> bool, progress: &Progress) -> Result<Pairs, Cancelled> {
         let promise = |pair, _: Couple, trials: &[Trial]| (pair, trials.first().map_or(f32::MIN, |best| best.promise));
-        let mut pairs = self.over_pairs(&all, &Effort::GLANCE, "Shortlisting pairs", progress, promise)?;
-        pairs.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let (mut listed, mut partners) = (vec![Vec::new(); count], vec![0; count]);
-        for ([a, b], _) in pairs {
-            if partners[a].min(partners[b]) < PARTNERS {
-                listed[a].push(b);
-            }
-            [a, b].into_iter().for_each(|piece| partners[piece] += 1);
+        let glanced = self.over_pairs(pairs, &Effort::GLANCE, "Shortlisting pairs", progress, promise)?;
+        let (mut listed, mut quota) = (vec![Vec::new(); pairs.len()], Quota::new(pairs.len(), PARTNERS));
+        (0..pairs.len()).filter(|&piece| !asks(piece)).for_each(|piece| quota.close(piece));
+        for ([a, b], _) in best_first(glanced, |one| one.1.into()).into_iter().filter(|one| quota.admits(one.0)) {
+            listed[a].push(b);
         }
         Ok(listed)
     }
@@ -38,7 +74,7 @@ impl SolidMatcher {
     /// Gives `work` the trials of each listed pair. A piece's tables last only while it is the fixed one.
     pub(super) fn over_pairs<T: Send>(
         &self,
-        listed: &[Vec<usize>],
+        listed: &Pairs,
         effort: &Effort,
         stage: &'static str,
         progress: &Progress,
@@ -59,4 +95,23 @@ impl SolidMatcher {
         let fixed = listed.par_iter().enumerate().filter(|(_, others)| !others.is_empty());
         Ok(fixed.map(against).collect::<Result<Vec<_>, Cancelled>>()?.into_iter().flatten().collect())
     }
+}
+
+/// For each body, the others that are nearest it in wall, wear and colour. Each counts by how the find varies in it.
+fn most_alike(bodies: &[Body]) -> Vec<Vec<usize>> {
+    let traits = |body: &Body| {
+        let surfels = &body.coarse.surfels;
+        let colour = surfels.iter().map(|surfel| surfel.rgb()).sum::<Vector3<f32>>() / surfels.len().max(1) as f32;
+        let wall = if body.wall.share > 0.0 { body.wall.usual_thickness.ln_1p() } else { 0.0 };
+        Vector6::new(wall, body.wall.share, body.roundness, colour.x, colour.y, colour.z)
+    };
+    let traits: Vec<_> = bodies.iter().map(traits).collect();
+    let mean = traits.iter().sum::<Vector6<f32>>() / traits.len() as f32;
+    let spread = traits.iter().map(|one| (one - mean).abs()).sum::<Vector6<f32>>().add_scalar(1e-6);
+    let weights = Vector6::from(TRAIT_WEIGHTS).component_div(&spread);
+    let nearest = |(piece, own): (usize, &Vector6<f32>)| {
+        let others = (0..bodies.len()).filter(|&other| other != piece).collect();
+        best_first(others, |&other| -f64::from((traits[other] - own).abs().dot(&weights)))[..ALIKE].to_vec()
+    };
+    traits.par_iter().enumerate().map(nearest).collect()
 }

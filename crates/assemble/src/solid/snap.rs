@@ -9,7 +9,7 @@ use super::fit::Fit;
 use super::icp::refine;
 use super::nearby::Neighbours;
 use super::scorer::SCORERS;
-use super::search::{Effort, best_first, ranked, tables, voters};
+use super::search::{Effort, best_poses, ranked, tables, voters};
 use super::surfel::{Motion, Place};
 
 /// The ICP's scales while it draws the bodies together.
@@ -43,7 +43,7 @@ impl Couple<'_> {
         let mut trials = ranked(trials, &SCORERS.trial);
         trials.retain(|trial| is_near(&trial.motion, &trial.place, reach));
         let fits = self.fits(&trials, &effort).into_iter().chain(drawn).collect();
-        best_first(fits, |fit| (fit.log_odds, fit.motion, fit.place)).into_iter().next()
+        best_poses(fits, |fit| (fit.log_odds, fit.motion, fit.place)).into_iter().next()
     }
 
     /// Poses that set one of the moving body's frames on one that lies near it at `start`. A short seam wins no vote.

@@ -7,7 +7,7 @@ use selvedge_geometry::{Field, Mesh, median};
 use super::body::Body;
 use super::edge::{DEPTH, Frame};
 use super::nearby::Neighbours;
-use super::piece::{Piece, common_unit};
+use super::piece::Piece;
 use super::scorer::SCORERS;
 use super::surfel::{Place, Surface};
 
@@ -42,13 +42,6 @@ pub fn surfaces(piece: &Piece, scan: &Mesh) -> Surfaces {
     Surfaces {
         broken: Field::new("Break", "", (0..scan.positions.len()).into_par_iter().map(at_vertex).collect()),
         edges: body.rim.frames.iter().filter_map(edge).collect(),
-    }
-}
-
-impl Body {
-    /// At the scale that suits the piece itself.
-    pub fn alone(piece: &Piece) -> Self {
-        Self::new(piece, common_unit(&[piece]).unwrap_or(piece.size))
     }
 }
 

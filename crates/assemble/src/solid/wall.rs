@@ -21,6 +21,7 @@ pub struct Wall {
     pub is_wall: Vec<bool>,
     /// Of the piece's area. Zero for a lump.
     pub share: f32,
+    pub usual_thickness: f32,
     /// The usual thickness over the width of the piece.
     pub stoutness: f32,
 }
@@ -39,6 +40,7 @@ impl Wall {
             is_wall: is_wall.collect(),
             thicknesses,
             share,
+            usual_thickness: usual,
             stoutness: usual / (area_of(&level.surfels) / 2.0).sqrt(),
         }
     }

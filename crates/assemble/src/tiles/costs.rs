@@ -1,7 +1,7 @@
 //! What it costs to set any edge against any other, in log odds.
 
 use rayon::prelude::*;
-use selvedge_geometry::{Cancelled, Progress};
+use selvedge_geometry::{Cancelled, Progress, median};
 
 use super::{Tile, opposite};
 
@@ -51,9 +51,8 @@ impl Costs {
         let mut costs = Self { count, tables: [table(0)?, table(1)?], partners: Vec::new(), of_none: 0.0, surest: 0.0 };
         let partners = |tile: usize| [0, 1, 2, 3].map(|way| costs.cheapest(tile, way, 0..count, PARTNERS));
         costs.partners = (0..count).into_par_iter().map(partners).collect();
-        let mut cuts: Vec<_> = tiles.iter().flat_map(|tile| tile.cuts).collect();
-        cuts.sort_by(f32::total_cmp);
-        let ((median, spread), cut) = (costs.of_best_buddies(), cuts.get(count).map_or(0.0, |cut| cut / TEMPERATURE));
+        let cut = median(&mut tiles.iter().flat_map(|tile| tile.cuts).collect::<Vec<_>>()) / TEMPERATURE;
+        let (median, spread) = costs.of_best_buddies();
         let surest = (ABUTTING - (median + spread) / (cut + spread)).max(0.0) * SURENESS;
         Ok(Self { of_none: median + SPREADS_TO_NONE * spread, surest, ..costs })
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use nalgebra::{Matrix3, Point2, Point3};
-use selvedge_geometry::{Mesh, SurfaceTree};
+use nalgebra::{Matrix3, Point2, Point3, Vector3};
+use selvedge_geometry::{Mesh, SurfaceTree, barycentric};
 use selvedge_project::records::Anchor;
 
 use super::{Recipe, Unfolded, unfolded};
@@ -67,10 +67,9 @@ impl Anchors {
 pub(super) fn carry(point: &Point3<f64>, (from, tree): (&Mesh, &SurfaceTree), to: &Mesh) -> (Point3<f64>, f64) {
     let local = point - from.origin;
     let nearest = tree.nearest(&local.cast());
-    let [[a, b, c], [to_a, to_b, to_c]] =
+    let [corners, to_corners] =
         [from, to].map(|mesh| mesh.corners(nearest.triangle as usize).map(|corner| corner.cast::<f64>()));
-    let normal = (b - a).cross(&(c - a));
-    let [along_b, along_c] = [(local - a).cross(&(c - a)), (b - a).cross(&(local - a))]
-        .map(|area| area.dot(&normal) / normal.norm_squared().max(f64::MIN_POSITIVE));
-    (to_a + (to_b - to_a) * along_b + (to_c - to_a) * along_c + to.origin, (nearest.point.cast() - local).norm())
+    let shares = barycentric(corners, &local);
+    let there: Vector3<f64> = to_corners.iter().zip(shares).map(|(corner, share)| corner.coords * share).sum();
+    ((there + to.origin).into(), (nearest.point.cast() - local).norm())
 }

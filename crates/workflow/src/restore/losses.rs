@@ -4,10 +4,10 @@ use std::path::Path;
 
 use nalgebra::Point2;
 use selvedge_formats::{photo, read_whole};
+use selvedge_geometry::polygon::convex_hull;
 use selvedge_imaging::{Brush, Mask};
 use selvedge_project::records::{Capture, Filling, Fragment, Original, Role};
 use selvedge_project::{Digest, Edit, Id, Snapshot};
-use spade::{DelaunayTriangulation, Triangulation};
 
 use crate::error::About;
 use crate::flat::{self, Recipe};
@@ -42,10 +42,7 @@ impl Losses {
 }
 
 fn hull_of(cloth: &Mask) -> Vec<Point2<f64>> {
-    let corners = cloth.outlines(HULL_TOLERANCE).into_iter().flat_map(|outline| outline.outer);
-    let mesh = DelaunayTriangulation::<spade::Point2<f64>>::bulk_load(corners.map(|at| [at.x, at.y].into()).collect());
-    let edges = mesh.iter().flat_map(|mesh| mesh.convex_hull());
-    edges.map(|edge| Point2::new(edge.from().position().x, edge.from().position().y)).collect()
+    convex_hull(cloth.outlines(HULL_TOLERANCE).into_iter().flat_map(|outline| outline.outer).collect())
 }
 
 /// `None` too where it was made on a picture that the capture no longer has.

@@ -20,8 +20,8 @@ use selvedge_imaging::Picture;
 use self::climb::Lie;
 use self::levels::{Levels, Search};
 use super::Piece;
-use super::matcher::{in_space, pixel_sizes};
-use super::motion::{Motion, Planar, length};
+use super::matcher::pixel_sizes;
+use super::motion::{Motion, Planar, in_space, length};
 use crate::Pose;
 
 /// In pixels.

@@ -10,6 +10,7 @@ use super::levels::PIECE_CELLS;
 use crate::flat::motion::Planar;
 use crate::flat::plane::Plane;
 use crate::flat::spectrum::transform;
+use crate::ranking::{best_first, distinct};
 
 /// A coarse cell is so many fine ones wide.
 pub const COARSENING: f32 = 2.5;
@@ -71,14 +72,8 @@ impl Spectra {
             };
             all.extend(peaks.into_iter().map(lie));
         }
-        all.sort_by(|one, other| other.likeness.total_cmp(&one.likeness));
-        let mut kept = Vec::<Lie>::new();
-        for lie in all {
-            if kept.len() < count && !kept.iter().any(|known| known.is_near(&lie, SAME_PEAK.0, SAME_PEAK.1)) {
-                kept.push(lie);
-            }
-        }
-        Ok(kept)
+        let ranked = best_first(all, |lie| lie.likeness.into());
+        Ok(distinct(ranked, count, |known, lie| known.is_near(lie, SAME_PEAK.0, SAME_PEAK.1)))
     }
 
     /// For the piece's middle on each cell.
