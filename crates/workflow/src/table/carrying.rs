@@ -24,7 +24,8 @@ impl Succession {
     /// only if the old one `has_stood` for the fragment.
     pub fn carry(&self, edit: &mut Edit, has_stood: bool) {
         let (now, zoom) = (edit.preview(), placement::zoom_of(&self.old_from_new));
-        let turn = Rotation3::from_matrix(&(self.old_from_new.fixed_view::<3, 3>(0, 0) / zoom));
+        // Not `from_matrix`, whose search can stall at a half turn.
+        let turn = Rotation3::from_matrix_unchecked(self.old_from_new.fixed_view::<3, 3>(0, 0) / zoom);
         let change = |size: f64| Pose::from_parts((self.old_from_new.column(3).xyz() * size).into(), turn.into());
         for (id, _) in now.all::<Join>().filter(|(_, join)| self.bears_on(join)) {
             edit.update(id, |join| {

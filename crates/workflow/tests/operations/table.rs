@@ -340,10 +340,11 @@ fn a_join_follows_a_scan_that_is_cropped_and_laid_flat_again_and_a_part_split_of
         let anchors = Anchors::of(&bench.work(), item.piece.recipe.as_ref().unwrap()).unwrap();
         item.piece.plane_matrix(&item.pose.unwrap()).transform_point(&anchors.pixel_of(&anchor.into()))
     };
-    let stays = |bench: &Bench, item: &table::Item, anchor| {
-        (lies_at(bench, item, anchor) - lies_at(bench, &before.items[0], anchor)).norm() < 0.5
+    let assert_stays = |bench: &Bench, item: &table::Item, anchor| {
+        let [now, then] = [item, &before.items[0]].map(|item| lies_at(bench, item, anchor));
+        assert!((now - then).norm() < 0.5, "{anchor} has gone from {then} to {now} by {:?}", item.pose);
     };
-    assert!([curved(0.6, 0.1), curved(0.95, 0.9)].into_iter().all(|anchor| stays(&bench, &after.items[0], anchor)));
+    [curved(0.6, 0.1), curved(0.95, 0.9)].into_iter().for_each(|anchor| assert_stays(&bench, &after.items[0], anchor));
 
     let ring = [[0.8, -0.1], [1.05, -0.1], [1.05, 1.1], [0.8, 1.1]].map(|[u, v]| curved(u, v));
     let (edit, region) = marks::add(bench.snapshot(), ids[0], MarkKind::Region, ring.into(), 0.0).unwrap();
@@ -351,5 +352,6 @@ fn a_join_follows_a_scan_that_is_cropped_and_laid_flat_again_and_a_part_split_of
     bench.run(|work| Ok(split::split_off(work, region)?.0));
     let parted = table_of(&bench);
     assert_eq!(parted.group_of(0), [0, 1]);
-    assert!(stays(&bench, &parted.items[0], curved(0.6, 0.5)) && stays(&bench, &parted.items[2], curved(0.9, 0.5)));
+    assert_stays(&bench, &parted.items[0], curved(0.6, 0.5));
+    assert_stays(&bench, &parted.items[2], curved(0.9, 0.5));
 }
