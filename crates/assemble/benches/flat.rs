@@ -1,6 +1,10 @@
 //! Times and scores the assembling of generated cloth: `cargo bench --workspace --bench flat`.
 #![allow(clippy::print_stdout)]
 
+#[path = "../examples/train_flat/finds.rs"]
+mod finds;
+#[path = "../examples/train_flat/leaves.rs"]
+mod leaves;
 #[path = "../examples/train_flat/truth.rs"]
 #[allow(dead_code)]
 mod truth;
@@ -33,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (case, find) = (Case::new(&recipe)?, Find::new(&recipe, &progress)?);
         let mut clock = Instant::now();
         let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
-        let ((described, truth), describe) = (case.described(Back::Alike), lap());
+        let ((described, truth), describe) = (case.described(Back::Alike).ok_or("a piece is too small")?, lap());
         let (matcher, prepare) = (FlatMatcher::new(described, &progress)?, lap());
         let (assembler, matching) = (Assembler::new(matcher, &progress)?, lap());
         let (assembly, assemble) = (assembler.assemble(&[], &options, &progress)?, 1e3 * lap());
@@ -56,7 +60,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let shown = |seed: u64| {
-        let (pieces, truth) = Case::new(&FindOptions::varied(seed, 16)).ok()?.described(Back::Alike);
+        let (pieces, truth) = Case::new(&finds::options(seed).ok()?).ok()?.described(Back::Alike)?;
         let assembly = Assembler::new(FlatMatcher::new(pieces, &progress).ok()?, &progress)
             .ok()?
             .assemble(&[], &options, &progress)

@@ -2,6 +2,7 @@
 #![allow(clippy::print_stdout)]
 
 #[path = "../examples/train_flat/leaves.rs"]
+#[allow(dead_code)]
 mod leaves;
 
 use std::error::Error;

@@ -5,8 +5,9 @@ use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 use nalgebra::Point2;
+use selvedge_geometry::polygon::{self, encloses, signed_area};
 
-use crate::crossing::{encloses, first_crossing, sides_of, signed_area};
+use crate::crossing::first_crossing;
 use crate::edge::polygon_of;
 use crate::{Belt, Curve, Edge, EdgeId, Pattern, PatternError, Piece, PieceFault, PinnedTo, Place, Seam, SeamFault};
 use crate::{Side, Spot};
@@ -48,7 +49,7 @@ impl Pattern {
 
     /// What can be sewn, but may not be meant.
     pub fn warnings(&self) -> Vec<String> {
-        let uneven = self.seams.iter().filter(|seam| !seam.gathered).filter_map(|seam| {
+        let uneven = self.seams.iter().filter(|seam| self.is_uneven(seam)).filter_map(|seam| {
             let [a, b] = seam.sides.each_ref().map(|side| 100.0 * self.sewn_length(side));
             (a.max(b) > EASE * a.min(b)).then(|| {
                 format!("{}: its sides are {a:.1} and {b:.1} cm long, so the longer is gathered", seam.label())
@@ -186,7 +187,7 @@ impl Piece {
             }
         }
         let polygons: Vec<_> = chains().map(|chain| polygon_of(chain)).collect();
-        let mut lines: Vec<_> = polygons.iter().flat_map(|polygon| sides_of(polygon)).collect();
+        let mut lines: Vec<_> = polygons.iter().flat_map(|polygon| polygon::sides(polygon)).collect();
         for slit in &self.slits {
             lines.extend(slit.line.track().points().array_windows());
         }

@@ -1,25 +1,6 @@
-//! Plane geometry for outlines: area, inside and outside, and lines that cross.
+//! Lines that cross.
 
 use nalgebra::Point2;
-
-pub(crate) fn sides_of(polygon: &[Point2<f64>]) -> impl Iterator<Item = [Point2<f64>; 2]> + '_ {
-    polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(a, b)| [*a, *b])
-}
-
-/// Positive for a polygon that runs anticlockwise.
-pub(crate) fn signed_area(polygon: &[Point2<f64>]) -> f64 {
-    sides_of(polygon).map(|[a, b]| (a - polygon[0]).perp(&(b - polygon[0]))).sum::<f64>() / 2.0
-}
-
-/// Whether a point is inside a polygon, which may run either way round.
-pub fn encloses(polygon: &[Point2<f64>], point: &Point2<f64>) -> bool {
-    sides_of(polygon).filter_map(|side| crossing_of_row(side, point.y)).filter(|&x| x > point.x).count() % 2 == 1
-}
-
-/// The x at which a side passes the level `y`. A corner on that level counts for one of its two sides only.
-pub(crate) fn crossing_of_row([a, b]: [Point2<f64>; 2], y: f64) -> Option<f64> {
-    ((a.y > y) != (b.y > y)).then(|| a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x))
-}
 
 /// A place where two of the lines pass through each other, each by more than `graze`.
 pub(crate) fn first_crossing(mut lines: Vec<[Point2<f64>; 2]>, graze: f64) -> Option<Point2<f64>> {

@@ -1,10 +1,10 @@
 //! Just enough triangles to paint a piece.
 
 use nalgebra::Point2;
+use selvedge_geometry::polygon::{self, encloses};
 use spade::{ConstrainedDelaunayTriangulation, Triangulation};
 
 use crate::Piece;
-use crate::crossing::{encloses, sides_of};
 use crate::edge::polygon_of;
 
 impl Piece {
@@ -12,7 +12,7 @@ impl Piece {
     pub fn fill(&self) -> Vec<[Point2<f64>; 3]> {
         let rings: Vec<_> = [&self.outline].into_iter().chain(&self.holes).map(|chain| polygon_of(chain)).collect();
         let mut mesh = ConstrainedDelaunayTriangulation::<spade::Point2<f64>>::new();
-        for side in rings.iter().flat_map(|ring| sides_of(ring)) {
+        for side in rings.iter().flat_map(|ring| polygon::sides(ring)) {
             let ends = side.map(|at| mesh.insert(spade::mitigate_underflow(spade::Point2::new(at.x, at.y))));
             if let [Ok(from), Ok(to)] = ends {
                 mesh.try_add_constraint(from, to);

@@ -24,7 +24,6 @@ mod tests;
 mod track;
 mod whole;
 
-pub use crossing::encloses;
 pub use draft::{Dimension, Draft, DraftError, Measure, Published, ShownOn, Wearer};
 pub use edge::{Curve, Edge};
 pub use edit::{Corner, Cutting, EditError, Edited, thinned};

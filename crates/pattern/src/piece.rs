@@ -1,8 +1,8 @@
 use std::f64::consts::FRAC_PI_2;
 
 use nalgebra::{Point2, Vector2};
+use selvedge_geometry::polygon::{encloses, signed_area};
 
-use crate::crossing::{encloses, signed_area};
 use crate::edge::polygon_of;
 use crate::{Curve, Edge, EdgeId, Evidence, Ids, PieceId, Place};
 

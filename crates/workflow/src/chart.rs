@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use nalgebra::{Point2, Point3, Vector3};
-use selvedge_geometry::{Mesh, SurfacePoint, SurfaceTree, spread};
+use selvedge_geometry::{Mesh, SurfacePoint, SurfaceTree, barycentric, spread};
 use selvedge_pattern::{PieceId, Spot};
 use selvedge_project::records::Drape;
 
@@ -211,11 +211,8 @@ impl Chart {
 
     fn weighed(&self, triangle: usize, at: &Vector3<f64>, corner: impl Fn(usize) -> Vector3<f64>) -> OnCloth {
         let vertices = self.cloth.triangles[triangle];
-        let [a, b, c] = vertices.map(|vertex| corner(vertex as usize) - at);
-        let normal = (b - a).cross(&(c - a));
-        let share = |area: Vector3<f64>| area.dot(&normal) / normal.norm_squared().max(f64::MIN_POSITIVE);
-        let [of_b, of_c] = [c.cross(&a), a.cross(&b)].map(share);
-        OnCloth { triangle, vertices, weights: [1.0 - of_b - of_c, of_b, of_c] }
+        let corners = vertices.map(|vertex| corner(vertex as usize).into());
+        OnCloth { triangle, vertices, weights: barycentric(corners, &Point3::from(*at)) }
     }
 }
 

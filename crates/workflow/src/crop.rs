@@ -82,7 +82,7 @@ pub fn by_hand(work: &Work, id: Id<Capture>, lasso: &Lasso) -> Result<Edit> {
         None => mesh.point(element),
     };
     let is_inside =
-        |element| selvedge_pattern::encloses(&lasso.outline, &(lasso.view_from_scan * middle(element)).xy());
+        |element| selvedge_geometry::polygon::encloses(&lasso.outline, &(lasso.view_from_scan * middle(element)).xy());
     let keeps: Vec<_> =
         (0..element_count(mesh)).into_par_iter().map(|element| is_inside(element) == lasso.keeps_inside).collect();
     narrow(work, id, format!("Crop {}", capture.name), &keeps)

@@ -2,8 +2,8 @@
 
 use image::RgbaImage;
 use nalgebra::{Matrix2, Matrix3, Point2};
+use selvedge_geometry::polygon::encloses;
 use selvedge_imaging::{Mask, codec, collage};
-use selvedge_pattern::encloses;
 use selvedge_project::records::{Capture, Mark, MarkKind, Original, Role, Scale};
 use selvedge_project::{Edit, Id};
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use selvedge_formats as formats;
 use selvedge_geometry::Unit;
+use selvedge_mannequin::Pose;
 use selvedge_pattern::{Dimension, Draft, Measure, Pattern, PieceId};
 use selvedge_project::records::{Garment, Original, Outfit, Reconstruction, Tracing};
 use selvedge_project::{Edit, Id, Snapshot};
@@ -105,7 +106,11 @@ pub fn read_again(work: &Work, edit: &mut Edit, (rival, index): (Id<Reconstructi
 /// Gives the warnings, and returns them too.
 pub(crate) fn parse(work: &Work, path: &Path, bytes: &[u8], unit: Option<Unit>) -> Result<(Draft, Vec<String>)> {
     let name = input::name_of(path);
-    let (draft, warnings) = formats::pattern::parse_with_unit(&name, bytes, unit).about(path.display())?;
+    let (draft, mut warnings) = formats::pattern::parse_with_unit(&name, bytes, unit).about(path.display())?;
+    if let Some(pose) = draft.shown_on().and_then(|on| on.pose.as_ref()).filter(|pose| Pose::named(pose).is_none()) {
+        let known = Pose::NAMED.map(|(name, _)| name).join(", ");
+        warnings.push(format!("there is no pose \"{pose}\", so the usual one is taken. The poses are {known}"));
+    }
     warnings.iter().for_each(|warning| work.warn(path.display(), warning));
     if let Some((unit, (unasked, _))) = unit.and_then(|unit| Some((unit, formats::pattern::parse(&name, bytes).ok()?)))
     {

@@ -1,7 +1,8 @@
 //! A garment's pieces laid side by side, as lines and triangles to draw and to point at. The sheet has y up.
 
 use nalgebra::{Point2, Vector2};
-use selvedge_pattern::{Edge, EdgeId, Pattern, Piece, PieceId, SeamId, Spot, Stretch, Track, encloses};
+use selvedge_geometry::polygon::encloses;
+use selvedge_pattern::{Edge, EdgeId, Pattern, Piece, PieceId, SeamId, Spot, Stretch, Track};
 use selvedge_project::records::Outfit;
 
 use crate::{Footprint, Result, Work, outfit};

@@ -1,6 +1,8 @@
 //! Groups give a little. Small errors add up along a chain of seams, so two groups that belong together may overlap
 //! while they are held rigid, and neighbours that no join ties may lie askew.
 
+use std::collections::HashSet;
+
 use super::Bench;
 use super::layout::{Layout, Press};
 use super::merger::{Merger, REACH_IN_TOLERANCES, STRAIN_COST};
@@ -8,6 +10,8 @@ use crate::{Join, Pose};
 
 /// How far, in tolerances, edges draw each other in each round.
 const REACHES: [f64; 5] = [1.5, 1.0, 0.7, 0.5, 0.5];
+/// A finished group is nearly right, so its edges draw from this share as far.
+const POLISHING_REACH: f64 = 0.5;
 
 impl Bench<'_> {
     /// As `merger`, once both groups have been bent to suit each other.
@@ -49,15 +53,28 @@ impl Bench<'_> {
 
     /// Lets the neighbours in a group that no join ties press on each other too.
     pub fn settle(&self, layout: &mut Layout, piece: usize) {
+        let joined: HashSet<_> =
+            layout.group(piece).joins.iter().map(|(join, _)| [join.a.min(join.b), join.a.max(join.b)]).collect();
+        self.press_together(layout, piece, 1.0, |pair| pair[0] < pair[1] && !joined.contains(pair));
+    }
+
+    /// ICP on every seam of every group at once. Each join was seated by its own two pieces alone, and may have slid.
+    pub fn polish(&self, layout: &mut Layout) {
+        let groups = layout.groups.iter().filter(|group| group.members.len() > 2);
+        for piece in groups.map(|group| group.members[0]).collect::<Vec<_>>() {
+            self.press_together(layout, piece, POLISHING_REACH, |pair| pair[0] != pair[1]);
+            layout.revise(piece);
+        }
+    }
+
+    /// `reach` is a share of the usual reaches.
+    fn press_together(&self, layout: &mut Layout, piece: usize, reach: f64, presses: impl Fn(&[usize; 2]) -> bool) {
         let (placed, group) = (layout.placed_with(piece), layout.group(piece));
-        let joined: std::collections::HashSet<_> =
-            group.joins.iter().map(|(join, _)| [join.a.min(join.b), join.a.max(join.b)]).collect();
         let meetings = self.meetings([&placed, &placed], &Pose::identity(), REACH_IN_TOLERANCES);
-        let pairs = meetings.iter().map(|meeting| meeting.map(|one| one.0));
-        let pairs: Vec<_> = pairs.filter(|pair| pair[0] < pair[1] && !joined.contains(pair)).collect();
+        let pairs: Vec<_> = meetings.iter().map(|meeting| meeting.map(|one| one.0)).filter(presses).collect();
         let mut poses = layout.poses.clone();
-        for reach in REACHES {
-            let (presses, joins) = (self.presses(&pairs, &poses, reach), group.joins.iter().map(|one| &one.0));
+        for usual in REACHES {
+            let (presses, joins) = (self.presses(&pairs, &poses, usual * reach), group.joins.iter().map(|one| &one.0));
             layout.relax(&group.members, joins, &presses, &mut poses, self.matcher);
         }
         layout.poses = poses;

@@ -75,7 +75,12 @@ impl Layout {
             self.groups[kept].joins.extend(moved.joins);
         }
         self.groups[kept].joins.extend(joins);
-        self.groups[kept].revision = self.revisions;
+        self.revise(a);
+    }
+
+    /// Notes that a piece's group has changed.
+    pub fn revise(&mut self, piece: usize) {
+        self.groups[self.group_of[piece]].revision = self.revisions;
         self.revisions += 1;
     }
 

@@ -103,6 +103,9 @@ impl<M: Matcher> Assembler<M> {
                     rings::close(&mut run);
                 }
             }
+            if self.matcher.is_pliable() {
+                self.bench().polish(&mut run.layout);
+            }
         }
         let suggestions = suggest::ranked(&mut run, options.suggestions_each, progress)?;
         let (places, joins) = run.layout.finished();

@@ -11,9 +11,9 @@ use crate::{Pose, Push, Spot};
 /// Pieces overlap when more than this area, in square units, lies deeper than loose threads and stretch explain.
 const OVERLAP_AREA: f32 = 25.0;
 const OVERLAP_DEPTH: f32 = 3.0;
-/// One in so many points of a rim pushes, with this weight, so that a seam of usual length is about as stiff as a join.
+/// One in so many points of a rim pushes, with this weight, so that a seam of usual length is stiffer than a join.
 const POINTS_A_PUSH: usize = 3;
-const PUSH_WEIGHT: f32 = 0.7;
+const PUSH_WEIGHT: f32 = 1.5;
 const FAINTEST_PUSH: f32 = 0.03;
 
 /// Towards an even `gap`, from where the rims are off it by about `reach` or less.

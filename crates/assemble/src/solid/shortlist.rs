@@ -24,7 +24,8 @@ const PARTNERS: usize = 20;
 const ALIKE: usize = 48;
 /// Of the wall's thickness, which tells the most; of the share that is wall; of wear; and of red, green and blue.
 const TRAIT_WEIGHTS: [f32; 6] = [4.0, 1.0, 1.0, 0.5, 0.5, 0.5];
-/// A group smaller than this may be missing the very pair that would tie it to its object.
+/// A group that joins this likely hold together, and that is smaller than this, may lack the pair that ties it to its object.
+const SURE: f64 = 0.9;
 const SMALLEST_SETTLED_GROUP: usize = 5;
 
 /// For each piece, the smaller ones that are to be set against it.
@@ -41,17 +42,9 @@ impl SolidMatcher {
         if count <= MOST_UNLISTED {
             return search(&self.pairs(|_, _| true));
         }
-        let alike = most_alike(&self.bodies);
-        let are_alike = |a: usize, b: usize| alike[a].contains(&b) || alike[b].contains(&a);
-        let mut joins = search(&self.shortlist(&self.pairs(are_alike), |_| true, progress)?)?;
-
-        let likely = joins.iter().filter(|join| join.probability > 0.9).map(|join| [join.a, join.b]);
-        let (firsts, mut sizes) = (DisjointSets::firsts_under(count, likely), vec![0; count]);
-        firsts.iter().for_each(|&first| sizes[first] += 1);
-        let is_loose = |piece: usize| sizes[firsts[piece]] < SMALLEST_SETTLED_GROUP;
-        let rest = self.pairs(|a, b| (is_loose(a) || is_loose(b)) && !are_alike(a, b));
-        joins.extend(search(&self.shortlist(&rest, is_loose, progress)?)?);
-        Ok(joins)
+        in_two_rounds(&most_alike(&self.bodies), |is_wanted, asks| {
+            search(&self.shortlist(&self.pairs(is_wanted), asks, progress)?)
+        })
     }
 
     fn pairs(&self, is_wanted: impl Fn(usize, usize) -> bool) -> Pairs {
@@ -97,6 +90,22 @@ impl SolidMatcher {
     }
 }
 
+/// `search` is told which pairs to try, and which pieces ask for partners among them.
+fn in_two_rounds(
+    alike: &[Vec<usize>],
+    search: impl Fn(&dyn Fn(usize, usize) -> bool, &dyn Fn(usize) -> bool) -> Result<Vec<Join>, Cancelled>,
+) -> Result<Vec<Join>, Cancelled> {
+    let are_alike = |a: usize, b: usize| alike[a].contains(&b) || alike[b].contains(&a);
+    let mut joins = search(&are_alike, &|_| true)?;
+
+    let sure = joins.iter().filter(|join| join.probability > SURE).map(|join| [join.a, join.b]);
+    let (firsts, mut sizes) = (DisjointSets::firsts_under(alike.len(), sure), vec![0; alike.len()]);
+    firsts.iter().for_each(|&first| sizes[first] += 1);
+    let is_loose = |piece: usize| sizes[firsts[piece]] < SMALLEST_SETTLED_GROUP;
+    joins.extend(search(&|a, b| (is_loose(a) || is_loose(b)) && !are_alike(a, b), &is_loose)?);
+    Ok(joins)
+}
+
 /// For each body, the others that are nearest it in wall, wear and colour. Each counts by how the find varies in it.
 fn most_alike(bodies: &[Body]) -> Vec<Vec<usize>> {
     let traits = |body: &Body| {
@@ -114,4 +123,29 @@ fn most_alike(bodies: &[Body]) -> Vec<Vec<usize>> {
         best_first(others, |&other| -f64::from((traits[other] - own).abs().dot(&weights)))[..ALIKE].to_vec()
     };
     traits.par_iter().enumerate().map(nearest).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_piece_unlike_its_neighbour_is_found_without_trying_every_pair() {
+        // Objects of ten pieces in a row. The last piece is like the first object's, and not like its own.
+        let (count, tried) = (200, Cell::new(0));
+        let kin = |piece: usize| (0..count - 1).filter(|other| other / 10 == piece / 10 && *other != piece).collect();
+        let alike: Vec<_> = (0..count).map(|piece| kin(piece % (count - 1))).collect();
+        let joins = in_two_rounds(&alike, |is_wanted, _| {
+            let pairs: Vec<_> =
+                (0..count).flat_map(|b| (0..b).map(move |a| (a, b))).filter(|&(a, b)| is_wanted(a, b)).collect();
+            tried.set(tried.get() + pairs.len());
+            let join =
+                |(a, b)| Join { a, b, a_from_b: Default::default(), probability: 1.0, cues: vec![], seam: vec![] };
+            Ok(pairs.into_iter().filter(|&(a, b)| b == a + 1 && a / 10 == b / 10).map(join).collect())
+        });
+        assert_eq!(joins.unwrap().len(), 20 * 9);
+        assert!(tried.get() < 6 * count);
+    }
 }

@@ -6,6 +6,7 @@ mod awkward;
 mod finds;
 mod flat;
 #[path = "../../examples/train_flat/leaves.rs"]
+#[allow(dead_code)]
 mod leaves;
 mod network;
 mod reference;

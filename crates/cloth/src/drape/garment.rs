@@ -147,21 +147,10 @@ impl<'a> Garment<'a> {
 
 /// A number for each of `count` things, shared by those that `pairs` connects, and how many numbers there are.
 pub fn classes(count: usize, pairs: impl Iterator<Item = [usize; 2]>) -> (Vec<u32>, usize) {
-    let mut parent: Vec<_> = (0..count).collect();
-    for pair in pairs {
-        let [a, b] = pair.map(|mut at| {
-            while parent[at] != at {
-                parent[at] = parent[parent[at]];
-                at = parent[at];
-            }
-            at
-        });
-        parent[a.max(b)] = a.min(b);
-    }
     let (mut class_of, mut classes) = (Vec::with_capacity(count), 0);
-    for (at, parent) in parent.into_iter().enumerate() {
-        class_of.push(if parent == at { classes as u32 } else { class_of[parent] });
-        classes += usize::from(parent == at);
+    for (at, first) in selvedge_geometry::DisjointSets::firsts_under(count, pairs).into_iter().enumerate() {
+        class_of.push(if first == at { classes as u32 } else { class_of[first] });
+        classes += usize::from(first == at);
     }
     (class_of, classes)
 }

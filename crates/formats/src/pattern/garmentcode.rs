@@ -94,6 +94,10 @@ pub(super) fn parse(name: &str, json: Value) -> Result<(Pattern, Vec<String>), C
     for (index, stitch) in contents.stitches.iter().enumerate() {
         sew(&mut pattern, stitch).map_err(|why| Cause::damaged(format!("stitch {}: {why}", index + 1)))?;
     }
+    // The format gathers by a difference in length alone.
+    for at in 0..pattern.seams.len() {
+        pattern.seams[at].gathered = pattern.is_uneven(&pattern.seams[at]);
+    }
     Ok((pattern, warnings))
 }
 
@@ -148,8 +152,6 @@ fn sew(pattern: &mut Pattern, stitch: &[Value]) -> Result<(), String> {
         if flags.iter().any(|flag| flag == "right_wrong") { Stretch::along(other) } else { Stretch::against(other) };
     let seam = pattern.sew(Stretch::along(one), other);
     seam.name = format!("{one_name} to {other_name}");
-    // The format gathers by a difference in length alone.
-    seam.gathered = true;
     Ok(())
 }
 
@@ -179,6 +181,15 @@ mod tests {
         let Place::Rigid(pose) = piece.place else { panic!("no placement") };
         assert!((pose * Point3::new(0.0, 1.0, 0.0) - Point3::new(1.0, 1.0, 0.0)).norm() < 1e-12);
         assert_eq!(pattern.seams[0].sides[1].stretches, [Stretch::against(pattern.pieces[1].outline[0].id)]);
+    }
+
+    #[test]
+    fn only_seams_that_are_uneven_as_read_are_meant_to_be_gathered() {
+        let is_gathered = |edge: usize| {
+            let stitch = json!([{"panel": "a", "edge": 0}, {"panel": "b", "edge": edge}]);
+            parse("discs", two_half_discs(stitch)).unwrap().0.seams[0].gathered
+        };
+        assert_eq!([0, 1].map(is_gathered), [false, true]);
     }
 
     #[test]

@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use nalgebra::Point2;
+use selvedge_geometry::polygon::{encloses, signed_area};
 
 use super::{Cutting, EditError, Edited, foot_on, is_at};
 use crate::check::on_any;
-use crate::crossing::{encloses, signed_area};
 use crate::edge::polygon_of;
 use crate::{Edge, EdgeId, FoldLine, Pattern, Piece, PieceId, Pin, Place, Site, Slit, Stretch, Track};
 

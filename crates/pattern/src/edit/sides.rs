@@ -1,7 +1,8 @@
 //! Choosing and measuring what is to be sewn.
 
+use selvedge_geometry::polygon::signed_area;
+
 use crate::check::TOUCH_M;
-use crate::crossing::signed_area;
 use crate::edge::polygon_of;
 use crate::{EdgeId, Pattern, Pleat, Seam, Side, Stretch};
 

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::f64::consts::TAU;
 
 use nalgebra::{Point2, Vector2};
+use selvedge_geometry::polygon::signed_area;
 
 use super::division::{Division, Run};
 use crate::check::TOUCH_M;
-use crate::crossing::signed_area;
 use crate::edge::polygon_of;
 use crate::{Edge, EdgeId, Piece, Slit};
 

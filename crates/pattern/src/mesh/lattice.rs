@@ -1,9 +1,9 @@
 //! The points of an equilateral lattice that lie well inside a piece.
 
 use nalgebra::Point2;
+use selvedge_geometry::polygon::crossing_of_row;
 
 use super::boundary::Boundary;
-use crate::crossing::crossing_of_row;
 
 /// The height of an equilateral triangle with sides of 1.
 pub(super) const ROW_PITCH: f64 = 0.866_025_403_784_438_6;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use nalgebra::Point2;
+use selvedge_geometry::{extremes, polygon};
 
 pub type Segment = [Point2<f64>; 2];
 
@@ -21,8 +22,7 @@ pub struct Region {
 impl Region {
     /// What lies within an odd number of the rings.
     pub fn new(rings: &[Vec<Point2<f64>>]) -> Self {
-        let edges: Vec<Segment> =
-            rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])).collect();
+        let edges: Vec<Segment> = rings.iter().flat_map(|ring| polygon::sides(ring)).collect();
         let (bounds, bands) = (bounds_of(edges.as_flattened()), vec![Vec::new(); edges.len() / EDGES_A_BAND + 1]);
         let mut region = Self { edges, bounds, bands };
         for index in 0..region.edges.len() {
@@ -33,10 +33,7 @@ impl Region {
     }
 
     pub fn contains(&self, point: &Point2<f64>) -> bool {
-        let is_crossed = |[a, b]: &Segment| {
-            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y)
-        };
-        self.edges_near(&[*point; 2]).filter(|&edge| is_crossed(&self.edges[edge])).count() % 2 == 1
+        polygon::winding(self.edges_near(&[*point; 2]).map(|edge| self.edges[edge]), point) % 2 != 0
     }
 
     /// Those that may cross the segment, some of them more than once. None, if it lies clear of the box.
@@ -59,6 +56,5 @@ impl Region {
 }
 
 pub(super) fn bounds_of(points: &[Point2<f64>]) -> [Point2<f64>; 2] {
-    let first = points.first().copied().unwrap_or_default();
-    points.iter().fold([first; 2], |[low, high], point| [low.inf(point), high.sup(point)])
+    extremes(points.iter().copied()).unwrap_or_default()
 }

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use nalgebra::Vector3;
 use selvedge_formats::{light_positions, photo, read_whole};
 use selvedge_imaging::Texture;
-use selvedge_project::records::{Capture, Mark, Original, Relief, Source};
+use selvedge_project::records::{Capture, Colouring, Filling, Mark, Original, Relief, Repeat, Source};
 use selvedge_project::{Digest, Edit, Id};
 use selvedge_rti::{Light, MOST_LIGHTS, RtiError, Shading, Shot, Solved, Tone};
 
 use crate::derived::{self, Imaging};
 use crate::error::About;
-use crate::{Result, Work, WorkError, input, wording};
+use crate::{Result, Work, WorkError, flat, input, wording};
 
 /// Beyond this misfit the surface is far from matt, or the lights are not those of the list.
 const POOR_FIT: f32 = 0.2;
@@ -40,7 +40,7 @@ pub(crate) fn take_in(work: &Work, path: &Path, name: &str) -> Result<(Source, R
     Ok((derived::source(work, name, original)?, relief))
 }
 
-/// With the tone that a person knows the photographs to have. The cut-out, the marks and the joins stay.
+/// With the tone that a person knows the photographs to have. The cut-out, the marks, the dyes and the joins stay.
 pub fn solve_again(work: &Work, id: Id<Capture>, tone: Tone) -> Result<Edit> {
     let (capture, old) = super::required(work, id)?;
     let Original { main, mut files } = capture.source.original.clone();
@@ -54,13 +54,31 @@ pub fn solve_again(work: &Work, id: Id<Capture>, tone: Tone) -> Result<Edit> {
         work.snapshot.all::<Capture>().filter(|(_, other)| other.source.original == capture.source.original)
     {
         edit.update(other, |other| other.source.original = original.clone());
+        keep_restoring(work, &mut edit, other, &original)?;
     }
     for (mark, _) in work.snapshot.all::<Mark>().filter(|(_, mark)| mark.drawn_on == capture.source.original) {
         edit.update(mark, |mark| mark.drawn_on = original.clone());
     }
     Imaging::Relief(relief).record(&mut edit);
-    crate::flat::follow(work, &mut edit)?;
+    flat::follow(work, &mut edit)?;
     Ok(edit)
+}
+
+/// The new picture has the old one's pixels, so what a person marked on it holds. A fill has the old tones, and goes.
+fn keep_restoring(work: &Work, edit: &mut Edit, capture: Id<Capture>, original: &Original) -> Result<()> {
+    let (before, after) = (&work.snapshot, edit.preview());
+    let [old, new] = [flat::recipe(before, capture)?.basis().frame, flat::recipe(&after, capture)?.basis().frame];
+    if let Some((id, _)) = before.find(|one: &Filling| one.capture == capture && one.frame == old) {
+        edit.update(id, |filling| (filling.frame, filling.fill) = (new.clone(), None));
+    }
+    if let Some((id, _)) = before.find(|one: &Repeat| one.capture == capture && one.frame == old) {
+        edit.update(id, |repeat| repeat.frame = new);
+    }
+    let was = &work.get(capture)?.source.original;
+    if let Some((id, _)) = before.find(|one: &Colouring| one.capture == capture && one.made_on == *was) {
+        edit.update(id, |colouring| colouring.made_on = original.clone());
+    }
+    Ok(())
 }
 
 fn solve(

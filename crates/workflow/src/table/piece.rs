@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nalgebra::{Matrix3, Matrix4, Point2, Point3};
 use selvedge_geometry::Bounds;
-use selvedge_pattern::encloses;
+use selvedge_geometry::polygon::encloses;
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Footing, Form, Fragment, Source};
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,8 @@
 //! What is under the pointer, and the lines that show it.
 
 use nalgebra::Point2;
-use selvedge_pattern::{Corner, EdgeId, EditError, Edited, Pattern, PieceId, SeamId, Stretch, encloses};
+use selvedge_geometry::polygon::encloses;
+use selvedge_pattern::{Corner, EdgeId, EditError, Edited, Pattern, PieceId, SeamId, Stretch};
 
 use crate::sheet::{LaidEdge, Line, Sheet, distance_from};
 

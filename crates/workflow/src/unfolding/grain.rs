@@ -1,7 +1,7 @@
 //! The way the warp runs in each flat piece, where that is known.
 
 use nalgebra::{Point2, Vector2};
-use selvedge_pattern::encloses;
+use selvedge_geometry::polygon::encloses;
 use selvedge_project::records::{Flattening, MarkKind};
 use selvedge_unfold::Panel;
 

@@ -47,7 +47,8 @@ pub fn count_by_hand(work: &Work, capture: Id<Capture>, ends: [Point2<f64>; 2], 
     }
     let (recipe, middle) = (flat::recipe(&work.snapshot, capture)?, nalgebra::center(&ends[0], &ends[1]));
     let mut regions = marks::drawn_on(work, capture, &recipe)?.into_iter().filter(|mark| mark.kind == MarkKind::Region);
-    let region = regions.rfind(|region| selvedge_pattern::encloses(&region.points, &middle)).map(|region| region.id);
+    let region =
+        regions.rfind(|region| selvedge_geometry::polygon::encloses(&region.points, &middle)).map(|region| region.id);
     let count =
         HandCount { ends_px: ends.map(Into::into), threads, units_per_pixel: recipe.flat(work)?.units_per_pixel };
     let along_deg = (ends[1].y - ends[0].y).atan2(ends[1].x - ends[0].x).to_degrees();

@@ -9,7 +9,7 @@ use selvedge_formats::envi;
 use selvedge_geometry::Progress;
 use selvedge_imaging::{Mask, Picture, srgb};
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, FibreLabel, Form, Patch, Relief, StainRemoval, Tilt};
+use selvedge_project::records::{Capture, FibreLabel, Filling, Form, Patch, Relief, StainRemoval, Tilt};
 use selvedge_sample::{ClothOptions, Decoration, Find, FindOptions, Wear};
 use selvedge_spectra::Cube;
 use selvedge_workflow::rti::{self, Light};
@@ -111,7 +111,16 @@ fn a_set_says_that_it_is_computed_and_its_tone_can_be_overruled_and_undone() {
     assert_eq!(bench.add_cloth("hem_front.png", &grey), bench.snapshot().all::<Capture>().last().unwrap().0);
     assert_eq!(captures::of(bench.snapshot(), before.fragment).len(), 2);
 
+    let frame = |bench: &Bench| flat::recipe(bench.snapshot(), id).unwrap().basis().frame;
+    let drawn = Filling { capture: id, frame: frame(&bench), marked: None, lines: vec![vec![[1.0; 2]; 2]], fill: None };
+    bench.run(|work| {
+        let mut edit = work.edit("Draw a line");
+        edit.insert(drawn.clone());
+        Ok(edit)
+    });
     bench.run(|work| rti::solve_again(work, id, rti::Tone::Linear));
+    assert_ne!(frame(&bench), drawn.frame);
+    assert_eq!(bench.snapshot().all::<Filling>().next().unwrap().1, &Filling { frame: frame(&bench), ..drawn });
     let is_linear = |bench: &Bench| rti::relief_of(bench.snapshot(), &bench.capture(id).source).unwrap().is_linear;
     assert!(is_linear(&bench));
     bench.project.undo("").unwrap();
