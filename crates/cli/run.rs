@@ -197,8 +197,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Writes the outputs, and completes the report. No snapshot may outlive this call: Windows cannot give a project
-    /// its name while anything holds it open.
+    /// Writes the outputs, and completes the report.
     pub fn finish(mut self, outputs: &Outputs, contents: &Contents, report: Report) -> Result<Report> {
         let options = ExportOptions { journal: self.project.journal().to_vec(), ..outputs.options() };
         let (projects, exports): (Vec<_>, Vec<_>) =
@@ -207,7 +206,6 @@ impl<'a> Run<'a> {
             self.write(&[output], |work| export::export(work, output, contents, &options));
         }
         let mut report = self.report(report);
-        drop(self.cache);
         if let Some(draft) = self.draft {
             draft.publish(self.project)?;
             projects[1..].iter().try_for_each(|copy| projects::copy(&projects[0], copy).map(drop))?;

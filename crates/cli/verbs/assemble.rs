@@ -96,8 +96,6 @@ impl Assemble {
             }
         }
         let contents = Contents::of_table(largest);
-        // Their tables hold snapshots.
-        drop(outcomes);
         run.finish(&self.outputs, &contents, report)
     }
 }

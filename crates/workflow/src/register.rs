@@ -114,6 +114,7 @@ pub fn register(work: &Work, moving_id: Id<Capture>, fixed_id: Id<Capture>, star
     edit.set_setting("start", how);
     edit.set_note(doubt.clone().unwrap_or_default());
     placement::record(&mut edit, registration.clone());
+    crate::flat::follow(work, &mut edit)?;
     Ok(Registered { edit, registration, doubt, compute_time })
 }
 
@@ -174,6 +175,7 @@ pub fn register_passes(work: &Work, ids: &[Id<Capture>]) -> Result<RegisteredPas
             "it could not be placed with confidence among the other passes, and is left as it was",
         );
     }
+    crate::flat::follow(work, &mut edit)?;
     Ok(RegisteredPasses { edit, reference: ids[found.reference], unplaced, compute_time })
 }
 

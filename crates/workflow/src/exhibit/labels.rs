@@ -8,16 +8,17 @@ use selvedge_project::{Edit, Id, Snapshot};
 
 use super::garment::sureness;
 use super::show::Subject;
-use super::{CORRECTED, IN_DOUBT, NOT_AT_REST, OUT_OF_DATE, SCALE_UNKNOWN};
+use super::{CORRECTED, IN_DOUBT, NOT_AT_REST, OPENED_OUT, OUT_OF_DATE, SCALE_UNKNOWN};
 use crate::table::export::UNCONFIRMED;
 use crate::{Result, Work, derived, input, wording};
 
 /// More would hide the cloth.
 const USUAL_HOTSPOTS: usize = 6;
 /// The marks in a fragment's node's name, which a visitor never sees, each with what its label says instead.
-const DOUBTS: [(&str, &str); 5] = [
+const DOUBTS: [(&str, &str); 6] = [
     (SCALE_UNKNOWN, "its scale is unknown, so it may not be shown at its true size"),
     (CORRECTED, "its picture is corrected for distortion"),
+    (OPENED_OUT, "its picture is opened out by the program"),
     (UNCONFIRMED, "its join to its neighbours is not confirmed"),
     (IN_DOUBT, "the fit of this scan is in doubt"),
     (OUT_OF_DATE, "what is shown of it is out of date"),

@@ -6,7 +6,7 @@ use nalgebra::Matrix4;
 use selvedge_formats::scan::Node;
 use selvedge_geometry::{Bounds, Unit};
 use selvedge_project::Id;
-use selvedge_project::records::{Capture, Fragment};
+use selvedge_project::records::{Capture, Fragment, Role};
 
 use super::assemblies::{assemblies, table_groups};
 use super::{
@@ -48,6 +48,9 @@ fn keeps_units(work: &Work, contents: &Contents, units: Units) -> bool {
 fn name_of(work: &Work, capture: &Capture) -> Result<String> {
     let fragment = &work.get(capture.fragment)?.name;
     Ok(match capture.name.starts_with(fragment) {
+        _ if matches!(capture.role, Role::Corrected | Role::OpenedOut) => {
+            fragment.clone() + &crate::derived::marks(capture)
+        }
         true => capture.name.clone(),
         false if shown_captures(&work.snapshot, capture.fragment).len() == 1 => fragment.clone(),
         false => format!("{fragment}, {}", capture.name),

@@ -42,14 +42,16 @@ pub const SCALE_UNKNOWN: &str = "scale unknown";
 pub(crate) const OUT_OF_DATE: &str = "out of date";
 pub(crate) const NOT_AT_REST: &str = "not at rest";
 const CORRECTED: &str = "corrected";
+const OPENED_OUT: &str = "opened out";
 const IN_DOUBT: &str = "placement in doubt";
-pub(crate) const MARKS: [&str; 8] = [
+pub(crate) const MARKS: [&str; 9] = [
     SCALE_UNKNOWN,
     OUT_OF_DATE,
     NOT_AT_REST,
     IN_DOUBT,
     table::export::UNCONFIRMED,
     CORRECTED,
+    OPENED_OUT,
     "place inferred",
     "place conjectured",
 ];

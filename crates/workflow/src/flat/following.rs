@@ -2,18 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use nalgebra::{Complex, Matrix4, Point2, matrix};
-use selvedge_project::records::{Capture, Flattening, Form, Join, Laying, Place};
-use selvedge_project::{Edit, Id, Snapshot};
+use nalgebra::Matrix4;
+use selvedge_project::records::{Capture, Flattening, Form, Fragment, Join, Laying, Place};
+use selvedge_project::{Digest, Edit, Id, Snapshot};
 
-use super::{Anchors, Recipe, recipes};
+use super::{Anchors, Fit, Recipe, recipes};
 use crate::table::{Stock, Succession, Table};
 use crate::{Result, Work, wording};
 
-/// The pictures are compared at so many places each way.
-const PLACES: u32 = 24;
-/// Pictures that no similarity brings nearer than this, as a share of the cloth's spread, show it in different shapes.
-const MOST_MISFIT: f64 = 0.15;
 /// A tilt that is corrected changes the scale too. Up to this share, the piece still fills its old place.
 const MOST_GROWTH: f64 = 0.1;
 
@@ -34,28 +30,33 @@ pub(crate) fn follow(work: &Work, edit: &mut Edit) -> Result<()> {
         let Some(succession) = succession(&after, capture, [old, &new])? else { continue };
         work.progress.check()?;
         let (then, now) = (Anchors::of(&after, old)?, Anchors::of(&after, &new)?);
-        let fit = Fit::between(&after, [old, &new], |pixel| now.pixel_of(&then.anchor_at(pixel)))?;
+        let (old_mask, new_mask) = (old.flat(&after)?.mask, new.flat(&after)?.mask);
+        let new_from_old = |pixel: &_| Some(now.pixel_of(&then.anchor_at(pixel))).filter(|at| new_mask.covers(*at));
+        let fit = Fit::between(&old_mask, new_from_old);
         changes.push(Change { capture, succession, fit });
     }
     carry(work, edit, changes)
 }
 
-/// The same onto a capture that `edit` has made from another's picture, and that stands for the fragment in its stead.
+/// The same where `edit` has another of a fragment's captures stand for it. `fit` is given the two pictures' frames, the
+/// old one first.
 pub(crate) fn follow_onto(
     work: &Work,
     edit: &mut Edit,
-    [source, capture]: [Id<Capture>; 2],
-    new_from_old: impl Fn(&Point2<f64>) -> Point2<f64>,
+    fragment: Id<Fragment>,
+    fit: impl FnOnce([&Digest; 2]) -> Option<Fit>,
 ) -> Result<()> {
-    let before = Stock::of(&Work::new(&work.snapshot, &work.cache, &work.progress))?;
-    let (fragment, after) = (work.get(source)?.fragment, work.after(edit));
-    let standing = before.pieces.iter().find(|piece| piece.fragment() == fragment);
-    let Some((stood, old)) = standing.and_then(|piece| Some((piece.capture, piece.recipe.as_ref()?))) else {
+    let standing = |snapshot: &Snapshot| -> Result<_> {
+        let stock = Stock::of(&Work::new(snapshot, &work.cache, &work.progress))?;
+        let piece = stock.pieces.iter().find(|piece| piece.fragment() == fragment);
+        Ok(piece.and_then(|piece| Some((piece.capture, piece.recipe.clone()?))))
+    };
+    let after = work.after(edit);
+    let Some(((_, old), (capture, new))) = standing(&work.snapshot)?.zip(standing(&after.snapshot)?) else {
         return Ok(());
     };
-    let new = super::recipe(&after.snapshot, capture)?;
-    let Some(succession) = succession(&after, capture, [old, &new])? else { return Ok(()) };
-    let fit = if stood == source { Fit::between(&after, [old, &new], new_from_old)? } else { None };
+    let Some(succession) = succession(&after, capture, [&old, &new])? else { return Ok(()) };
+    let fit = fit([&succession.old_frame, &succession.new_frame]);
     carry(work, edit, vec![Change { capture, succession, fit }])
 }
 
@@ -136,50 +137,5 @@ fn tell(work: &Work, after: &Snapshot, stock: &Stock, carried: &[(Id<Join>, Stri
         if !names.is_empty() {
             work.warn(wording::some_of(&names, 8), what);
         }
-    }
-}
-
-/// The similarity that best brings the new picture onto the old, with pixels as complex numbers.
-struct Fit {
-    old_middle: Complex<f64>,
-    new_middle: Complex<f64>,
-    factor: Complex<f64>,
-}
-
-impl Fit {
-    /// By the cloth that both show. `None` where that is too little, or lies otherwise.
-    fn between(
-        work: &Work,
-        [old, new]: [&Recipe; 2],
-        new_from_old: impl Fn(&Point2<f64>) -> Point2<f64>,
-    ) -> Result<Option<Self>> {
-        let (old_mask, new_mask) = (old.flat(work)?.mask, new.flat(work)?.mask);
-        let frame = old_mask.bounds().ok_or_else(|| work.damaged("cut-out"))?;
-        let along = |from: u32, side: u32, step: u32| {
-            f64::from(from) + f64::from(side) * (f64::from(step) + 0.5) / f64::from(PLACES)
-        };
-        let places = (0..PLACES * PLACES).map(|at| {
-            Point2::new(along(frame.left, frame.width, at % PLACES), along(frame.top, frame.height, at / PLACES))
-        });
-        let pairs: Vec<_> = places
-            .filter(|&place| old_mask.covers(place))
-            .map(|place| [place, new_from_old(&place)])
-            .filter(|[_, now]| new_mask.covers(*now))
-            .map(|pair| pair.map(|at| Complex::new(at.x, at.y)))
-            .collect();
-        let [old_middle, new_middle] =
-            [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<Complex<f64>>() / pairs.len() as f64);
-        let offsets = || pairs.iter().map(|[then, now]| (then - old_middle, now - new_middle));
-        let factor = offsets().map(|(then, now)| then * now.conj()).sum::<Complex<f64>>()
-            / offsets().map(|(_, now)| now.norm_sqr()).sum::<f64>();
-        let misfit: f64 = offsets().map(|(then, now)| (then - factor * now).norm_sqr()).sum();
-        let spread: f64 = offsets().map(|(then, _)| then.norm_sqr()).sum();
-        let is_alike = pairs.len() >= 3 && misfit < MOST_MISFIT.powi(2) * spread;
-        Ok(is_alike.then_some(Self { old_middle, new_middle, factor }))
-    }
-
-    fn matrix(&self) -> Matrix4<f64> {
-        let (Complex { re, im }, shift) = (self.factor, self.old_middle - self.factor * self.new_middle);
-        matrix![re, -im, 0.0, shift.re; im, re, 0.0, shift.im; 0.0, 0.0, re.hypot(im), 0.0; 0.0, 0.0, 0.0, 1.0]
     }
 }

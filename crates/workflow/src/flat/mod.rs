@@ -1,6 +1,7 @@
 //! Any capture as a flat picture with a mask: a photograph as it is, and a scan as it was laid flat.
 
 mod anchors;
+mod fit;
 mod following;
 mod scans;
 
@@ -13,6 +14,7 @@ use selvedge_project::records::{Basis, Capture, Flattening, Source};
 use selvedge_project::{Digest, Id, Snapshot};
 
 pub use anchors::Anchors;
+pub(crate) use fit::Fit;
 pub(crate) use following::{follow, follow_onto};
 pub(crate) use scans::{Unfolded, unfolded};
 

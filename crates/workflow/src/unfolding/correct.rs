@@ -4,17 +4,19 @@ use image::RgbaImage;
 use nalgebra::{Matrix2, Vector2};
 use selvedge_imaging::{Mask, codec, collage};
 use selvedge_project::records::{Capture, Mark, Original, Role, Scale};
-use selvedge_project::{Edit, Id, Snapshot};
+use selvedge_project::{Digest, Edit, Id, Snapshot};
 use selvedge_unfold::{Bearing, Redrawing};
 
 use crate::error::About;
-use crate::flat::{self, Flat};
+use crate::flat::{self, Fit, Flat};
 use crate::marks::{self, Drawn};
 use crate::{Result, Work, WorkError, captures, flatten, photograph, weave, wording};
 
 /// Felted wool may lose half its length.
 pub const MOST_SHRINKAGE: f64 = 0.6;
 const BETWEEN_PIECES_PX: f64 = 16.0;
+/// Beside a corrected picture: the frame of the picture that it was made from, and its fit to that, if it has one.
+const FIT_FILE: &str = "fit.json";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Correction {
@@ -63,7 +65,13 @@ pub fn correct(work: &Work, id: Id<Capture>, correction: &Correction) -> Result<
     let capture = work.get(id)?;
     let gains = gains(&work.snapshot, id, capture, correction)?;
     let mut edit = work.edit(format!("Correct the shape of {}", capture.name));
-    flatten::flatten_all(work, &mut edit, &Vec::from_iter(captures::is_scan(capture).then_some(id)))?;
+    for (earlier, _) in
+        captures::of(&work.snapshot, capture.fragment).iter().filter(|(_, one)| one.role == Role::Corrected)
+    {
+        edit.remove(*earlier);
+        follow_back(work, &mut edit, *earlier)?;
+    }
+    flatten::flatten_all(&work.after(&edit), &mut edit, &Vec::from_iter(captures::is_scan(capture).then_some(id)))?;
     let work = &work.after(&edit);
     let recipe = flat::recipe(&work.snapshot, id)?;
     let flat = recipe.flat(work)?;
@@ -82,15 +90,17 @@ pub fn correct(work: &Work, id: Id<Capture>, correction: &Correction) -> Result<
     let done: Vec<_> = straightened.into_iter().chain(shrinkage_in_words(correction.shrinkage)).collect();
     let doubt = format!("corrected by the program, and not as found: {} {}", capture.name, done.join(", and "));
     let (main, bytes) = (format!("{}.png", wording::file_name(&name)), codec::png_of(&canvas).about(&name)?);
-    let original = Original { files: [(main.clone(), work.snapshot.store(bytes)?)].into(), main };
+    let new_from_old = |at: &_| Some(redrawings[parts.iter().position(|part| part.covers(*at))?].place_of(at));
+    let (frame, fit) = (recipe.basis().frame, Fit::between(&flat.mask, new_from_old));
+    let noted = work.snapshot.store(serde_json::to_vec(&(&frame, fit)).about(&name)?)?;
+    let original =
+        Original { files: [(main.clone(), work.snapshot.store(bytes)?), (FIT_FILE.into(), noted)].into(), main };
     let source =
         photograph::source_with(work, original.clone(), None, (collage::parted(canvas).1, Some(doubt.clone())))?;
     let scale = capture.scale.map(|own| Scale { metres_per_unit: own.metres_per_unit * flat.units_per_pixel, ..own });
     edit.set_note(doubt);
     edit.rests_on(id);
-    let earlier =
-        captures::of(&work.snapshot, capture.fragment).into_iter().filter(|(_, one)| one.role == Role::Corrected);
-    earlier.for_each(|(earlier, _)| edit.remove(earlier));
+
     let new = edit.insert(Capture { fragment: capture.fragment, name, role: Role::Corrected, source, scale });
     for Drawn { kind, name, points, .. } in marks::drawn_on(work, id, &recipe)? {
         let covered = |&part: &usize| points.iter().filter(|&&point| parts[part].covers(point)).count();
@@ -98,10 +108,25 @@ pub fn correct(work: &Work, id: Id<Capture>, correction: &Correction) -> Result<
         let points = points.iter().map(|point| redrawings[part].place_of(point).coords.push(0.0).into()).collect();
         edit.insert(Mark { capture: new, kind, name, points, radius: 0.0, drawn_on: original.clone() });
     }
-    flat::follow_onto(work, &mut edit, [id, new], |at| {
-        redrawings[parts.iter().position(|part| part.covers(*at)).unwrap_or(0)].place_of(at)
-    })?;
+    flat::follow_onto(work, &mut edit, capture.fragment, |[old, _]| fit.filter(|_| *old == frame))?;
     Ok(Corrected { edit, capture: new, followed })
+}
+
+/// Removes a corrected picture. What rested on it goes back onto the picture that it was made from.
+pub fn discard_correction(work: &Work, id: Id<Capture>) -> Result<Edit> {
+    let mut edit = captures::remove(&work.snapshot, id);
+    follow_back(work, &mut edit, id)?;
+    Ok(edit)
+}
+
+/// From a corrected picture that `edit` has removed.
+fn follow_back(work: &Work, edit: &mut Edit, id: Id<Capture>) -> Result<()> {
+    let capture = work.get(id)?;
+    let noted = capture.source.original.files.get(FIT_FILE).map(|digest| work.snapshot.load(digest)).transpose()?;
+    let noted = noted.and_then(|bytes| serde_json::from_slice::<(Digest, Fit)>(&bytes).ok());
+    flat::follow_onto(work, edit, capture.fragment, |[_, new]| {
+        Some(noted.filter(|noted| noted.0 == *new)?.1.reversed())
+    })
 }
 
 /// How many times longer the more upright threads become, and the others.

@@ -13,7 +13,7 @@ use selvedge_project::records::{Capture, Direction, Flattening, Mark, MarkKind, 
 use selvedge_project::{Id, Snapshot};
 use selvedge_unfold::{self as unfold, FlattenOptions, Guide, UnfoldError};
 
-pub use correct::{Corrected, Correction, MOST_SHRINKAGE, correct, stated_warp};
+pub use correct::{Corrected, Correction, MOST_SHRINKAGE, correct, discard_correction, stated_warp};
 pub(crate) use garment::pattern;
 pub use garment::{is_garment, make_garment, set_shrinkage};
 pub use lines::{Courses, courses, read_lines};

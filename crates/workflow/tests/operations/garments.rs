@@ -29,6 +29,17 @@ fn hang(bench: &mut Bench, rival: Id<Reconstruction>) -> (Drape, Bounds) {
 }
 
 #[test]
+fn a_misspelt_pose_is_named() {
+    let (bench, tunic) = (Bench::new(), outfit::template(Path::new("egyptian-tunic")).unwrap());
+    let mut file: serde_json::Value = serde_json::from_str(&tunic.to_json()).unwrap();
+    file["shown_on"]["pose"] = "sitting".into();
+    let (path, work) = (bench.path("tunic.json"), bench.work());
+    std::fs::write(&path, file.to_string()).unwrap();
+    outfit::begin_or_add(&work, None, &path, None).unwrap();
+    assert!(work.take_warnings().iter().any(|warning| warning.contains("\"sitting\"") && warning.contains("seated")));
+}
+
+#[test]
 fn a_stored_drape_goes_out_of_date_with_the_pose_and_then_follows_the_arms_up() {
     let (mut bench, rival) = tunic();
     let (standing, before) = hang(&mut bench, rival);

@@ -244,4 +244,13 @@ fn a_fragment_keeps_its_place_when_its_shrinkage_is_undone() {
     });
     assert!((now.0 - then.0).norm() < 0.002 && now.1.angle(&then.1) < 0.01, "{then:?} {now:?}");
     assert!((after.area_m2 / before.area_m2 * 0.64 - 1.0).abs() < 0.04, "{}", after.area_m2);
+
+    // A second correction takes the place of the first, and discarding it leaves the fragment as it began.
+    let again = Correction { shrinkage: [0.1; 2], ..correction };
+    fitting.bench.run(|work| Ok(unfolding::correct(work, capture, &again)?.edit));
+    let second = fitting.dressing().laid.pop().unwrap();
+    assert!((second.area_m2 / before.area_m2 * 0.81 - 1.0).abs() < 0.04, "{}", second.area_m2);
+    fitting.bench.run(|work| unfolding::discard_correction(work, second.fragment.capture));
+    let back = fitting.dressing().laid.pop().unwrap();
+    assert!((back.parts[0].piece_from_pixels - before.parts[0].piece_from_pixels).amax() < 1e-9);
 }

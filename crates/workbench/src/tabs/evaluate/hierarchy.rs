@@ -109,7 +109,7 @@ fn editor(ui: &mut Ui, session: &mut Session, asked: Asked) -> Option<Id<Criteri
 }
 
 pub fn ask_for_study(session: &mut Session) {
-    let kinds = [("AHP study or matrix", vec!["json", "csv", "tsv"])];
+    let kinds = [("AHP study or matrix", [&["json"][..], &selvedge_formats::list::EXTENSIONS].concat())];
     session.ask_to_open("Load a study or matrix", &kinds, |session, paths| {
         session.start_edit("Reading the study", move |work| evaluate::read_study(work, &paths[0]));
     });

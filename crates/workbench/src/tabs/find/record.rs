@@ -2,6 +2,7 @@
 
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Face, Find, Form, Fragment, Medium, Role};
+use selvedge_workflow::unfolding::discard_correction;
 use selvedge_workflow::{captures, input, table, weave, wording};
 
 use crate::egui::{self, RichText, Ui};
@@ -69,7 +70,10 @@ fn capture_menu(ui: &mut Ui, session: &mut Session, id: Id<Capture>, has_others:
         session.apply(captures::part(&session.snapshot(), id));
     }
     if ui.button("Remove it").clicked() {
-        session.apply(captures::remove(&session.snapshot(), id));
+        match session.snapshot().get(id).map(|capture| capture.role) {
+            Some(Role::Corrected) => session.start_edit("Discarding", move |work| discard_correction(work, id)),
+            _ => _ = session.apply(captures::remove(&session.snapshot(), id)),
+        }
     }
 }
 

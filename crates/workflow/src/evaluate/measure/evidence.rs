@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use selvedge_geometry::polygon::signed_area;
 use selvedge_pattern::Standing;
 use selvedge_project::records::{Form, Fragment, MeasuredValue};
 
@@ -28,8 +29,7 @@ fn dressings<'a>(contest: &'a Contest) -> Result<&'a [Dressing], Hindrance> {
 
 fn area_m2(piece: &Piece) -> f64 {
     // Holes run the other way round.
-    let edges = piece.shape.rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-    edges.map(|(from, to)| from.coords.perp(&to.coords)).sum::<f64>().abs() / 2.0 * piece.size().powi(2)
+    piece.shape.rings.iter().map(|ring| signed_area(ring)).sum::<f64>().abs() * piece.size().powi(2)
 }
 
 /// The share of a fragment that lies over the edge or on another. What is slight is forgiven.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use selvedge_project::records::{
-    Capture, Flattening, Fragment, Join, Kind, Laying, Mark, Measure, Outfit, Place, Reconstruction, Registration,
-    Ruling, Weave,
+    Capture, Flattening, Fragment, Join, Kind, Laying, Mark, MarkKind, Measure, Outfit, Place, Reconstruction,
+    Registration, Ruling, Weave,
 };
 use selvedge_project::{Digest, Snapshot};
 use serde::Serialize;
@@ -25,7 +25,8 @@ pub(super) fn digest(snapshot: &Snapshot, measure: Measure) -> Digest {
         Measure::Contradicted => {
             let marks = each(snapshot, |mark: &Mark| (mark.capture, mark.kind, &mark.points, &mark.drawn_on));
             let threads = [each(snapshot, |one: &Weave| one), each(snapshot, |one: &Ruling| one)];
-            Digest::of_value(&(laid_cloth(snapshot), marks, threads))
+            let warps = snapshot.all::<Mark>().filter(|(_, mark)| mark.kind == MarkKind::Warp).map(|(id, _)| id);
+            with_any(Digest::of_value(&(laid_cloth(snapshot), marks, threads)), warps.collect())
         }
         Measure::Joins => {
             let joins = each(snapshot, |one: &Join| {
@@ -42,10 +43,10 @@ pub(super) fn digest(snapshot: &Snapshot, measure: Measure) -> Digest {
     Digest::of_value(&(each(snapshot, |_: &Reconstruction| ()), read))
 }
 
-/// Guesses enter the hash only where there are some. So what a project has stored from when they counted as evidence
-/// is out of date just where that made a difference.
-fn with_any(read: Digest, guesses: BTreeSet<impl Serialize>) -> Digest {
-    if guesses.is_empty() { read } else { Digest::of_value(&(read, guesses)) }
+/// Guesses and drawn warps enter the hash only where there are some. So what an earlier version stored, which made nothing
+/// of them, is out of date just where that makes a difference.
+fn with_any(read: Digest, records: BTreeSet<impl Serialize>) -> Digest {
+    if records.is_empty() { read } else { Digest::of_value(&(read, records)) }
 }
 
 fn each<'a, T: Kind, Part: Serialize>(snapshot: &'a Snapshot, part: impl Fn(&'a T) -> Part) -> Digest {

@@ -3,7 +3,7 @@
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Role};
 use selvedge_workflow::unfolding::{self, Corrected, Correction, MOST_SHRINKAGE};
-use selvedge_workflow::{captures, flatten, wording};
+use selvedge_workflow::{flatten, wording};
 
 use super::UnfoldingPage;
 use crate::egui::Ui;
@@ -18,7 +18,7 @@ impl UnfoldingPage {
             widgets::verdict(ui, theme::CAUTION, "This picture is corrected. It is not the cloth as it was found.");
             widgets::remark(ui, "It stands for the fragment on the table and on the garment. The original is above.");
             if widgets::wide_button(ui, true, "Discard the correction").clicked() {
-                session.apply(captures::remove(&snapshot, id));
+                session.start_edit("Discarding", move |work| unfolding::discard_correction(work, id));
             }
             return;
         }
