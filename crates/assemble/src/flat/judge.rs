@@ -20,12 +20,14 @@ const CROWDING: f32 = 0.7;
 /// The sieve's log odds for an outline that says nothing, and how much higher they are for one that is beyond doubt.
 const IDLE_OUTLINE: f32 = -5.0;
 const OUTLINE_SPAN: f32 = 8.0;
+/// The sieve looks at the grain too, which gives cloth with clear threads about this much.
+const GRAIN_IN_OUTLINE: f32 = 1.0;
 /// However well threads match, they only put two pieces in line, as many others are that do not touch.
 const MOST_FROM_THREADS: f32 = 5.5;
 /// A seam's gap is expected this far from the find's towards its own.
 const OWN_GAP_SHARE: f32 = 0.4;
 
-/// `cargo run --release -p selvedge-assemble --example train_flat` makes the built-in ones.
+/// `cargo run --release --workspace --example train_flat` makes the built-in ones.
 #[derive(Clone, Debug, Default)]
 pub struct Scorers {
     /// Looks at outline, grain and colour.
@@ -109,7 +111,7 @@ impl FlatMatcher {
             (CueKind::Colour, Some(continuity.colour)),
             (CueKind::Motif, Some(((continuity.motif - 1.5) / 3.0).max(0.0))),
             (CueKind::Grain, Some(pair.suits(seat.a_from_b.turn) / 1.2)),
-            (CueKind::Threads, Some(((continuity.threads - 3.0) / 4.0).max(0.0))),
+            (CueKind::Threads, Some(threads_strength(continuity.threads))),
             (CueKind::Relief, relief.map(|relief| relief.0)),
         ];
         let cue = |(kind, strength): (_, Option<f32>)| Some(Cue { kind, strength: strength?.clamp(-1.0, 1.0) });
@@ -129,6 +131,19 @@ impl FlatMatcher {
 
 pub fn crowding_among(count: usize) -> f32 {
     CROWDING * (count.max(4) as f32 / USUAL_COUNT).ln()
+}
+
+/// For a join whose threads agree, the log odds that it would have without them, read back from its cues.
+pub fn most_without_threads(cues: &[Cue]) -> f64 {
+    let strength = |kind| cues.iter().find(|cue| cue.kind == kind).map_or(0.0, |cue| cue.strength);
+    match strength(CueKind::Threads) > threads_strength(SURE_THREADS) {
+        true => f64::from(IDLE_OUTLINE + OUTLINE_SPAN * strength(CueKind::Outline) - GRAIN_IN_OUTLINE),
+        false => f64::INFINITY,
+    }
+}
+
+fn threads_strength(certainty: f32) -> f32 {
+    ((certainty - 3.0) / 4.0).max(0.0)
 }
 
 /// The correlation of the relief's normals across the seam, and the log odds that it adds. Creases made before the cloth

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use selvedge_geometry::{Cancelled, Progress, median};
 
 use super::fit::{Seat, WIDEST_GAP, touch};
-use super::judge::{self, Judged, Scorers};
+use super::judge::{self, Judged, Scorers, most_without_threads};
 use super::motion::{Motion, Planar, in_space};
 use super::pair::Pair;
 use super::piece::Piece;
@@ -185,11 +185,11 @@ impl Matcher for FlatMatcher {
         pressing::pushes(pairing.sides(&self.sides), motion, self.condition.gap, (reach / self.unit) as f32, self.unit)
     }
 
-    /// Once one seam is made, the grain and the threads of the next agree whether it is right or not, so only about
-    /// half of its log odds count.
+    /// Once one seam is made, the grain and the threads of the next agree whether it is right or not. So only about half
+    /// of its log odds count, and none that its threads gave it.
     fn support(&self, contact: &Join) -> f64 {
         let length: f64 = contact.seam.windows(2).map(|pair| (pair[1].place - pair[0].place).norm() / self.unit).sum();
-        let log_odds = contact.log_odds() + f64::from(self.crowding());
+        let log_odds = (contact.log_odds() + f64::from(self.crowding())).min(most_without_threads(&contact.cues));
         let support = (SUPPORT[0] + SUPPORT[1] * log_odds + SUPPORT[2] * length).max(LEAST_SUPPORT);
         // Along one straight edge every further piece meets too, as it does between a cloth's opposite edges.
         let places: Vec<_> =

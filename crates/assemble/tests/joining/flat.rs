@@ -2,7 +2,7 @@
 
 use nalgebra::{Point2, Vector3};
 use selvedge_assemble::flat::{Back, Source};
-use selvedge_assemble::{AssembleOptions, CueKind, Matcher, Pose, Verdict};
+use selvedge_assemble::{AssembleOptions, CueKind, Join, Matcher, Pose, Verdict};
 use selvedge_geometry::Progress;
 use selvedge_sample::{ClothOptions, Decoration, FindOptions, Side, Tearing, Wear};
 
@@ -160,4 +160,13 @@ fn strangers_stay_apart() {
     assert!(
         assembled(&matched(&views.iter().map(|known| source(&known.views[0])).collect::<Vec<_>>())).joins.is_empty()
     );
+}
+
+#[test]
+fn a_further_seam_gets_no_support_from_its_threads() {
+    let assembler = Known::new(&options(10, 6, Decoration::Plain, Wear::BURIED)).matched(Back::Never);
+    let threads = |join: &&Join| join.cues.iter().any(|cue| cue.kind == CueKind::Threads && cue.strength > 0.9);
+    let join = assembler.proposals().iter().find(threads).unwrap();
+    let support = |probability| assembler.matcher().support(&Join { probability, ..join.clone() });
+    assert_eq!(support(0.999), support(0.999_999));
 }
