@@ -66,7 +66,7 @@ const TABLE: &[Action] = &[
     ("select all", &[Key("ctrl+a")], "Its joins"),
     ("confirm every join", &[Click("Confirm all*")], "Done: Confirm*"),
     ("zoom in", &[Zoom("Light table")], "Light table"),
-    ("drag the assembly", &[Drag("Light table", MIDDLE, [60, 40])], "Done: Move*"),
+    ("drag the assembly", &[Drag("Light table", [0.3, 0.35], [60, 40])], "Done: Move*"),
     ("stretch the colours", &[Click("See"), Click("Decorrelation stretch")], "Light table"),
     ("export a picture", &[Answer("table.png"), Click("Export"), Click("Picture at true scale…")], "Exported*"),
     ("export outlines", &[Answer("table.svg"), Click("Export"), Click("Outlines as SVG…")], "Exported*"),

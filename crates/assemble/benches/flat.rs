@@ -22,6 +22,8 @@ use self::truth::Case;
 
 /// Seeds that the networks did not learn from.
 const FIRST_SEED: u64 = 2_000_000;
+/// No constant was fitted to these.
+const CALIBRATING_SEEDS: std::ops::Range<u64> = 2_000_100..2_000_160;
 const BANDS: [f64; 5] = [0.2, 0.5, 0.8, 0.95, 1.0];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -74,7 +76,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .collect::<Vec<_>>(),
         )
     };
-    let shown: Vec<_> = (FIRST_SEED..FIRST_SEED + 40).into_par_iter().filter_map(shown).flatten().collect();
+    let shown: Vec<_> = CALIBRATING_SEEDS.into_par_iter().filter_map(shown).flatten().collect();
     println!("\nshown at  joins  right");
     for band in BANDS.windows(2) {
         let within: Vec<_> = shown.iter().filter(|one| one.0 > band[0] && one.0 <= band[1]).collect();

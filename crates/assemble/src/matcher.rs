@@ -70,6 +70,11 @@ pub trait Matcher: Send + Sync {
         0.0
     }
 
+    /// How much too high a merger's log odds run once its rivals and loops are counted. The best of many has had luck.
+    fn optimism(&self) -> f64 {
+        0.0
+    }
+
     /// What any one join loses in log odds for being among so many pieces. Proposals have lost it for the whole find, and
     /// the assembler gives it back as the groups grow few.
     fn crowding_among(&self, _count: usize) -> f64 {
@@ -131,6 +136,10 @@ impl<M: Matcher + ?Sized> Matcher for Box<M> {
 
     fn rivalry(&self) -> f64 {
         (**self).rivalry()
+    }
+
+    fn optimism(&self) -> f64 {
+        (**self).optimism()
     }
 
     fn has_laid_out(&self) -> bool {

@@ -156,5 +156,5 @@ fn among_rivals(bench: Bench, layout: &Layout, open: &[(usize, &Merger)], loops:
         bids.iter_mut().zip(gains).for_each(|(bid, gain)| bid.log_odds += gain);
         log_odds = contest.settled(&bids);
     }
-    log_odds
+    log_odds.into_iter().map(|log_odds| log_odds - matcher.optimism()).collect()
 }

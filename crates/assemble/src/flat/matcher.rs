@@ -26,6 +26,8 @@ const SUPPORT: [f64; 3] = [4.4, 0.55, 0.012];
 const LEAST_SUPPORT: f64 = -1.5;
 /// Most edges have a partner, so each of a join's two is usually contested about fourfold.
 const RIVALRY: f64 = 2.8;
+/// From the joins and suggestions of about a hundred generated finds that were not learnt from.
+const OPTIMISM: f64 = 0.6;
 /// A cloth's opposite edges are both straight and share their threads, so a seam like that loses these log odds.
 const SELVEDGE_COST: f32 = 3.0;
 /// How far a snap may carry a piece, in units and radians.
@@ -208,6 +210,10 @@ impl Matcher for FlatMatcher {
 
     fn rivalry(&self) -> f64 {
         RIVALRY
+    }
+
+    fn optimism(&self) -> f64 {
+        OPTIMISM
     }
 
     fn overlaps(&self, a: usize, b: usize, a_from_b: &Pose) -> bool {
