@@ -4,6 +4,7 @@ pub mod codec;
 pub mod collage;
 mod cut_out;
 mod enhance;
+pub mod fourier;
 mod grid;
 pub mod lab;
 mod mask;

@@ -1,16 +1,13 @@
 //! Power spectra of square tiles.
 
 use std::f32::consts::PI;
-use std::sync::Arc;
 
-use rustfft::num_complex::Complex32;
-use rustfft::{Fft, FftPlanner};
+use selvedge_imaging::fourier::{Complex32, Direction, transformed};
 
 use crate::plane::{Plane, mean, or_zero};
 
 pub struct Fourier {
     side: usize,
-    transform: Arc<dyn Fft<f32>>,
 }
 
 /// The power at each whole number of cycles a tile. It repeats beyond half the side.
@@ -23,7 +20,7 @@ pub struct Power {
 impl Fourier {
     /// The side is a power of two.
     pub fn new(side: usize) -> Self {
-        Self { side, transform: FftPlanner::new().plan_fft_forward(side) }
+        Self { side }
     }
 
     pub fn silence(&self) -> Power {
@@ -49,12 +46,7 @@ impl Fourier {
                 }
             }
         }
-        self.transform.process(&mut rows);
-        let mut columns = vec![Complex32::ZERO; side * side];
-        for (x, column) in columns.chunks_mut(side).enumerate() {
-            column.iter_mut().zip(rows.chunks_exact(side)).for_each(|(out, row)| *out = row[x]);
-        }
-        self.transform.process(&mut columns);
+        let columns = transformed(rows, [side, side], Direction::Forward);
         power.values.iter_mut().zip(&columns).for_each(|(sum, wave)| *sum += wave.norm_sqr());
     }
 }

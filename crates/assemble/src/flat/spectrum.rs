@@ -1,9 +1,9 @@
 //! A picture's power by fineness and direction. Fading hardly changes it, and turning the piece only shifts it.
 
 use std::f32::consts::PI;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
-use rustfft::{Fft, FftPlanner};
+use selvedge_imaging::fourier::{Direction, first_columns};
 
 use super::kept::kept_by_fields;
 use super::motion::Planar;
@@ -45,11 +45,6 @@ pub struct Spectrum {
 
 kept_by_fields!(Ring { level, harmonics } if |_| true);
 kept_by_fields!(Spectrum { rings, grain, clarity } if |_| true);
-
-pub fn transform(size: usize) -> Arc<dyn Fft<f32>> {
-    static PLANNER: LazyLock<Mutex<FftPlanner<f32>>> = LazyLock::new(|| Mutex::new(FftPlanner::new()));
-    PLANNER.lock().unwrap_or_else(PoisonError::into_inner).plan_fft_forward(size)
-}
 
 impl Spectrum {
     /// `detail` has no mean, and fades to nothing at the piece's edge.
@@ -96,12 +91,7 @@ fn power(detail: &Plane<2>) -> (Plane<1>, Planar) {
     for (row, cells) in rows.chunks_mut(width).zip(detail.cells.chunks(detail.width)) {
         row.iter_mut().zip(cells).for_each(|(value, cell)| value.re = cell[0]);
     }
-    transform(width).process(&mut rows);
-    let mut columns = vec![Planar::ZERO; height * (width * 2 / 5)];
-    for (x, column) in columns.chunks_mut(height).enumerate() {
-        column.iter_mut().zip(rows[x..].iter().step_by(width)).for_each(|(value, source)| *value = *source);
-    }
-    transform(height).process(&mut columns);
+    let mut columns = first_columns(rows, [width, height], Direction::Forward, width * 2 / 5);
     columns.chunks_mut(height).for_each(|column| column.rotate_left(height / 2));
     let area = detail.total()[1].max(1.0);
     let cells = columns.iter().map(|value| [value.norm_sqr() / area]).collect();

@@ -3,10 +3,12 @@
 //! The piece is cut into bands across the threads. Each band is slid into step with those before it, which straightens
 //! wandering threads without having to count them, so stripes and bars serve where single threads are too fine to see.
 
+use selvedge_imaging::fourier::transform_line;
+
 use super::kept::kept_by_fields;
 use super::motion::{Planar, dot};
 use super::plane::{Plane, plain};
-use super::spectrum::{summit, transform};
+use super::spectrum::summit;
 
 const BANDS_A_PIECE: f32 = 20.0;
 /// A band bends at so many places across a piece.
@@ -137,7 +139,7 @@ fn whitened(halves: &[Vec<[f32; 2]>; 2]) -> (Vec<f32>, f32) {
         let mut waves: Vec<_> =
             half.iter().map(|&cell| Planar::from(plain(cell)[0] * (cell[1] / fullest).max(0.0).sqrt())).collect();
         waves.resize(size, Planar::ZERO);
-        transform(size).process(&mut waves);
+        transform_line(&mut waves);
         waves
     });
     let around = |at: usize, reach: usize| (at + size - reach..=at + size + reach).map(|at| at % size);
@@ -154,7 +156,7 @@ fn whitened(halves: &[Vec<[f32; 2]>; 2]) -> (Vec<f32>, f32) {
     let agreements: Vec<_> = (0..size).map(agreement).collect();
     let mut waves: Vec<_> =
         (0..size).map(|at| (one[at] + other[at]).conj() * (agreements[at] / power[at].sqrt())).collect();
-    transform(size).process(&mut waves);
+    transform_line(&mut waves);
     (
         waves[..count].iter().map(|wave| wave.re).collect(),
         agreements[..size / 4].iter().sum::<f32>() / (size / 4) as f32,

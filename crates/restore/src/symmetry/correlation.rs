@@ -1,11 +1,9 @@
 //! How well two patterns agree at every shift, counting only where both have cloth (after Padfield, 2012).
 
 use nalgebra::{Point2, Vector2, Vector3};
-use rustfft::FftDirection;
-use rustfft::num_complex::Complex32;
 use selvedge_imaging::Grid;
+use selvedge_imaging::fourier::{Complex32, Direction, quick_length, transformed};
 
-use super::fourier::{quick_length, spectrum, transformed};
 use super::signal::Signal;
 
 /// The energy rides in the imaginary part of the mask, so small that its square does not count.
@@ -63,7 +61,7 @@ impl Correlation {
         let correlated = |part: fn(Vector3<f32>) -> Complex32, other: &[Complex32]| {
             let mut product = spectrum(a, part, size);
             product.iter_mut().zip(other).for_each(|(one, other)| *one = one.conj() * other);
-            transformed(product, [size[1], size[0]], size[0], FftDirection::Inverse)
+            transformed(product, [size[1], size[0]], Direction::Inverse)
         };
         let (products, weights) = rayon::join(
             || correlated(pattern, &moving.pattern),
@@ -145,4 +143,12 @@ fn pattern(value: Vector3<f32>) -> Complex32 {
 
 fn weight(value: Vector3<f32>) -> Complex32 {
     Complex32::new(value.z, ENERGY_SCALE * value.xy().norm_squared())
+}
+
+fn spectrum(grid: &Grid<Vector3<f32>>, part: fn(Vector3<f32>) -> Complex32, size: [usize; 2]) -> Vec<Complex32> {
+    let mut padded = vec![Complex32::ZERO; size[0] * grid.height as usize];
+    for (row, values) in padded.chunks_mut(size[0]).zip(grid.values().chunks(grid.width as usize)) {
+        row.iter_mut().zip(values).for_each(|(place, &value)| *place = part(value));
+    }
+    transformed(padded, size, Direction::Forward)
 }

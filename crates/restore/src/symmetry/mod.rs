@@ -2,7 +2,6 @@
 
 mod correlation;
 mod echoes;
-mod fourier;
 mod lattice;
 mod mirrors;
 mod signal;

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use nalgebra::{Matrix2, Point2, Vector2};
-use rustfft::num_complex::Complex32;
+use selvedge_imaging::fourier::Complex32;
 
 use super::{Fit, Lattice};
 use crate::fourier::{Fourier, Power};

@@ -3,13 +3,13 @@
 use std::f32::consts::TAU;
 
 use selvedge_geometry::{Cancelled, Progress};
+use selvedge_imaging::fourier::{Direction, transformed};
 
 use super::climb::Lie;
 use super::field::{Marks, product, turned};
 use super::levels::PIECE_CELLS;
 use crate::flat::motion::Planar;
 use crate::flat::plane::Plane;
-use crate::flat::spectrum::transform;
 use crate::ranking::{best_first, distinct};
 
 /// A coarse cell is so many fine ones wide.
@@ -42,7 +42,7 @@ impl Spectra {
         let size = [coarse.width, coarse.height].map(|side| (side + PIECE * 2 / 3).next_multiple_of(16));
         let part = |part: usize| {
             let cell = |at: usize| parts_of(coarse.cell(at % size[0], at / size[0]))[part];
-            transformed((0..size[0] * size[1]).map(cell).collect(), size)
+            transformed((0..size[0] * size[1]).map(cell).collect(), size, Direction::Forward)
         };
         let powers = coarse.map(|marks| [product(&marks, &marks)]);
         let floor = 0.3 * powers.total()[0] / powers.cells.len() as f32 + 1e-9;
@@ -91,11 +91,11 @@ impl Spectra {
             }
         }
         // The forward transform of the conjugate has the same real part as the inverse.
-        let [mut sum, other] = laid.map(|laid| transformed(laid, self.size));
+        let [mut sum, other] = laid.map(|laid| transformed(laid, self.size, Direction::Forward));
         for ((sum, other), (first, second)) in sum.iter_mut().zip(other).zip(self.parts[0].iter().zip(&self.parts[1])) {
             *sum = *sum * first.conj() + other * second.conj();
         }
-        transformed(sum, [height, width])
+        transformed(sum, [height, width], Direction::Forward)
     }
 
     fn peaks(&self, correlation: &[Planar]) -> Vec<(f32, Planar)> {
@@ -114,20 +114,4 @@ impl Spectra {
         }
         peaks
     }
-}
-
-/// It comes out transposed. Rows of nothing are passed over.
-fn transformed(mut rows: Vec<Planar>, [width, height]: [usize; 2]) -> Vec<Planar> {
-    const AT_ONCE: usize = 8;
-    let (along, mut columns) = (transform(width), vec![Planar::ZERO; rows.len()]);
-    for (first, band) in (0..).step_by(AT_ONCE).zip(rows.chunks_mut(AT_ONCE * width)) {
-        if band.iter().any(|value| *value != Planar::ZERO) {
-            along.process(band);
-            for (x, column) in columns.chunks_mut(height).enumerate() {
-                column[first..].iter_mut().zip(band[x..].iter().step_by(width)).for_each(|(to, from)| *to = *from);
-            }
-        }
-    }
-    transform(height).process(&mut columns);
-    columns
 }
