@@ -86,6 +86,27 @@ fn a_second_writer_cannot_overwrite_the_first() {
 }
 
 #[test]
+fn an_edit_never_cites_a_file_that_another_program_has_cleared_away() {
+    for quitter_stores_first in [true, false] {
+        let (_folder, path) = new_file();
+        let [quitter, mut stayer] = [(); 2].map(|()| Project::open(&path).unwrap());
+        let order = if quitter_stores_first { [&quitter, &stayer] } else { [&stayer, &quitter] };
+        let [digest, _] = order.map(|project| project.snapshot().store(*b"a scan").unwrap());
+        drop(quitter);
+        let cite = |project: &mut Project| {
+            let mut edit = Edit::new(project.snapshot(), "Add a scan");
+            edit.insert(crate::records::Grouping { groups: vec![], made_from: digest.clone() });
+            project.apply(edit, "")
+        };
+        assert!(matches!(cite(&mut stayer).unwrap_err().fault, Fault::ChangedElsewhere(_)));
+        stayer.snapshot().store(*b"a scan").unwrap();
+        cite(&mut stayer).unwrap();
+        drop(stayer);
+        assert_eq!(*Project::open(&path).unwrap().snapshot().load(&digest).unwrap(), *b"a scan");
+    }
+}
+
+#[test]
 fn a_number_that_json_cannot_hold_is_refused() {
     let mut project = Project::empty();
     let mut edit = Edit::new(project.snapshot(), "Judge");

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rusqlite::{OptionalExtension, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
 use super::Store;
 use crate::{Digest, Fault};
@@ -16,10 +16,8 @@ impl Store {
         for (position, chunk) in (0_i64..).zip(bytes.chunks(CHUNK_BYTES)) {
             let insert = "INSERT INTO chunks (digest, position, bytes) VALUES (?1, ?2, ?3)
                 ON CONFLICT DO UPDATE SET bytes = excluded.bytes WHERE bytes != excluded.bytes";
-            let is_new = self.connection().execute(insert, params![digest.0, position, chunk])? > 0;
-            if is_new && position == 0 {
-                self.uncited().insert(digest.clone());
-            }
+            self.connection().execute(insert, params![digest.0, position, chunk])?;
+            self.uncited().insert(digest.clone());
         }
         Ok(())
     }
@@ -57,6 +55,18 @@ impl Store {
         while pages.next()?.is_some() {}
         Ok(())
     }
+}
+
+/// Whether the JSON of records cites one of `stored` that is gone. Another program that stored the same file, and then
+/// gave up its work, will have cleared it away.
+pub(super) fn cites_lost(connection: &Connection, stored: &HashSet<Digest>, json: &str) -> Result<bool, Fault> {
+    let mut first_chunk = connection.prepare("SELECT 1 FROM chunks WHERE digest = ?1 AND position = 0")?;
+    for digest in json.split('"').filter(|&text| stored.contains(text)) {
+        if !first_chunk.exists([digest])? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Takes out of `digests` those that the JSON of records cites.

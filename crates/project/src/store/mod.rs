@@ -18,7 +18,7 @@ use crate::{Digest, Fault};
 
 pub(crate) struct Store {
     connection: Mutex<Connection>,
-    /// Blobs that were new to the file and that no entry cites yet.
+    /// Blobs that this program has stored and has not cited since.
     uncited: Mutex<HashSet<Digest>>,
 }
 

@@ -67,6 +67,9 @@ impl Store {
             };
             written.extend(after);
         }
+        if super::chunks::cites_lost(&step, &self.uncited(), &written)? {
+            return Err(Fault::ChangedElsewhere(summary.clone()));
+        }
         step.commit()?;
         super::chunks::strike_cited(&mut self.uncited(), &written);
         Ok(())
