@@ -31,7 +31,7 @@ pub struct Common {
     /// Print one JSON object instead of a table
     #[arg(long, global = true)]
     pub json: bool,
-    /// What a scan's or a drawing's numbers mean: mm, cm or m
+    /// What a scan's or a drawing's numbers mean: mm, cm, m or in
     #[arg(long, global = true)]
     pub unit: Option<Unit>,
     /// What a photograph's pixels mean

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod examples;
+mod interruption;
 mod report;
 mod run;
 mod terminal;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         Some(verb) => verb.run(&common).and_then(|report| report.print(common.json)),
         None => open_window(files),
     });
+    interruption::pass_on();
     match done {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use selvedge_geometry::Progress;
+use selvedge_formats::composed;
 use selvedge_project::records::{Capture, Fragment, Reconstruction};
 use selvedge_project::{Draft, Edit, Id, Project, Snapshot};
 use selvedge_workflow::exhibit::Contents;
@@ -13,7 +13,7 @@ use selvedge_workflow::{Cache, Work, captures, evaluate, input, projects, scale}
 
 use crate::arguments::{Common, Outputs};
 use crate::report::Report;
-use crate::terminal;
+use crate::{interruption, terminal};
 
 pub struct Run<'a> {
     pub common: &'a Common,
@@ -48,6 +48,9 @@ impl<'a> Run<'a> {
                 Format::of(output)?;
             }
         }
+        if !outputs.is_empty() {
+            interruption::listen()?;
+        }
         let base = bases.first().map(PathBuf::as_path);
         let (draft, project) = match outputs.iter().find(|output| input::is_project(output)) {
             Some(output) => Draft::begin(output, base).map(|(draft, project)| (Some(draft), project))?,
@@ -70,7 +73,8 @@ impl<'a> Run<'a> {
 
     /// Runs an operation under a progress bar, and passes on its warnings.
     pub fn work<T>(&mut self, operation: impl FnOnce(&Work) -> selvedge_workflow::Result<T>) -> Result<T> {
-        let work = Work::new(self.snapshot(), &self.cache, &Progress::default());
+        let work = Work::new(self.snapshot(), &self.cache, &interruption::progress());
+        work.progress.check()?;
         let result = terminal::with_bar(&work.progress, || operation(&work));
         work.take_warnings().into_iter().for_each(|warning| self.warn(warning));
         Ok(result?)
@@ -175,7 +179,7 @@ impl<'a> Run<'a> {
 
     fn one_named<T>(&self, kind: &str, name: &str, all: Vec<(Id<T>, &str)>) -> Result<Id<T>> {
         let project = self.snapshot().path().display();
-        match all.iter().filter(|(_, other)| *other == name).collect::<Vec<_>>()[..] {
+        match all.iter().filter(|(_, other)| composed(other) == composed(name)).collect::<Vec<_>>()[..] {
             [(id, _)] => Ok(*id),
             [] => bail!(
                 "{project}: no {kind} is named \"{name}\"; it has {:?}",
@@ -205,6 +209,7 @@ impl<'a> Run<'a> {
         for output in &exports {
             self.write(&[output], |work| export::export(work, output, contents, &options));
         }
+        interruption::progress().check()?;
         let mut report = self.report(report);
         if let Some(draft) = self.draft {
             draft.publish(self.project)?;

@@ -113,3 +113,18 @@ fn an_export_is_the_old_file_or_the_whole_new_one() {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_leaves_no_draft_and_ends_the_program_as_a_shell_expects() {
+    use std::os::unix::process::ExitStatusExt;
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = program(folder.path(), "drape bocksten-tunic --edge-mm 8 -o worn.glb -o worn.selvedge");
+    let mut child = command.spawn().unwrap();
+    while names_in(folder.path()).is_empty() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().signal(), Some(signal_hook::consts::SIGINT));
+    assert!(names_in(folder.path()).is_empty(), "{:?}", names_in(folder.path()));
+}

@@ -45,7 +45,7 @@ pub struct Drape {
     /// Drape on this mesh, which stands with Y up and faces +Z
     #[arg(long, value_name = "MESH", conflicts_with_all = ["Wearer", "on"], help_heading = "What it hangs on")]
     body: Option<PathBuf>,
-    /// What the body's numbers mean: mm, cm or m
+    /// What the body's numbers mean: mm, cm, m or in
     #[arg(long, value_name = "UNIT", requires = "body", help_heading = "What it hangs on")]
     body_unit: Option<Unit>,
     /// Show it on a stand, or lying flat

@@ -61,6 +61,7 @@ struct Order {
 impl Sample {
     pub fn run(self, common: &Common) -> Result<Report> {
         let mut run = Run::begin(common, &[], &[], &[])?;
+        crate::interruption::listen()?;
         let project = if self.order == Order::default() && common.px_per_cm.is_none() {
             run.work(|work| sample::write(&self.folder, work))?
         } else {

@@ -19,5 +19,5 @@ pub mod web_page;
 mod whole_file;
 
 pub use error::{Cause, FormatError};
-pub use text::text_of;
+pub use text::{caseless, composed, text_of};
 pub use whole_file::{extension_of, read_whole, write_whole};

@@ -13,6 +13,10 @@ pub struct Progress {
 }
 
 impl Progress {
+    pub fn cancelled_by(flag: Arc<AtomicBool>) -> Self {
+        Self { cancelled: flag, latest: Arc::default() }
+    }
+
     /// Says what is being done and how much of the whole (0 to 1) is finished. Fails once the work is cancelled.
     pub fn report(&self, stage: &'static str, share: f32) -> Result<(), Cancelled> {
         *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = (stage, share.clamp(0.0, 1.0));
@@ -21,7 +25,7 @@ impl Progress {
 
     /// For one step of a larger job: it is cancelled with the job, and its reports go unseen.
     pub fn silenced(&self) -> Self {
-        Self { cancelled: self.cancelled.clone(), latest: Arc::default() }
+        Self::cancelled_by(self.cancelled.clone())
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {

@@ -4,9 +4,8 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use selvedge_formats::list::List;
-use selvedge_formats::{read_whole, study};
+use selvedge_formats::{caseless, composed, read_whole, study};
 use selvedge_geometry::Unit;
 use selvedge_project::records::{Capture, Fragment, Reconstruction, Role, Scale, ScaleBasis, Source};
 use selvedge_project::{Digest, Edit, Id};
@@ -51,7 +50,7 @@ pub(crate) struct Incoming {
 /// Reads a scan, a photograph, a set of lights or a cube, and stores its files.
 pub(crate) fn read_capture(work: &Work, Input { path, kind, .. }: &Input, options: &ImportOptions) -> Result<Incoming> {
     let scale = |metres_per_unit, basis| Scale { metres_per_unit, basis };
-    let name = derived::name_for(path, *kind);
+    let name = composed(&derived::name_for(path, *kind));
     if matches!(kind, Kind::Photograph | Kind::Lights | Kind::Cube) {
         let mut px_per_cm = options.px_per_cm;
         if captures::split_name(&name).1 == Some(Role::Micrograph) && px_per_cm.take().is_some() {
@@ -94,7 +93,7 @@ pub fn scans(work: &Work, paths: &[PathBuf], options: &ImportOptions) -> Result<
     {
         return Err(WorkError::about(other.display(), "a scan is needed here: an OBJ, PLY, STL, GLB or glTF file"));
     }
-    let read: Vec<_> = paths.par_iter().map(|path| read_capture(work, &Input::named(path), options)).collect();
+    let read = work.in_parallel(paths, |work, path| read_capture(work, &Input::named(path), options));
     let mut edit = work.edit(format!("Add {}", wording::count(paths.len(), "scan")));
     let add = |read: Result<Incoming>| {
         let Incoming { name, source, scale, .. } = read?;
@@ -155,10 +154,10 @@ impl<'a> Importer<'a> {
     fn new(work: &'a Work, options: &'a ImportOptions, inputs: usize) -> Self {
         let (fragments, reconstructions, failures) = Default::default();
         let imported = Imported { edit: work.edit(""), fragments, reconstructions, has_study: false, failures };
-        let key = |capture: &Capture| (None, captures::split_name(&capture.name).0.to_lowercase());
+        let key = |capture: &Capture| (None, caseless(captures::split_name(&capture.name).0));
         let by_captures = work.snapshot.all::<Capture>().map(|(_, capture)| (key(capture), capture.fragment));
         let fragments = by_captures
-            .chain(work.snapshot.all::<Fragment>().map(|(id, one)| ((None, one.name.to_lowercase()), id)))
+            .chain(work.snapshot.all::<Fragment>().map(|(id, one)| ((None, caseless(&one.name)), id)))
             .collect();
         let (added, waiting, parts_of_scans) = Default::default();
         Self { work, options, imported, added, count: [0, inputs], waiting, parts_of_scans, fragments }
@@ -172,7 +171,7 @@ impl<'a> Importer<'a> {
         let kinds = inputs.chunk_by(|a, b| a.1.kind == b.1.kind);
         for batch in kinds.flat_map(|alike| alike.chunks(at_once(alike[0].1.kind))) {
             self.work.progress.report("Reading", self.count[0] as f32 / self.count[1] as f32)?;
-            let read: Vec<_> = batch.par_iter().map(|(_, input)| self.read(input)).collect();
+            let read = self.work.in_parallel(batch, |work, (_, input)| self.read(work, input));
             for (&(at, input), read) in batch.iter().zip(read) {
                 // A folder of captures often holds some JSON or SVG that was never meant as a pattern.
                 let is_bystander = input.is_found && input.kind == Kind::Drawing && !self.imported.fragments.is_empty();
@@ -189,7 +188,7 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn read(&self, input: &Input) -> Result<Read> {
+    fn read(&self, work: &Work, input: &Input) -> Result<Read> {
         let Input { path, kind, .. } = input;
         let is_part = || read_whole(path).is_ok_and(|bytes| self.parts_of_scans.contains(&Digest::of(&bytes)));
         match kind {
@@ -198,7 +197,7 @@ impl<'a> Importer<'a> {
             Kind::Drawing | Kind::Table => Ok(Read::Document(read_whole(path)?)),
             Kind::Photograph | Kind::Other if !self.parts_of_scans.is_empty() && is_part() => Ok(Read::PartOfScan),
             Kind::Scan | Kind::Photograph | Kind::Lights | Kind::Cube | Kind::Other => {
-                read_capture(self.work, input, self.options).map(|incoming| Read::Capture(incoming.into()))
+                read_capture(work, input, self.options).map(|incoming| Read::Capture(incoming.into()))
             }
         }
     }
@@ -262,13 +261,13 @@ impl<'a> Importer<'a> {
         let edit = &mut self.imported.edit;
         imaging.into_iter().for_each(|imaging| imaging.record(edit));
         let (base, role) = captures::split_name(&name);
-        let key = (path.parent().map(Path::to_owned), base.to_lowercase());
+        let key = (path.parent().map(Path::to_owned), caseless(base));
         // Scanners give every file one name, so a bare name joins nothing outside its own folder.
         let earlier = || self.fragments.get(&(None, key.1.clone())).filter(|_| role.is_some());
         let fragment = match self.fragments.get(&key).or_else(earlier) {
             Some(&fragment) => {
                 edit.update(fragment, |fragment| {
-                    if captures::split_name(&fragment.name).0.eq_ignore_ascii_case(base) {
+                    if caseless(captures::split_name(&fragment.name).0) == key.1 {
                         fragment.name = captures::split_name(&fragment.name).0.to_owned();
                     }
                 });

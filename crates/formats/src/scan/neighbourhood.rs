@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::caseless;
+
 const TEXTURE_FOLDERS: [&str; 7] = ["textures", "texture", "tex", "images", "maps", "materials", "materials/textures"];
 
 /// The parts of a path written on any system.
@@ -62,7 +64,7 @@ impl Neighbourhood {
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
         });
         let spellings: Vec<_> = listing.iter().filter(|name| is_spelling_of(step, name)).collect();
-        let is_one_name = spellings.array_windows().all(|[a, b]| a.to_lowercase() == b.to_lowercase());
+        let is_one_name = spellings.array_windows().all(|[a, b]| caseless(a) == caseless(b));
         spellings.into_iter().min().filter(|_| is_one_name).map(|name| folder.join(name))
     }
 
@@ -81,7 +83,7 @@ impl Neighbourhood {
 
 /// Letter case is ignored, and a letter that was lost to an old encoding stands for any accented one.
 fn is_spelling_of(cited: &str, name: &str) -> bool {
-    let (cited, name) = (cited.to_lowercase(), name.to_lowercase());
+    let (cited, name) = (caseless(cited), caseless(name));
     let agree = |(a, b): (char, char)| a == b || (a == char::REPLACEMENT_CHARACTER && !b.is_ascii());
     cited.chars().count() == name.chars().count() && cited.chars().zip(name.chars()).all(agree)
 }

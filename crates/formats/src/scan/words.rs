@@ -31,6 +31,7 @@ pub(super) fn declared_unit(comment: &str) -> Option<Unit> {
         "mm" | "millimeter" | "millimetre" => Some(Unit::Millimetre),
         "cm" | "centimeter" | "centimetre" => Some(Unit::Centimetre),
         "m" | "meter" | "metre" => Some(Unit::Metre),
+        "inch" | "inche" => Some(Unit::Inch),
         _ => None,
     });
     // "1 unit = 10 mm" and "units: from mm to m" declare none.
@@ -73,7 +74,10 @@ mod tests {
         assert_eq!(declared_unit("File units = Millimeters"), Some(Unit::Millimetre));
         assert_eq!(declared_unit("This file uses centimeters as units for coordinates."), Some(Unit::Centimetre));
         assert_eq!(declared_unit("1 unit = 1 m"), Some(Unit::Metre));
-        for comment in ["trench 4 m deep", "1 unit = 10 mm", "units: from mm to m", "units: inches", "unit 12, 3 m"] {
+        assert_eq!(declared_unit("File units = inches"), Some(Unit::Inch));
+        for comment in
+            ["trench 4 m deep", "1 unit = 10 mm", "units: from mm to m", "units: inches to mm", "unit 12, 3 m"]
+        {
             assert_eq!(declared_unit(comment), None, "{comment}");
         }
     }

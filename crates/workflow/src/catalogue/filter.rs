@@ -1,5 +1,7 @@
 //! Searching and filtering the catalogue.
 
+use selvedge_formats::caseless;
+
 use super::{Catalogue, Cell, Row};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,14 +17,14 @@ pub struct Query {
 impl Catalogue {
     /// The rows' indices.
     pub fn matching(&self, query: &Query) -> Vec<usize> {
-        let words: Vec<_> = query.words.split_whitespace().map(str::to_lowercase).collect();
+        let words: Vec<_> = query.words.split_whitespace().map(caseless).collect();
         let filters =
-            self.headings.iter().map(|heading| query.filters.get(heading).map(|typed| typed.trim().to_lowercase()));
+            self.headings.iter().map(|heading| query.filters.get(heading).map(|typed| caseless(typed.trim())));
         let filters: Vec<_> = filters.enumerate().filter_map(|(column, typed)| Some((column, typed?))).collect();
         let matches = |row: &Row| {
             query.group.is_none_or(|group| group == row.group)
                 && filters.iter().all(|(column, typed)| passes(&row.cells[*column], typed))
-                && words.iter().all(|word| row.cells.iter().any(|cell| cell.text.to_lowercase().contains(word)))
+                && words.iter().all(|word| row.cells.iter().any(|cell| caseless(&cell.text).contains(word)))
         };
         (0..self.rows.len()).filter(|&row| matches(&self.rows[row])).collect()
     }
@@ -31,7 +33,7 @@ impl Catalogue {
 fn passes(cell: &Cell, typed: &str) -> bool {
     match (span_in(typed), cell.span) {
         (Some([least, most]), Some([low, high])) => high >= least && low <= most,
-        _ => cell.text.to_lowercase().contains(typed),
+        _ => caseless(&cell.text).contains(typed),
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use selvedge_formats::list::List;
 use selvedge_formats::list::columns::{self, Field};
+use selvedge_formats::{caseless, composed};
 use selvedge_project::records::{Capture, Fragment};
 use selvedge_project::{Edit, Id, Snapshot};
 
@@ -103,7 +104,7 @@ impl Names {
             .flat_map(|(_, one)| [(one.fragment, &one.name), (one.fragment, &one.source.original.main)]);
         let [mut exact, mut loose]: [BTreeMap<_, BTreeSet<_>>; 2] = Default::default();
         for (id, name) in own.chain(files).filter(|(_, name)| !name.is_empty()) {
-            exact.entry(name.clone()).or_default().insert(id);
+            exact.entry(composed(name)).or_default().insert(id);
             loose.entry(loosely(name)).or_default().insert(id);
         }
         Self([exact, loose])
@@ -111,7 +112,7 @@ impl Names {
 
     /// Several, where they were split from one file or share an inventory number.
     fn find(&self, cell: &str) -> BTreeSet<Id<Fragment>> {
-        let [exact, loose] = &self.0;
+        let ([exact, loose], cell) = (&self.0, &composed(cell));
         let is_file = input::kind_of(Path::new(cell)).is_some();
         let stem = if is_file { input::stem_of(Path::new(&cell.replace('\\', "/"))) } else { cell.to_owned() };
         let sole = || loose.get(&loosely(&stem)).filter(|found| found.len() == 1 && !stem.is_empty());
@@ -121,7 +122,7 @@ impl Names {
 
 /// A file's name cannot hold the slashes and dots of an inventory number, and a spreadsheet drops leading noughts.
 fn loosely(name: &str) -> String {
-    let letters: Vec<char> = name.to_lowercase().chars().collect();
+    let letters: Vec<char> = caseless(name).chars().collect();
     let runs = letters.chunk_by(|a, b| (a.is_numeric(), a.is_alphabetic()) == (b.is_numeric(), b.is_alphabetic()));
     let words = runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter);
     words.map(|word| word.trim_start_matches('0').to_owned()).collect::<Vec<_>>().join(" ")

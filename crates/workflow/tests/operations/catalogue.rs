@@ -59,6 +59,14 @@ fn a_list_is_matched_by_name_however_it_was_saved_and_says_what_it_missed() {
 }
 
 #[test]
+fn a_name_from_macos_is_the_name_that_is_typed() {
+    let mut bench = Bench::new();
+    bench.add_cloth("Bjo\u{308}rko\u{308} 7.png", &Picture::from_pixel(200, 100, [120, 90, 60].into()));
+    take_list(&mut bench, "File,Material\nBjörkö 7.png,silk\n".as_bytes());
+    assert_eq!([&records(&bench)[0].name, &records(&bench)[0].fibre], ["Björkö 7", "silk"]);
+}
+
+#[test]
 fn an_empty_cell_erases_nothing_and_rows_that_disagree_change_nothing() {
     let mut bench = find();
     take_list(&mut bench, LIST.as_bytes());

@@ -21,7 +21,7 @@ pub(super) use role::Role;
 pub(super) use sheet::{LaidPiece, Sheet};
 pub use sheet::{lay_apart, lay_out};
 
-pub(super) const INCH_M: f64 = 0.0254;
+pub(super) const INCH_M: f64 = selvedge_geometry::Unit::Inch.metres();
 /// Ends nearer than this are joined: about the width of a drawn line.
 const JOIN_M: f64 = 5e-4;
 /// Far beyond any garment, and few enough to sort out in seconds.

@@ -17,6 +17,8 @@ fn textures_are_found_where_people_keep_them() {
         ("wool.png", "find/materials/textures/wool.png"),
         ("../Textures/wool.png", "find/Textures/wool.png"),
         ("gr\u{fffd}n.png", "find/meshes/grün.png"),
+        ("grün.png", "find/meshes/gru\u{308}n.png"),
+        ("Gru\u{308}n.png", "find/meshes/grün.png"),
     ];
     for (cited, place) in cases {
         let loaded = citing(Folder::new().put(place, swatch(1).encoded), cited);

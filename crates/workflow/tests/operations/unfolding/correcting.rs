@@ -6,6 +6,7 @@ use selvedge_imaging::{Picture, colour_at};
 use selvedge_project::Id;
 use selvedge_project::records::{Capture, Mark, MarkKind, Medium, Role};
 use selvedge_sample::{Binding, ClothOptions, Decoration, Swatch, Weave, swatch};
+use selvedge_workflow::exhibit::{self, Contents};
 use selvedge_workflow::unfolding::{self, Correction};
 use selvedge_workflow::{captures, flat};
 
@@ -88,6 +89,19 @@ fn shrinkage_is_undone_along_the_warp_that_is_named_and_never_along_a_guessed_on
         assert!((0..2).all(|axis| kept_size[axis].abs_diff(size[axis]) < 6), "{kept_size:?}");
     }
     assert_eq!(bench.snapshot().all::<Capture>().count(), 2, "the second takes the place of the first");
+}
+
+#[test]
+fn visitors_are_told_that_a_loose_fragment_is_shown_corrected() {
+    let mut bench = Bench::new();
+    let found = bench.add_cloth("shrunk.png", &woven(3));
+    let new = corrected(&mut bench, found, Correction { shrinkage: [0.1, 0.1], ..Default::default() });
+    for (id, is_told) in [(found, false), (new, true)] {
+        let contents = Contents { captures: vec![id], set_out: true, ..Contents::default() };
+        let show = exhibit::show(&bench.work(), &contents, &Default::default(), Default::default()).unwrap();
+        let mut facts = show.hotspots.iter().flat_map(|hotspot| hotspot.label.facts());
+        assert_eq!(facts.any(|(_, fact)| fact.contains("corrected for distortion")), is_told);
+    }
 }
 
 #[test]
