@@ -107,7 +107,7 @@ fn edits_and_their_undo_survive_a_crash() {
     window.click("Begin with files…");
     window.choose(&good);
 
-    window.click("In mm (likeliest)");
+    window.click("In millimetres (likeliest)");
     window.click("Name");
     window.press("ctrl+a");
     window.type_text("left cuff");

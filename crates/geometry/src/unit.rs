@@ -32,6 +32,16 @@ impl Unit {
         }
     }
 
+    /// For a sentence, where "in in" would not read.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Millimetre => "millimetres",
+            Self::Centimetre => "centimetres",
+            Self::Metre => "metres",
+            Self::Inch => "inches",
+        }
+    }
+
     /// The unit in which `length` comes nearest, by ratio, to `typical_m`. It is a guess, and must be shown as one. Size
     /// cannot tell inches from centimetres, so it is never inches.
     pub fn likeliest(length: f64, typical_m: f64) -> Self {

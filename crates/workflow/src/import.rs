@@ -74,7 +74,7 @@ pub(crate) fn read_capture(work: &Work, Input { path, kind, .. }: &Input, option
     if let Some((said, given)) = in_file.zip(options.unit).filter(|(said, given)| said != given) {
         work.warn(
             path.display(),
-            format!("the file says that it is in {said}, and is taken to be in {given} as asked"),
+            format!("the file says that it is in {}, and is taken to be in {} as asked", said.name(), given.name()),
         );
     }
     let stated = options.unit.map(|unit| scale(unit.metres(), ScaleBasis::Stated));

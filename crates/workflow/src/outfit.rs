@@ -119,7 +119,8 @@ pub(crate) fn parse(work: &Work, path: &Path, bytes: &[u8], unit: Option<Unit>) 
             work.warn(
                 path.display(),
                 format!(
-                    "it is taken to be in {unit} as asked; left to itself it would be {} times the size",
+                    "it is taken to be in {} as asked; left to itself it would be {} times the size",
+                    unit.name(),
                     wording::figure(times)
                 ),
             );

@@ -88,7 +88,7 @@ fn units(ui: &mut Ui, session: &mut Session, scans: &Batch) {
     }
     for unit in Unit::ALL {
         let is_likeliest = example.scale.is_none() && scale::likeliest_unit(&example.source) == Some(unit);
-        let label = format!("In {unit}{}", if is_likeliest { " (likeliest)" } else { "" });
+        let label = format!("In {}{}", unit.name(), if is_likeliest { " (likeliest)" } else { "" });
         let size = scale::size_at(&example.source, unit.metres());
         if widgets::option(ui, shared(scans) == Some(unit.metres()), &label, size).clicked() {
             set(session, scans, unit.metres());

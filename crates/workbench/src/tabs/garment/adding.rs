@@ -128,8 +128,9 @@ pub(super) fn doubts(ui: &mut Ui, session: &mut Session, chosen: &Chosen) {
     let Some(drawing) = outfit::drawing_of(garment).filter(|_| is_unsewn) else { return };
     widgets::wide_menu(ui, "Read it again in another unit", |ui| {
         for unit in Unit::ALL {
-            if ui.button(unit.symbol()).on_hover_text("What you have done to its pieces is lost").clicked() {
-                let (summary, worn) = (format!("Read {} again in {unit}", drawing.main), chosen.worn());
+            let choice = ui.button(format!("In {}", unit.name()));
+            if choice.on_hover_text("What you have done to its pieces is lost").clicked() {
+                let (summary, worn) = (format!("Read {} again in {}", drawing.main, unit.name()), chosen.worn());
                 chosen.change_later(session, summary, move |work, edit| outfit::read_again(work, edit, worn, unit));
             }
         }
