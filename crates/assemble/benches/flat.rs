@@ -14,11 +14,11 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use selvedge_assemble::flat::{Back, FlatMatcher};
-use selvedge_assemble::{AssembleOptions, Assembler, Join, Verdict};
+use selvedge_assemble::{AssembleOptions, Assembler, InLine, Join, Matcher, Verdict};
 use selvedge_geometry::Progress;
 use selvedge_sample::{ClothOptions, Find, FindOptions, Wear};
 
-use self::truth::Case;
+use self::truth::{Case, Truth};
 
 /// Seeds that the networks did not learn from.
 const FIRST_SEED: u64 = 2_000_000;
@@ -63,26 +63,38 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let shown = |seed: u64| {
         let (pieces, truth) = Case::new(&finds::options(seed).ok()?).ok()?.described(Back::Alike)?;
-        let assembly = Assembler::new(FlatMatcher::new(pieces, &progress).ok()?, &progress)
-            .ok()?
-            .assemble(&[], &options, &progress)
-            .ok()?;
-        Some(
-            assembly
-                .joins
-                .iter()
-                .chain(&assembly.suggestions)
-                .map(|join| (join.probability, truth.error(join) <= 1.0))
-                .collect::<Vec<_>>(),
-        )
+        let assembler = Assembler::new(FlatMatcher::new(pieces, &progress).ok()?, &progress).ok()?;
+        let (assembly, matcher) = (assembler.assemble(&[], &options, &progress).ok()?, assembler.matcher());
+        let join = |join: &Join| (join.probability, truth.error(join) <= 1.0);
+        let line = |line: &InLine| (line.probability, is_right(line, matcher, &truth));
+        let joins: Vec<_> = assembly.joins.iter().chain(&assembly.suggestions).map(join).collect();
+        Some((joins, matcher.in_line(&progress).ok()?.iter().map(line).collect::<Vec<_>>()))
     };
-    let shown: Vec<_> = CALIBRATING_SEEDS.into_par_iter().filter_map(shown).flatten().collect();
-    println!("\nshown at  joins  right");
+    let (joins, lines): (Vec<_>, Vec<_>) = CALIBRATING_SEEDS.into_par_iter().filter_map(shown).unzip();
+    print_calibration("joins", &joins.concat());
+    print_calibration("lines", &lines.concat());
+    Ok(())
+}
+
+/// Within 0.3 radians, and 0.3 of a piece's radius across the threads.
+fn is_right(line: &InLine, matcher: &FlatMatcher, truth: &Truth) -> bool {
+    let Some(a_from_b) = truth.a_from_b(line.a, line.b) else { return false };
+    let ([a, b], ours) = ([line.a, line.b].map(|piece| matcher.ball(piece)), line.along.xy());
+    let theirs = a_from_b.transform_vector(&(line.a_from_b.inverse() * line.along).xy()).normalize();
+    let truly = (a_from_b.transform_point(&b.centre.xy()) - a.centre.xy()).perp(&(ours + theirs).normalize());
+    let offered = (line.a_from_b * b.centre - a.centre).xy().perp(&ours);
+    ours.angle(&theirs) < 0.3 && (truly - offered).abs() < 0.3 * a.radius
+}
+
+/// From each one's probability, and whether it is right.
+fn print_calibration(name: &str, shown: &[(f64, bool)]) {
+    println!("\nshown at  {name}  right");
     for band in BANDS.windows(2) {
         let within: Vec<_> = shown.iter().filter(|one| one.0 > band[0] && one.0 <= band[1]).collect();
         let (mean, right) =
             (within.iter().map(|one| one.0).sum::<f64>(), within.iter().filter(|one| one.1).count() as f64);
-        println!("{:>8.2} {:>6} {:>6.2}", mean / within.len() as f64, within.len(), right / within.len() as f64);
+        if !within.is_empty() {
+            println!("{:>8.2} {:>6} {:>6.2}", mean / within.len() as f64, within.len(), right / within.len() as f64);
+        }
     }
-    Ok(())
 }

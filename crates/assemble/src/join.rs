@@ -24,6 +24,18 @@ pub struct Join {
     pub seam: Vec<Spot>,
 }
 
+/// Two pieces that the same threads run through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InLine {
+    pub a: usize,
+    pub b: usize,
+    /// It puts the shared threads in line. How far apart the pieces lie along them, and which comes first, is unknown.
+    pub a_from_b: Pose,
+    /// The way those threads run, in `a`'s frame.
+    pub along: Vector3<f64>,
+    pub probability: f64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub place: Point3<f64>,

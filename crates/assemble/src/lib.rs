@@ -14,6 +14,6 @@ pub mod tiles;
 mod verdict;
 
 pub use assembler::{AssembleOptions, Assembler, Assembly, Place, Snapped};
-pub use join::{Cue, CueKind, Join, Pose, Spot};
+pub use join::{Cue, CueKind, InLine, Join, Pose, Spot};
 pub use matcher::{Ball, Matcher, Push};
 pub use verdict::Verdict;

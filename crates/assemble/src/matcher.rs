@@ -3,7 +3,7 @@
 use nalgebra::Point3;
 use selvedge_geometry::{Cancelled, Progress};
 
-use crate::{Join, Pose, Spot};
+use crate::{InLine, Join, Pose, Spot};
 
 /// A sphere that holds a piece, in the piece's own frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,11 @@ pub trait Matcher: Send + Sync {
     /// Every join worth a thought, doubtful ones too: a pair may have several. Each is judged on its own, since the
     /// assembler weighs rivals and loops.
     fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled>;
+
+    /// The pieces that share threads, whether they touch or not, the likeliest first.
+    fn in_line(&self, _progress: &Progress) -> Result<Vec<InLine>, Cancelled> {
+        Ok(Vec::new())
+    }
 
     /// Seats `b` against `a` from a rough pose. `None` if they do not come to meet.
     fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join>;
@@ -104,6 +109,10 @@ impl<M: Matcher + ?Sized> Matcher for Box<M> {
 
     fn propose(&self, progress: &Progress) -> Result<Vec<Join>, Cancelled> {
         (**self).propose(progress)
+    }
+
+    fn in_line(&self, progress: &Progress) -> Result<Vec<InLine>, Cancelled> {
+        (**self).in_line(progress)
     }
 
     fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {

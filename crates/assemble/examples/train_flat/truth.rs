@@ -60,7 +60,7 @@ impl Truth {
 
     /// How far off a join is, in tolerances: it is right up to 1.
     pub fn error(&self, join: &Join) -> f64 {
-        let Some(a_from_b) = self.a_from_b(join) else { return f64::INFINITY };
+        let Some(a_from_b) = self.a_from_b(join.a, join.b) else { return f64::INFINITY };
         let shift = mean(join, |spot| miss(join, &a_from_b, spot).norm());
         if (join.a_from_b * Vector3::z()).z < 0.0 {
             return f64::INFINITY;
@@ -71,13 +71,14 @@ impl Truth {
 
     /// How much wider the gap truly is than the join has it.
     pub fn widening(&self, join: &Join) -> f64 {
-        self.a_from_b(join)
+        self.a_from_b(join.a, join.b)
             .map_or(0.0, |a_from_b| mean(join, |spot| miss(join, &a_from_b, spot).dot(&spot.normal.xy())))
     }
 
-    fn a_from_b(&self, join: &Join) -> Option<Matrix3<f64>> {
-        let pixels_from_cloth = self.cloth_from_pixels[join.a].try_inverse()?;
-        (self.cloths[join.a] == self.cloths[join.b]).then(|| pixels_from_cloth * self.cloth_from_pixels[join.b])
+    /// `None` for pieces of two cloths.
+    pub fn a_from_b(&self, a: usize, b: usize) -> Option<Matrix3<f64>> {
+        let pixels_from_cloth = self.cloth_from_pixels[a].try_inverse()?;
+        (self.cloths[a] == self.cloths[b]).then(|| pixels_from_cloth * self.cloth_from_pixels[b])
     }
 }
 

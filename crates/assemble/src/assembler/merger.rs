@@ -90,6 +90,7 @@ impl Bench<'_> {
         };
         let strain_cost = if self.matcher.is_pliable() { PLIABLE_STRAIN_COST } else { STRAIN_COST };
         let strain: f64 = seams.iter().map(strain).sum();
+        doubt -= self.lines.cost(groups, &motion);
         let log_odds = seams.iter().enumerate().map(worth).sum::<f64>() + doubt - strain_cost * strain;
         Some(Merger { motion, joins: seams.into_iter().map(|seam| seam.0).collect(), log_odds, bends: Vec::new() })
     }

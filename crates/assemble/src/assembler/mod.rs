@@ -2,6 +2,7 @@
 
 mod bend;
 mod layout;
+mod lines;
 mod loops;
 mod merger;
 mod obey;
@@ -15,11 +16,12 @@ mod suggest;
 
 use selvedge_geometry::{Cancelled, Progress};
 
+use self::lines::Lines;
 use self::run::Run;
 use self::seats::Seats;
 pub use self::snap::Snapped;
 use crate::join::log_odds;
-use crate::{Join, Matcher, Pose, Verdict};
+use crate::{InLine, Join, Matcher, Pose, Verdict};
 
 /// Mergers are made in waves of falling log odds, so that a doubtful one is judged with all the sure ones in place.
 const WAVES: [f64; 3] = [5.0, 3.0, 2.0];
@@ -63,19 +65,26 @@ pub struct Assembler<M> {
     matcher: M,
     proposals: Vec<Join>,
     seats: Seats,
+    lines: Lines,
 }
 
 impl<M: Matcher> Assembler<M> {
     pub fn new(matcher: M, progress: &Progress) -> Result<Self, Cancelled> {
-        let proposals = matcher.propose(progress)?;
-        Ok(Self::with_proposals(matcher, proposals))
+        let (proposals, lines) = (matcher.propose(progress)?, matcher.in_line(progress)?);
+        Ok(Self::with_proposals(matcher, proposals).with_lines(&lines))
     }
 
     /// From proposals that were stored. Any that do not set two of the matcher's pieces together are dropped.
     pub fn with_proposals(matcher: M, mut proposals: Vec<Join>) -> Self {
         proposals.retain(|join| is_sound(&matcher, [join.a, join.b], Some(&join.a_from_b)) && !join.seam.is_empty());
         let seats = Seats::new(&matcher, &proposals);
-        Self { matcher, proposals, seats }
+        Self { matcher, proposals, seats, lines: Lines::default() }
+    }
+
+    /// Mergers are then weighed by these too.
+    pub fn with_lines(self, lines: &[InLine]) -> Self {
+        let sound = lines.iter().filter(|line| is_sound(&self.matcher, [line.a, line.b], Some(&line.a_from_b)));
+        Self { lines: Lines::new(&self.seats.balls, sound), ..self }
     }
 
     pub fn matcher(&self) -> &M {
@@ -113,7 +122,7 @@ impl<M: Matcher> Assembler<M> {
     }
 
     fn bench(&self) -> Bench<'_> {
-        Bench { matcher: &self.matcher, proposals: &self.proposals, seats: &self.seats }
+        Bench { matcher: &self.matcher, proposals: &self.proposals, seats: &self.seats, lines: &self.lines }
     }
 }
 
@@ -123,6 +132,7 @@ struct Bench<'a> {
     matcher: &'a dyn Matcher,
     proposals: &'a [Join],
     seats: &'a Seats,
+    lines: &'a Lines,
 }
 
 fn is_sound(matcher: &dyn Matcher, [a, b]: [usize; 2], pose: Option<&Pose>) -> bool {

@@ -16,7 +16,7 @@ use super::sides::{Pairing, Sides};
 use super::survey::Condition;
 use super::{pressing, shape};
 use crate::join::probability;
-use crate::{Ball, Cue, Join, Matcher, Pose, Push, Spot};
+use crate::{Ball, Cue, InLine, Join, Matcher, Pose, Push, Spot};
 
 const SMALL_FIND: usize = 100;
 const SPOTS: usize = 12;
@@ -154,6 +154,10 @@ impl Matcher for FlatMatcher {
         let effort = if self.sides.len() <= SMALL_FIND { Effort::THOROUGH } else { Effort::USUAL };
         let best = leaders(self.candidates(effort, progress)?, self.sides.len(), PROPOSED_A_PIECE);
         Ok(best.into_iter().map(|candidate| self.proposal(candidate)).collect())
+    }
+
+    fn in_line(&self, progress: &Progress) -> Result<Vec<InLine>, Cancelled> {
+        self.follow_threads(progress)
     }
 
     fn snap(&self, a: usize, b: usize, rough_a_from_b: &Pose) -> Option<Join> {

@@ -34,7 +34,6 @@ mod tally;
 mod threads;
 mod view;
 
-pub use in_line::InLine;
 pub use judge::Scorers;
 pub use lessons::Lesson;
 pub use matcher::FlatMatcher;

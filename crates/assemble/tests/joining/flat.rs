@@ -4,6 +4,7 @@ use nalgebra::{Point2, Vector3};
 use selvedge_assemble::flat::{Back, Source};
 use selvedge_assemble::{AssembleOptions, CueKind, Join, Matcher, Pose, Verdict};
 use selvedge_geometry::Progress;
+use selvedge_imaging::Picture;
 use selvedge_sample::{ClothOptions, Decoration, FindOptions, Side, Tearing, Wear};
 
 use crate::finds::{Known, PIECE_M, assembled, matched, options, source};
@@ -87,6 +88,25 @@ fn pieces_that_share_threads_without_touching_lie_in_line() {
         let across = if along.x.abs() > along.y.abs() { miss.y } else { miss.x };
         assert!(along.amax() > 0.99 && across.abs() < 0.25, "{along} {miss}");
     }
+}
+
+#[test]
+fn two_pieces_are_offered_in_line_once_though_either_may_lie_face_down() {
+    let known = Known::new(&options(5, 6, Decoration::Plain, Wear::WORN));
+    let lines = known.matched(Back::Alike).matcher().in_line(&Progress::default()).unwrap();
+    let pairs: std::collections::HashSet<_> = lines.iter().map(|line| [line.a, line.b]).collect();
+    assert!(lines.len() >= 4 && pairs.len() == lines.len(), "{} of {}", pairs.len(), lines.len());
+}
+
+#[test]
+fn like_stripes_are_not_taken_for_the_same_threads() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let picture =
+        Picture::from_fn(900, 900, |x, _| [random.u8(..24) + if x % 300 / 8 == 18 { 30 } else { 150 }; 3].into());
+    let mut options = options(8, 9, Decoration::Picture(picture.into()), Wear::WORN);
+    options.cloths[0].weave = None;
+    let lines = Known::new(&options).matched(Back::Never).matcher().in_line(&Progress::default()).unwrap();
+    assert!(lines.iter().all(|line| line.probability < 0.75), "{:?}", lines.first());
 }
 
 #[test]

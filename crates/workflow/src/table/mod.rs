@@ -32,7 +32,7 @@ pub(crate) use carrying::{Succession, carry_over, share_out};
 pub use piece::{Piece, is_face_down};
 pub(crate) use rivals::{arrangement_for, copy_into};
 pub use rivals::{arrangements, branch, name_of};
-pub use selvedge_assemble::flat::InLine;
+pub use selvedge_assemble::InLine;
 pub use selvedge_assemble::{Cue, CueKind, Join, Pose, Snapped};
 pub use solver::Solver;
 pub use stock::{Stock, say_form};

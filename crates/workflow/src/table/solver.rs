@@ -57,7 +57,6 @@ impl Solver {
                 let follow = || Ok(stored::lines_to_bytes(&matcher.in_line(&work.progress)?));
                 in_line = work.recalled(("in line", &key), stored::lines_from_bytes, follow)?;
                 in_line.retain(|line| line.a.max(line.b) < pieces.len());
-                in_line.iter_mut().for_each(|line| (line.a, line.b) = (pieces[line.a], pieces[line.b]));
                 (pieces, Box::new(matcher))
             }
             Form::Solid => {
@@ -70,7 +69,9 @@ impl Solver {
         let slot = format!("proposals {:?}", table.form);
         let proposals = work
             .recalled((&slot, &key), stored::from_bytes, || Ok(stored::to_bytes(&matcher.propose(&work.progress)?)))?;
-        Ok(Self { key, assembler: Assembler::with_proposals(matcher, proposals), tiles: None, pieces, in_line })
+        let assembler = Assembler::with_proposals(matcher, proposals).with_lines(&in_line);
+        in_line.iter_mut().for_each(|line| (line.a, line.b) = (pieces[line.a], pieces[line.b]));
+        Ok(Self { key, assembler, tiles: None, pieces, in_line })
     }
 
     /// What could be joined next, the best first, given all that is joined and all that has been ruled out.
