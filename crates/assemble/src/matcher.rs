@@ -69,6 +69,12 @@ pub trait Matcher: Send + Sync {
         (contact.log_odds() + 4.0).max(-1.0)
     }
 
+    /// The most log odds that setting `a`'s group and `b`'s together may have, since they might meet as well and still
+    /// not belong side by side.
+    fn ceiling(&self, _join: &Join, _groups: [&[(usize, Pose)]; 2], _a_from_groups: [Pose; 2]) -> f64 {
+        f64::INFINITY
+    }
+
     /// How much of a proposal's log odds has already been lost to the rivals that a join usually has. The assembler gives
     /// it back, and counts the real ones.
     fn rivalry(&self) -> f64 {
@@ -141,6 +147,10 @@ impl<M: Matcher + ?Sized> Matcher for Box<M> {
 
     fn support(&self, contact: &Join) -> f64 {
         (**self).support(contact)
+    }
+
+    fn ceiling(&self, join: &Join, groups: [&[(usize, Pose)]; 2], a_from_groups: [Pose; 2]) -> f64 {
+        (**self).ceiling(join, groups, a_from_groups)
     }
 
     fn rivalry(&self) -> f64 {

@@ -58,7 +58,7 @@ impl Loops {
         for (&[one, other], (_, closure)) in forks.iter().zip(&closures).filter(|fork| fork.1.1 > 0.0) {
             for (ours, theirs) in [(one, other), (other, one)] {
                 // A merger this sure will have been made by the next round.
-                let odds = alone[theirs.index].min(3.0).exp();
+                let odds = alone[theirs.index].min(theirs.merger.ceiling).min(3.0).exp();
                 let gain = by_third[ours.index].entry(layout.group_of[theirs.pieces()[1]]).or_default();
                 *gain = gain.max((odds * closure.min(100.0).exp()).ln_1p() - odds.ln_1p());
             }

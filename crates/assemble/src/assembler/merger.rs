@@ -20,6 +20,8 @@ pub struct Merger {
     /// The first is the one that began it. Each has its `a` in the fixed group.
     pub joins: Vec<Join>,
     pub log_odds: f64,
+    /// No lack of rivals, and no loop, raises its log odds above this.
+    pub ceiling: f64,
     /// New poses, each in its own group, for pieces that must give way first.
     pub bends: Vec<(usize, Pose)>,
 }
@@ -92,7 +94,15 @@ impl Bench<'_> {
         let strain: f64 = seams.iter().map(strain).sum();
         doubt -= self.lines.cost(groups, &motion);
         let log_odds = seams.iter().enumerate().map(worth).sum::<f64>() + doubt - strain_cost * strain;
-        Some(Merger { motion, joins: seams.into_iter().map(|seam| seam.0).collect(), log_odds, bends: Vec::new() })
+        let (join, [fixed, _]) = &seams[surest];
+        let ceiling = self.matcher.ceiling(join, groups, [fixed.inverse(), fixed.inv_mul(&motion)]);
+        Some(Merger {
+            motion,
+            joins: seams.into_iter().map(|seam| seam.0).collect(),
+            log_odds,
+            ceiling,
+            bends: Vec::new(),
+        })
     }
 
     /// The pairs whose balls come within so many tolerances.

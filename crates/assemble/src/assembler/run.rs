@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
             }
             let Some(merger) = self.merger(index).cloned() else { continue };
             // What the groups have gained since may be the very loop that was foreseen.
-            let log_odds = log_odds + (merger.log_odds - before).min(0.0);
+            let log_odds = (log_odds + (merger.log_odds - before).min(0.0)).min(merger.ceiling);
             if log_odds >= bar {
                 self.make(&merger, log_odds);
                 made += 1;
@@ -156,5 +156,5 @@ fn among_rivals(bench: Bench, layout: &Layout, open: &[(usize, &Merger)], loops:
         bids.iter_mut().zip(gains).for_each(|(bid, gain)| bid.log_odds += gain);
         log_odds = contest.settled(&bids);
     }
-    log_odds.into_iter().map(|log_odds| log_odds - matcher.optimism()).collect()
+    log_odds.into_iter().zip(open).map(|(log_odds, one)| (log_odds - matcher.optimism()).min(one.1.ceiling)).collect()
 }

@@ -46,7 +46,7 @@ impl<M: Matcher> Assembler<M> {
         let mergers = seats.iter().filter_map(|(join, poses)| bench.merger(join, *poses, [fixed, moving]));
         let best = mergers.take(MOST_MERGERS).max_by(|one, other| one.log_odds.total_cmp(&other.log_odds))?;
 
-        let probability = probability(best.log_odds);
+        let probability = probability(best.log_odds.min(best.ceiling));
         let find = |among: &[(usize, Pose)], piece| among.iter().find(|one| one.0 == piece).copied();
         let placed = |join: Join| {
             let a_from_b = at(&[find(fixed, join.a)?, find(moving, join.b)?], &best.motion);

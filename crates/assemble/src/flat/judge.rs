@@ -135,11 +135,18 @@ pub fn crowding_among(count: usize) -> f32 {
 
 /// For a join whose threads agree, the log odds that it would have without them, read back from its cues.
 pub fn most_without_threads(cues: &[Cue]) -> f64 {
-    let strength = |kind| cues.iter().find(|cue| cue.kind == kind).map_or(0.0, |cue| cue.strength);
-    match strength(CueKind::Threads) > threads_strength(SURE_THREADS) {
-        true => f64::from(IDLE_OUTLINE + OUTLINE_SPAN * strength(CueKind::Outline) - GRAIN_IN_OUTLINE),
+    match rests_on_threads(cues) {
+        true => f64::from(IDLE_OUTLINE + OUTLINE_SPAN * strength_of(cues, CueKind::Outline) - GRAIN_IN_OUTLINE),
         false => f64::INFINITY,
     }
+}
+
+pub fn rests_on_threads(cues: &[Cue]) -> bool {
+    strength_of(cues, CueKind::Threads) > threads_strength(SURE_THREADS)
+}
+
+pub fn strength_of(cues: &[Cue], kind: CueKind) -> f32 {
+    cues.iter().find(|cue| cue.kind == kind).map_or(0.0, |cue| cue.strength)
 }
 
 fn threads_strength(certainty: f32) -> f32 {

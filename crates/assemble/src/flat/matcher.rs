@@ -8,7 +8,7 @@ use selvedge_geometry::{Cancelled, Progress, median};
 
 use super::fit::{Seat, WIDEST_GAP, touch};
 use super::judge::{self, Judged, Scorers, most_without_threads};
-use super::motion::{Motion, Planar, in_space};
+use super::motion::{Motion, in_plane, in_space};
 use super::pair::Pair;
 use super::piece::Piece;
 use super::propose::{Candidate, Effort, PROPOSED_A_PIECE, fits, leaders};
@@ -198,10 +198,12 @@ impl Matcher for FlatMatcher {
         let log_odds = (contact.log_odds() + f64::from(self.crowding())).min(most_without_threads(&contact.cues));
         let support = (SUPPORT[0] + SUPPORT[1] * log_odds + SUPPORT[2] * length).max(LEAST_SUPPORT);
         // Along one straight edge every further piece meets too, as it does between a cloth's opposite edges.
-        let places: Vec<_> =
-            contact.seam.iter().map(|spot| spot.place.coords.cast::<f32>() / self.unit as f32).collect();
-        let places: Vec<_> = places.iter().map(|place| Planar::new(place.x, place.y)).collect();
+        let places: Vec<_> = contact.seam.iter().map(|spot| in_plane(spot.place.coords / self.unit)).collect();
         support.min(support * f64::from(1.0 - shape::straightness_of(&places, self.condition.gap)))
+    }
+
+    fn ceiling(&self, join: &Join, groups: [&[(usize, Pose)]; 2], a_from_groups: [Pose; 2]) -> f64 {
+        self.log_odds_of_a_tear(join, groups, a_from_groups).map_or(f64::INFINITY, f64::from)
     }
 
     fn is_pliable(&self) -> bool {

@@ -16,6 +16,7 @@ mod lessons;
 mod looks;
 mod matcher;
 mod motion;
+mod opposite;
 mod pair;
 mod piece;
 mod plane;

@@ -31,6 +31,10 @@ pub fn in_space(step: Planar) -> Vector3<f64> {
     Vector3::new(step.re.into(), step.im.into(), 0.0)
 }
 
+pub fn in_plane(step: Vector3<f64>) -> Planar {
+    Planar::new(step.x as f32, step.y as f32)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
     pub turn: Planar,
@@ -60,8 +64,7 @@ impl Motion {
 
     /// What a pose does to the plane, with lengths divided by `scale`.
     pub fn of(pose: &Pose, scale: f64) -> Self {
-        let planar = |step: Vector3<f64>| Planar::new(step.x as f32, step.y as f32);
-        Self { turn: unit(planar(pose * Vector3::x())), shift: planar(pose.translation.vector / scale) }
+        Self { turn: unit(in_plane(pose * Vector3::x())), shift: in_plane(pose.translation.vector / scale) }
     }
 }
 

@@ -45,7 +45,7 @@ pub fn straightness_of(places: &[Planar], gap: f32) -> f32 {
 }
 
 /// A soft step, from 1 well below the limit to 0 well above it.
-fn below(value: f32, limit: f32) -> f32 {
+pub fn below(value: f32, limit: f32) -> f32 {
     1.0 / (1.0 + (value / limit).powi(4))
 }
 
