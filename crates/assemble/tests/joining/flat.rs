@@ -75,6 +75,18 @@ fn plain_cloth_cut_straight_is_joined_by_its_threads() {
 }
 
 #[test]
+fn a_cloth_is_not_joined_round_the_back_by_its_opposite_edges() {
+    let tearing = Tearing { along_threads: 0.0, border: 0.0, ..Default::default() };
+    for seed in [38, 45, 54] {
+        let options = FindOptions { tearing, missing: 0.3, ..options(seed, 8, Decoration::Plain, Wear::BURIED) };
+        let known = Known::new(&options);
+        let assembly = assembled(&known.matched(Back::Never));
+        let is_near = |join: &Join| known.misses(join.a, join.b, &join.a_from_b)[0].norm() < 1.0;
+        assert!(assembly.joins.len() >= 4 && assembly.joins.iter().all(is_near), "seed {seed}");
+    }
+}
+
+#[test]
 fn pieces_that_share_threads_without_touching_lie_in_line() {
     let known = Known::new(&FindOptions { missing: 0.4, ..options(5, 10, Decoration::Plain, Wear::WORN) });
     let lines = known.matched(Back::Never).matcher().in_line(&Progress::default()).unwrap();
